@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(hpasim VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Replay recorded load through Kubernetes and PaaSTA autoscalers")
+
+option(HPASIM_WERROR "Treat compiler warnings as errors" OFF)
+option(HPASIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+# A layer sees the headers of what it USES and no others, so includes can point only one way.
+add_layer(models   models       USES m GSL::gsl)
+add_layer(plots    plots        USES m)
+add_layer(base     sim/base     USES models)
+add_layer(scenario sim/scenario USES base)
+add_layer(input    sim/input    USES scenario PkgConfig::YAML PkgConfig::JANSSON Csv CURL::libcurl)
+add_layer(engine   sim/engine   USES scenario)
+add_layer(study    sim/study    USES input engine OpenMP::OpenMP_C)
+add_layer(output   sim/output   USES study plots)
+add_layer(cli      sim/cli      USES output)
+target_compile_definitions(base PUBLIC HPASIM_VERSION="${PROJECT_VERSION}")
+
+add_executable(hpasim sim/main.c)
+target_link_libraries(hpasim PRIVATE cli)
+optimize_across_files(hpasim)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+# The language, the warnings and the code generation that every target shares.
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+
+# The real controllers round after every operation. A fused multiply-add would change decisions.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
+                    -Wno-missing-field-initializers -Wno-overlength-strings)
+if(HPASIM_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+if(HPASIM_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    add_link_options(${sanitizers})
+endif()
+
+# Objects carry both forms, so that only the programs that must be fast pay for a slow link.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set(HPASIM_LTO ON)
+    add_compile_options(-flto -ffat-lto-objects)
+    add_link_options(-fno-lto)
+endif()
+
+function(optimize_across_files target)
+    if(HPASIM_LTO)
+        target_link_options(${target} PRIVATE -flto=auto)
+    endif()
+endfunction()

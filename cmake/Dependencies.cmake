@@ -1,0 +1,15 @@
+# The libraries that hpasim links. scripts/install-packages installs them on Debian and Ubuntu.
+
+find_package(PkgConfig REQUIRED)
+find_package(GSL REQUIRED)
+find_package(CURL REQUIRED)
+find_package(OpenMP REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# libcsv ships no pkg-config file.
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+add_library(Csv UNKNOWN IMPORTED)
+set_target_properties(Csv PROPERTIES IMPORTED_LOCATION ${CSV_LIBRARY}
+                                     INTERFACE_INCLUDE_DIRECTORIES ${CSV_INCLUDE_DIR})

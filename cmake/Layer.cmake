@@ -1,0 +1,22 @@
+# add_layer(NAME FOLDER USES TARGET...) builds every C file under FOLDER into the library NAME.
+#
+# Includes are written from the root ("sim/base/arena.h"), but the root is on no include path.
+# Each layer instead exports a directory that holds a link to its own folder alone.
+function(add_layer name folder)
+    cmake_parse_arguments(PARSE_ARGV 2 layer "" "" USES)
+    set(view ${PROJECT_BINARY_DIR}/include/${name})
+    get_filename_component(parent ${view}/${folder} DIRECTORY)
+    file(MAKE_DIRECTORY ${parent})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    if(NOT sources)
+        add_library(${name} INTERFACE)
+        target_include_directories(${name} INTERFACE ${view})
+        target_link_libraries(${name} INTERFACE ${layer_USES})
+        return()
+    endif()
+    add_library(${name} STATIC ${sources})
+    target_include_directories(${name} PUBLIC ${view})
+    target_link_libraries(${name} PUBLIC ${layer_USES})
+endfunction()

@@ -1,0 +1,55 @@
+#include "sim/base/context.h"
+
+#include "sim/base/text.h"
+
+#include <string.h>
+
+/* Repeats come from reading one document twice, so they lie close together. Looking no further
+ * back keeps a fleet's thousands of diagnostics linear. */
+enum { REPEAT_HORIZON = 512 };
+
+static bool is_repeat(const Context *ctx, const Diagnostic *diagnostic)
+{
+    size_t count = ctx->diagnostics.count;
+    for (size_t i = count - LESSER(count, REPEAT_HORIZON); i < count; i++) {
+        const Diagnostic *earlier = &ctx->diagnostics.items[i];
+        if (earlier->severity == diagnostic->severity &&
+            earlier->origin.line == diagnostic->origin.line &&
+            text_equal(earlier->message, diagnostic->message) &&
+            text_equal(earlier->origin.file, diagnostic->origin.file))
+            return true;
+    }
+    return false;
+}
+
+void report(Context *ctx, Severity severity, const char *check, Origin origin, const char *format,
+            ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic diagnostic = {severity, check, origin,
+                             arena_vprintf(&ctx->arena, format, arguments)};
+    va_end(arguments);
+
+    ctx->errors += severity == SEVERITY_ERROR;
+    if (is_repeat(ctx, &diagnostic))
+        return;
+    if (origin.file)
+        diagnostic.origin.file = arena_text(&ctx->arena, origin.file, strlen(origin.file));
+    LIST_ADD(&ctx->arena, ctx->diagnostics, diagnostic);
+}
+
+void context_absorb(Context *ctx, const Context *from, Severity least)
+{
+    for (size_t i = 0; i < from->diagnostics.count; i++) {
+        const Diagnostic *found = &from->diagnostics.items[i];
+        if (found->severity >= least)
+            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+    }
+}
+
+void context_free(Context *ctx)
+{
+    arena_free(&ctx->arena);
+    *ctx = (Context){0};
+}

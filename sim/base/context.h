@@ -1,0 +1,57 @@
+/* What a job allocates from and reports to. Errors are values: they collect here, and only cli/
+ * prints them. A function that takes a Context and returns false or null has reported why. */
+#pragma once
+
+#include "models/common/units.h"
+#include "sim/base/arena.h"
+
+/* Where a value was written. `line` is 0 for a whole file or an option; `file` is then the path
+ * or the option ("--set maxReplicas=0"), or null for neither. */
+typedef struct {
+    const char *file;
+    int line;
+} Origin;
+
+#define NOWHERE ((Origin){0})
+
+typedef enum {
+    SEVERITY_ASSUMPTION, /* a default that shapes the answer; printed with the summary */
+    SEVERITY_WARNING,    /* legal, but surprising or not modelled */
+    SEVERITY_ERROR,
+} Severity;
+
+typedef struct {
+    Severity severity;
+    const char *check; /* a stable kebab-case name, by which a warning is silenced; may be null */
+    Origin origin;
+    const char *message; /* "what was found; what to do", lower case, no full stop */
+} Diagnostic;
+
+/* A zeroed Context is ready. One thread uses it at a time. */
+typedef struct {
+    Arena arena;
+    LIST(Diagnostic) diagnostics;
+    size_t errors;
+} Context;
+
+#define FORMAT_AT(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* Reports a diagnostic, unless an equal one stands among the last few hundred. */
+void report(Context *ctx, Severity severity, const char *check, Origin origin, const char *format,
+            ...) FORMAT_AT(5);
+
+/* `return fail(...)` reports an error and gives false. */
+#define fail(ctx, origin, ...) (report(ctx, SEVERITY_ERROR, NULL, origin, __VA_ARGS__), failure())
+#define warn(ctx, check, origin, ...) report(ctx, SEVERITY_WARNING, check, origin, __VA_ARGS__)
+#define assume(ctx, ...) report(ctx, SEVERITY_ASSUMPTION, NULL, NOWHERE, __VA_ARGS__)
+
+/* A call rather than a constant, so that `fail` may also stand as a statement. */
+static inline bool failure(void)
+{
+    return false;
+}
+
+/* Copies the diagnostics of `from` that are at least as severe as `least`. */
+void context_absorb(Context *ctx, const Context *from, Severity least);
+
+void context_free(Context *ctx);

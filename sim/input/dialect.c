@@ -1,0 +1,57 @@
+#include "sim/input/dialect.h"
+
+#include "sim/base/text.h"
+#if __has_include("sim/input/helm/dialect.h")
+#include "sim/input/helm/dialect.h"
+#endif
+#if __has_include("sim/input/hpa/dialect.h")
+#include "sim/input/hpa/dialect.h"
+#endif
+#if __has_include("sim/input/keda/dialect.h")
+#include "sim/input/keda/dialect.h"
+#endif
+#if __has_include("sim/input/paasta/dialect.h")
+#include "sim/input/paasta/dialect.h"
+#endif
+
+/* PaaSTA comes before Helm: both have an `autoscaling` key, and PaaSTA's test is the stricter. */
+static const Dialect *const DIALECTS[] = {
+#if __has_include("sim/input/hpa/dialect.h")
+    &HPA_DIALECT,
+#endif
+#if __has_include("sim/input/keda/dialect.h")
+    &KEDA_DIALECT,
+#endif
+#if __has_include("sim/input/paasta/dialect.h")
+    &PAASTA_DIALECT,
+#endif
+#if __has_include("sim/input/helm/dialect.h")
+    &HELM_DIALECT,
+#endif
+    NULL,
+};
+
+const Dialect *dialect_of(const Node *document)
+{
+    const Dialect *const *dialect = DIALECTS;
+    while (*dialect && !(*dialect)->matches(document))
+        dialect++;
+    return *dialect;
+}
+
+Source *source_find(const Sources *sources, const char *identity)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        if (text_equal(sources->items[i].identity, identity))
+            return &sources->items[i];
+    return NULL;
+}
+
+void source_add(Arena *arena, Sources *sources, Source source)
+{
+    Source *earlier = source_find(sources, source.identity);
+    if (earlier)
+        *earlier = source;
+    else
+        LIST_ADD(arena, *sources, source);
+}

@@ -1,0 +1,87 @@
+/* The ways of writing an autoscaler: HPA manifests, PaaSTA, Helm values, KEDA.
+ *
+ * A dialect renders its file as the Kubernetes objects that it stands for, with each node's origin
+ * in the user's file, and the Kubernetes readers take it from there. */
+#pragma once
+
+#include "sim/input/document/node.h"
+#include "sim/scenario/scenario.h"
+
+typedef struct Dialect Dialect;
+
+/* One autoscaler as it was written. An override replaces `document` in a copy of this. */
+typedef struct {
+    const Dialect *dialect;
+    const char *name;     /* what the user calls the workload: its target's name, or its instance */
+    const char *identity; /* a later source with the same one replaces this, or is laid over it */
+    const Node *document; /* the whole document */
+    const char *section;  /* the dialect's own note of where in the document; may be null */
+} Source;
+
+typedef LIST(Source) Sources;
+
+/* What a metric measures, which settles how it follows from the load by default. */
+typedef enum {
+    NEED_CPU,
+    NEED_MEMORY,
+    NEED_WORKERS,  /* a share of a pod's workers: `capacity` turns load into it */
+    NEED_QUANTITY, /* anything else: a column holds its workload-wide total */
+    NEED_NOTHING,  /* a constant, or supplied by a controller */
+} NeedKind;
+
+/* A metric that an autoscaler reads, and what its dialect knows of it. */
+typedef struct {
+    NeedKind kind;
+    Origin origin;
+    const char *alias; /* another key that `metrics:` may use for it; or null */
+    MetricModel model; /* `name`, `kind`, and any `rule`, `base`, `cap` or `average_over` */
+} MetricNeed;
+
+/* A source in Kubernetes' terms. */
+typedef struct {
+    const Node *hpa;    /* autoscaling/v2 with defaults filled in; null when there is none */
+    const Node *target; /* the Deployment, where the dialect describes the pods too; or null */
+    const char *target_kind, *target_name, *target_namespace; /* otherwise: what to look for */
+    Autoscaler autoscaler;   /* without `links`. All null for a workload of fixed size */
+    const MetricNeed *needs; /* one for each link to be made */
+    size_t need_count;
+    Count replicas; /* where the dialect fixes the count at the start; else NO_COUNT */
+} Translation;
+
+typedef enum { EDIT_DONE, EDIT_UNKNOWN_KEY, EDIT_FAILED } EditResult;
+
+struct Dialect {
+    const char *name;
+
+    /* Whether the document is of this dialect. Reports nothing. */
+    bool (*matches)(const Node *document);
+
+    /* Adds the document's autoscalers to `sources`. source_add() settles repeats. */
+    bool (*find)(Context *ctx, const Node *document, Sources *sources);
+
+    /* Reports as errors what the real system refuses. `settings` is the workload's entry in the
+     * scenario, for keys such as `paasta`; it may be null. */
+    bool (*translate)(Context *ctx, const Source *source, const Node *settings,
+                      Translation *translation);
+
+    /* Sets `key` in `source->document`. Every dialect takes its own spelling, and as far as it can
+     * express them the common keys: `setpoint`, `METRIC.setpoint`, `minReplicas`, `maxReplicas` and
+     * `behavior.…`. EDIT_UNKNOWN_KEY reports nothing; EDIT_FAILED has reported why. */
+    EditResult (*edit)(Context *ctx, Source *source, const Node *settings, const char *key,
+                       const Node *value);
+
+    /* The keys that `edit` takes, as far as they can be listed, for "did you mean". */
+    Words (*keys)(Arena *arena, const Source *source);
+
+    /* The document that states `source` for the user to apply: no status or server-side fields. */
+    const Node *(*export)(Context *ctx, const Source *source);
+};
+
+/* The dialect of a document, or null. */
+const Dialect *dialect_of(const Node *document);
+
+/* The source with this identity, or null. */
+Source *source_find(const Sources *sources, const char *identity);
+
+/* Appends `source`, or puts it in the place of the one with its identity. */
+void source_add(Arena *arena, Sources *sources, Source source);

@@ -1,0 +1,15 @@
+/* Changing a tree without touching the original.
+ *
+ * A path is keys joined by dots. In a list, `[2]` is an index, and a key picks the item whose
+ * `name` it is ("events.release.at"). A key that itself holds dots is found as it stands where it
+ * exists, and can be quoted where it does not (`metrics."queue.depth".column`). */
+#pragma once
+
+#include "sim/input/document/node.h"
+
+/* `root` (null for an empty map) with `value` at `path`, making the maps on the way. An index may
+ * be one past the end. A NODE_NULL removes the entry. Null on failure, reported at the value. */
+const Node *node_with(Context *ctx, const Node *root, const char *path, const Node *value);
+
+/* `over` laid on `under`: maps merge at every depth, anything else replaces, a null deletes. */
+const Node *node_merged(Arena *arena, const Node *under, const Node *over);

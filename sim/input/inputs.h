@@ -1,0 +1,48 @@
+/* The user's files as documents: what overrides edit, and what a Scenario is built from.
+ *
+ *     inputs_load → inputs_set, any number of times → scenario_build
+ *
+ * Copying the struct makes a variant: inputs_set changes nothing that the copy shares. A variant
+ * may use another Context, on another thread, while the original's lives. */
+#pragma once
+
+#include "sim/input/catalog.h"
+#include "sim/input/trace/load.h"
+
+typedef struct {
+    const char *name;
+    const Node *settings;   /* its entry under `workloads`, options applied; never null */
+    Source source;          /* `dialect` is null when nothing scales it */
+    const Node *target;     /* its manifest once edited, or when it has no source; else null */
+    const Catalog *catalog; /* its manifests, then the files named beside the scenario */
+} WorkloadInput;
+
+/* The trace as last read, so that variants read it again only when they ask for something else. */
+typedef struct {
+    const Trace *trace;
+    const Node *setting;
+    TraceWishes wishes;
+    Words unchosen;
+} TraceCache;
+
+typedef struct {
+    const Node *scenario; /* never null; its `workloads` are superseded by the list below */
+    const WorkloadInput *workloads;
+    size_t workload_count;
+    const Catalog *shared; /* the files named on the command line */
+    Words files;           /* every path read so far, which no output may overwrite */
+    TraceCache cache;
+} Inputs;
+
+/* Reads a scenario, or any mix of manifests, in which case each autoscaler makes a workload. */
+bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs);
+
+/* Keeps only the named workload, with its events and expectations. */
+bool inputs_keep_only(Context *ctx, Inputs *inputs, const char *name, Origin origin);
+
+/* Applies "[NAME:]KEY" = `value`. Without NAME, a workload's key is set on each workload. */
+bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value);
+
+/* Converts the documents, reading the trace unless `inputs` already holds it. Reports each
+ * assumption that it makes. Null on failure. */
+const Scenario *scenario_build(Context *ctx, Inputs *inputs);

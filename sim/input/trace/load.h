@@ -1,0 +1,26 @@
+/* From a scenario's `trace` setting to a Trace: files read, joined by time, and gaps filled. */
+#pragma once
+
+#include "sim/input/document/node.h"
+#include "sim/scenario/trace.h"
+
+typedef struct {
+    const char *name;
+    Origin origin; /* where it was named */
+    bool optional; /* no error when the files lack it */
+} ColumnWish;
+
+/* Only these columns are kept in memory, each under the name that it was wished by. */
+typedef struct {
+    LIST(ColumnWish) columns;
+
+    /* Also fill Trace.load: the setting's `column`, else the one that the format calls the load,
+     * else the only numeric one not wished for. With several to choose from, it stays null and
+     * `unchosen` lists them. */
+    bool load;
+} TraceWishes;
+
+/* `setting` is a path, a map of options with `file`, or a list of those. `files` gains each path
+ * read. `unchosen` gains the names of the numeric columns that were not kept. */
+const Trace *trace_load(Context *ctx, const Node *setting, const TraceWishes *wishes, Words *files,
+                        Words *unchosen);

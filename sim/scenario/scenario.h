@@ -1,0 +1,137 @@
+/* Everything that a run needs, with no trace of the files that it came from. It is constant:
+ * any number of runs may share one. To vary a run, copy the struct and change the copy. */
+#pragma once
+
+#include "models/hpa/spec.h"
+#include "sim/scenario/expectation.h"
+#include "sim/scenario/trace.h"
+
+typedef struct LegacySpec LegacySpec;   /* models/paasta/legacy.h */
+typedef struct AlertSpec AlertSpec;     /* models/paasta/alert.h */
+typedef struct MetricRule MetricRule;   /* models/paasta/rule.h */
+typedef struct KedaSpec KedaSpec;       /* models/keda/keda.h */
+typedef struct DeployPlan DeployPlan;   /* sim/scenario/deploy.h */
+typedef struct ClusterPlan ClusterPlan; /* sim/scenario/cluster.h */
+
+/* Each quantity is NO_QUANTITY when absent. A limit without a request is also the request. */
+typedef struct {
+    const char *name;
+    Origin origin;
+    Milli cpu_request, cpu_limit, memory_request, memory_limit;
+} Container;
+
+typedef struct {
+    const Container *containers; /* the regular ones, then restartable init containers */
+    size_t container_count;      /* 0 when no manifest describes the pod */
+    Seconds pending_for;         /* until it runs, from when it gets a node */
+    Seconds ready_after;         /* until it is Ready, from the same moment */
+    Seconds min_ready;           /* from Ready until it counts as available */
+    Seconds stops_after;         /* how long a deleted pod keeps its room on a node */
+} PodModel;
+
+/* How the engine turns demand and pods into a metric's reading. */
+typedef enum {
+    METER_PER_POD,  /* the Ready pods share the total */
+    METER_TOTAL,    /* the total as recorded, whatever the pods do */
+    METER_QUEUE,    /* a backlog, fed by the total and drained by the Ready pods */
+    METER_RULE,     /* a PaaSTA provider's monitoring rule over the total and the pods */
+    METER_SUPPLIED, /* no demand behind it: a controller supplies the reading (KEDA's cron) */
+} MeterKind;
+
+/* How demand shows in one metric. Its total is `base + per_unit × demand`. */
+typedef struct {
+    const char *name; /* its key under `metrics:` */
+    MeterKind kind;
+    const double *demand; /* by row of the trace; null for none */
+    double per_unit;      /* in Milli. For a share of workers, 1000 is one pod fully busy */
+    Milli base;
+    Milli idle;     /* what a Ready pod reports beyond its part of the total */
+    Milli starting; /* what a running pod reports until Ready; NO_QUANTITY for no sample */
+    Milli cap;      /* the most that a pod can report; NO_QUANTITY for no limit */
+    Seconds average_over;
+    double drain_per_pod;   /* METER_QUEUE: units of demand per second */
+    const MetricRule *rule; /* METER_RULE */
+} MetricModel;
+
+/* What one of an autoscaler's metrics reads. */
+typedef struct {
+    size_t model;  /* in Workload.metrics */
+    Milli request; /* one pod's, for a Utilization target; NO_QUANTITY makes the metric fail */
+} MetricLink;
+
+/* At most one of `hpa` and `legacy` is set. With neither, nothing scales the workload. */
+typedef struct {
+    const HpaSpec *hpa;
+    const LegacySpec *legacy;
+    const KedaSpec *keda;    /* beside `hpa` */
+    const AlertSpec *alert;  /* beside `hpa` */
+    const MetricLink *links; /* one for each metric of `hpa`, or the one of `legacy` */
+    Count min_replicas, max_replicas;
+} Autoscaler;
+
+typedef struct {
+    const char *name;
+    Autoscaler autoscaler;
+    PodModel pod;
+    const MetricModel *metrics;
+    size_t metric_count;
+
+    Count replicas; /* at the start; NO_COUNT for what the first sample calls for */
+    const double *followed_replicas; /* by row of the trace, in place of an autoscaler; or null */
+
+    const double *load;        /* the demand that is scored, by row of the trace; or null */
+    const char *load_name;     /* its column */
+    double capacity;           /* demand that one Ready pod serves at 100%; 0 when unknown */
+    double overload_at;        /* the share of capacity past which pods are short */
+    double pod_price;          /* per pod-hour; NaN for none */
+    double service_time;       /* seconds per request, for the latency estimate; 0 for none */
+    const DeployPlan *deploys; /* null without a deploy event */
+} Workload;
+
+typedef enum {
+    EVENT_REPLICAS, /* as `kubectl scale` */
+    EVENT_APPLY,    /* a new spec for the HPA, which keeps its history */
+    EVENT_OUTAGE_BEGINS,
+    EVENT_OUTAGE_ENDS,
+    EVENT_PAUSE_BEGINS,
+    EVENT_PAUSE_ENDS,
+    EVENT_RESTART, /* of the HPA controller, which forgets its history */
+} EventKind;
+
+/* Which changes a paused autoscaler drops. */
+typedef enum { PAUSE_NONE, PAUSE_DOWN, PAUSE_BOTH, PAUSE_COUNT } Pause;
+
+/* Something done to a workload from outside. Deploys and node events are in their own plans. */
+typedef struct {
+    Seconds at;
+    EventKind kind;
+    size_t workload;
+    Count replicas;               /* EVENT_REPLICAS */
+    const Autoscaler *autoscaler; /* EVENT_APPLY */
+    size_t metric;                /* outages: in Workload.metrics */
+    Pause pause;                  /* pauses */
+} Event;
+
+typedef struct {
+    Seconds delay;      /* how old a sample is when the autoscaler reads it */
+    Seconds cpu_window; /* the window that a CPU sample claims to cover */
+    bool ideal;         /* no delay, averaging or cap; the other fields already say so */
+} Sampling;
+
+typedef struct {
+    const Trace *trace;
+    double load_factor; /* multiplies all demand; 1 unless a study stresses the run */
+    Seconds duration;
+    Seconds warmup; /* simulated but not scored */
+    Seconds phase;  /* when the autoscalers first sync */
+    Sampling sampling;
+    HpaFlags flags;
+    Seconds legacy_period; /* between runs of PaaSTA's own loop */
+    const Workload *workloads;
+    size_t workload_count;
+    const Event *events; /* in order of time */
+    size_t event_count;
+    const ClusterPlan *cluster; /* null when there is always room */
+    const Expectation *expectations;
+    size_t expectation_count;
+} Scenario;

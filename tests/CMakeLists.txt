@@ -1,0 +1,30 @@
+# Each test_*.c is a cmocka program named for its path (tests/sim/base/test_text.c gives
+# sim_base_text). Each bench/*.c is a benchmark (bench_NAME), built but never run as a test.
+
+set(HPASIM_DATA "" CACHE PATH "Folder of real traces, exports and manifests to test against")
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_layer(test_support tests/support USES cli PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC HPASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                        PRIVATE HPASIM_PROGRAM="$<TARGET_FILE:hpasim>")
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(source IN LISTS tests)
+    string(REGEX REPLACE "(^|/)test_(.*)\\.c$" "\\1\\2" name ${source})
+    string(REPLACE "/" "_" name ${name})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_dependencies(${name} hpasim)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT HPASIM_DATA=${HPASIM_DATA})
+endforeach()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
+foreach(source IN LISTS benchmarks)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} ${source})
+    target_link_libraries(bench_${name} PRIVATE test_support)
+    optimize_across_files(bench_${name})
+endforeach()
+
+include(fuzz/Fuzz.cmake OPTIONAL)
