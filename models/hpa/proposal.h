@@ -1,0 +1,40 @@
+/* The replica count that one metric asks for, with the working. */
+#pragma once
+
+#include "models/hpa/spec.h"
+#include "models/hpa/view.h"
+
+typedef enum {
+    HPA_FOLLOWS_RATIO,
+    HPA_WITHIN_TOLERANCE,
+    HPA_DOUBTFUL,   /* with missing and unready pods filled in, the change no longer follows */
+    HPA_NO_READING, /* this and the next make the metric fail */
+    HPA_NO_REQUEST,
+} HpaOutcome;
+
+typedef struct {
+    HpaOutcome outcome;
+    Count replicas;
+    int64_t value; /* as the HPA's status shows it, in the unit of the target */
+    double ratio;
+    Count counted, unready, missing; /* for a per-pod metric */
+
+    /* Where missing or unready pods were filled in: how many, and the ratio with them. */
+    Count filled_in;
+    double second_ratio;
+} HpaProposal;
+
+/* The ratios that change nothing, both ends included. */
+typedef struct {
+    double low, high;
+} HpaBand;
+
+HpaBand hpa_band(const HpaSpec *spec, const HpaFlags *flags);
+
+void hpa_propose(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
+                 const HpaFlags *flags, HpaBand band, HpaProposal *proposal);
+
+static inline bool hpa_proposal_failed(const HpaProposal *proposal)
+{
+    return proposal->outcome >= HPA_NO_READING;
+}

@@ -1,0 +1,18 @@
+/* Something that acts on a workload, or watches it, on a schedule of its own. Adding one is a file
+ * and a row of CONTROLLERS in workload.c. */
+#pragma once
+
+#include "sim/engine/run.h"
+
+typedef struct {
+    /* Its private state, or null when the workload has no use for it. The run's arena will do. */
+    void *(*start)(WorkloadRun *workload);
+
+    /* Called when it is due, and whenever the workload changes or another controller is due, so
+     * perhaps several times in one second: it must itself tell whether its time has come. Returns
+     * when it is next due, which is after `now`; or NEVER. */
+    Seconds (*step)(void *state, WorkloadRun *workload, Seconds now);
+
+    /* Adds its scores as of `end`, and releases what is not in an arena. May be null. */
+    void (*finish)(void *state, WorkloadRun *workload, Seconds end, WorkloadResult *result);
+} ControllerType;

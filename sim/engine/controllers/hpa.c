@@ -1,0 +1,175 @@
+/* Most syncs see what the one before saw, and decide the same. When nobody watches, the controller
+ * sleeps through those, and on waking tells the model that they took place. */
+#include "sim/engine/controllers/hpa.h"
+
+#include "models/common/alloc.h"
+#include "sim/engine/controllers/hpa_account.h"
+#include "sim/engine/workload.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    HpaState state;
+    HpaDecision decision;
+    const Autoscaler *autoscaler;
+    int restarts;
+    Seconds period, next_sync;
+
+    /* Syncs before `steady_until` need not be made while the workload stays at `revision`. */
+    Seconds steady_until;
+    uint64_t revision;
+
+    HpaPods *groups;
+    size_t group_capacity;
+    HpaReading *readings;
+    double *shown_readings;
+} HpaController;
+
+static bool has_edit_to_come(const WorkloadRun *workload)
+{
+    const Scenario *scenario = workload->run->scenario;
+    for (size_t i = workload->run->next_event; i < scenario->event_count; i++)
+        if (scenario->events[i].kind == EVENT_APPLY &&
+            scenario->events[i].workload == workload->index)
+            return true;
+    return false;
+}
+
+static void adopt_autoscaler(HpaController *hpa, const WorkloadRun *workload)
+{
+    size_t count = workload->autoscaler->hpa->metric_count;
+    hpa->autoscaler = workload->autoscaler;
+    hpa->readings = ARENA_ARRAY(&workload->run->arena, HpaReading, count);
+    hpa->shown_readings = ARENA_ARRAY(&workload->run->arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        hpa->readings[i].request = hpa->autoscaler->links[i].request;
+}
+
+static void *start(WorkloadRun *workload)
+{
+    const Scenario *scenario = workload->run->scenario;
+    if (!workload->autoscaler->hpa)
+        return NULL;
+    HpaController *hpa = ARENA_NEW(&workload->run->arena, HpaController);
+    adopt_autoscaler(hpa, workload);
+    hpa->state = hpa_state_new(hpa->autoscaler->hpa, &scenario->flags, has_edit_to_come(workload));
+    hpa->period = scenario->flags.sync_period;
+    hpa->next_sync = scenario->phase;
+    return hpa;
+}
+
+static void follow_edits(HpaController *hpa, WorkloadRun *workload)
+{
+    bool expects_edit = has_edit_to_come(workload);
+    adopt_autoscaler(hpa, workload);
+    workload->decision = NULL;
+    if (hpa->restarts == workload->restarts) {
+        hpa_state_edit(&hpa->state, hpa->autoscaler->hpa, expects_edit);
+        return;
+    }
+    hpa->restarts = workload->restarts;
+    hpa_state_free(&hpa->state);
+    hpa->state = hpa_state_new(hpa->autoscaler->hpa, &workload->run->scenario->flags, expects_edit);
+}
+
+/* True when later syncs will see the same until the workload changes. */
+static bool look(HpaController *hpa, WorkloadRun *workload, Seconds now, HpaView *view)
+{
+    const Pods *pods = &workload->pods;
+    Pause pause = workload_paused(workload);
+    size_t group_count = pods_group_count(pods);
+    hpa->groups = alloc_reserve(hpa->groups, group_count, &hpa->group_capacity, sizeof(HpaPods));
+    pods_describe(pods, hpa->groups);
+    *view = (HpaView){
+        .now = now,
+        .replicas = workload->replicas,
+        .status_replicas = pods->all.size,
+        .ready = pods->all.ready,
+        .groups = hpa->groups,
+        .group_count = group_count,
+        .readings = hpa->readings,
+        .up_paused = pause == PAUSE_BOTH,
+        .down_paused = pause != PAUSE_NONE,
+    };
+
+    bool is_steady = true;
+    for (size_t i = 0; i < hpa->state.spec->metric_count; i++) {
+        const Meter *meter = &workload->meters[hpa->autoscaler->links[i].model];
+        is_steady &= meter_read(meter, workload, now, &hpa->readings[i]);
+    }
+    if (!workload->amend_readings)
+        return is_steady;
+    workload->amend_readings(workload->amender, workload, now, hpa->readings);
+    return false;
+}
+
+static void sync_observed(HpaController *hpa, WorkloadRun *workload, const HpaView *view)
+{
+    RUN_NOTIFY(workload->run, deciding, workload->index, &hpa->state, view);
+    hpa_sync(&hpa->state, view, &hpa->decision);
+
+    SyncRow *row = workload_begin_sync(workload, view->now);
+    row->hpa = &hpa->decision;
+    row->desired = hpa->decision.desired;
+    row->hold = hpa_hold(&hpa->decision, view);
+    row->readings = hpa->shown_readings;
+    hpa_show_readings(hpa->state.spec, &hpa->decision, hpa->shown_readings);
+
+    if (hpa->decision.replicas != hpa->decision.current) {
+        char reason[HPA_ACCOUNT_SIZE];
+        hpa_account(hpa->state.spec, &hpa->decision, reason);
+        workload_autoscale(workload, view->now, hpa->decision.replicas, reason);
+    }
+}
+
+static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
+{
+    HpaView view;
+    bool is_steady = look(hpa, workload, now, &view);
+    hpa->next_sync = now + hpa->period;
+    hpa->revision = workload->revision;
+    hpa->steady_until = now;
+    workload->decision = &hpa->decision;
+    if (run_is_observed(workload->run)) {
+        sync_observed(hpa, workload, &view);
+        return;
+    }
+
+    hpa_sync(&hpa->state, &view, &hpa->decision);
+    if (hpa->decision.replicas != hpa->decision.current)
+        workload_autoscale(workload, now, hpa->decision.replicas, "");
+    else if (is_steady)
+        hpa->steady_until = hpa_steady_until(&hpa->state, &hpa->decision, now);
+}
+
+static Seconds step(void *state, WorkloadRun *workload, Seconds now)
+{
+    HpaController *hpa = state;
+    if (hpa->next_sync < now) {
+        hpa->next_sync = next_tick(hpa->next_sync, hpa->period, now);
+        hpa_repeat(&hpa->state, &hpa->decision, hpa->next_sync - hpa->period);
+    }
+    if (hpa->revision != workload->revision) {
+        hpa->steady_until = now;
+        if (hpa->autoscaler != workload->autoscaler || hpa->restarts != workload->restarts)
+            follow_edits(hpa, workload);
+    }
+    if (hpa->next_sync == now)
+        sync_now(hpa, workload, now);
+
+    /* The next row of the trace wakes the controller in any case. */
+    if (hpa->steady_until >= workload->next_row_at)
+        return NEVER;
+    return next_tick(hpa->next_sync, hpa->period, hpa->steady_until);
+}
+
+static void finish(void *state, WorkloadRun *workload, Seconds end, WorkloadResult *result)
+{
+    (void)end, (void)result;
+    HpaController *hpa = state;
+    workload->decision = NULL;
+    hpa_state_free(&hpa->state);
+    free(hpa->groups);
+}
+
+const ControllerType HPA_CONTROLLER = {start, step, finish};

@@ -1,0 +1,138 @@
+/* The clock. It steps to whichever second has something due, and within it keeps the order: events,
+ * nodes join, the workloads (pods change phase, sampling, autoscalers, pods come and go),
+ * scheduling, the cluster's scan, rows, evictions. */
+#include "sim/engine/engine.h"
+
+#include "sim/base/text.h"
+#include "sim/engine/events.h"
+#include "sim/engine/nodes.h"
+#include "sim/engine/workload.h"
+
+#include <math.h>
+
+enum { CHECKPOINT_PERIOD = 6 * HOUR };
+
+/* Returns when a workload is next due. */
+static Seconds step_workloads(Run *run, Seconds now)
+{
+    Seconds due = NEVER;
+    WorkloadRun *end = run->workloads + run->scenario->workload_count;
+    for (WorkloadRun *workload = run->workloads; workload < end; workload++) {
+        if (workload->due <= now)
+            workload_step(workload, now);
+        due = LESSER(due, workload->due);
+    }
+    return due;
+}
+
+static void write_rows(Run *run, Seconds now)
+{
+    if (!run_is_observed(run))
+        return;
+    for (size_t i = 0; i < run->scenario->workload_count; i++)
+        if (run->workloads[i].has_sync)
+            workload_write_sync(&run->workloads[i]);
+    RUN_NOTIFY(run, inspect, run, now);
+}
+
+static Seconds step_without_nodes(Run *run, Seconds now)
+{
+    Seconds due = step_workloads(run, now);
+    write_rows(run, now);
+    return due;
+}
+
+static Seconds step_with_nodes(Run *run, Seconds now)
+{
+    nodes_arrive(run->nodes, now);
+    do
+        step_workloads(run, now);
+    while (nodes_schedule(run->nodes, now));
+    nodes_scan(run->nodes, now);
+    write_rows(run, now);
+    nodes_evict(run->nodes, now);
+
+    Seconds due = nodes_due(run->nodes);
+    for (size_t i = 0; i < run->scenario->workload_count; i++)
+        due = LESSER(due, run->workloads[i].due);
+    return due;
+}
+
+static bool may_proceed(Run *run, Seconds now, RunResult *result)
+{
+    for (size_t i = 0; i < run->scenario->workload_count; i++)
+        scorer_read(&run->workloads[i].scorer, &result->workloads[i].scores);
+    if (run->nodes)
+        nodes_score(run->nodes, now, &result->cluster);
+    return run->options.proceed(run->options.self, result, now);
+}
+
+/* Returns when the run ended. */
+static Seconds simulate(Run *run, RunResult *result)
+{
+    Seconds now = 0, end = run->scenario->duration;
+    Seconds checkpoint = run->options.proceed ? CHECKPOINT_PERIOD : NEVER;
+    while (now < end && !run->stopped) {
+        Seconds next_event = events_apply(run, now);
+        Seconds until = LESSER(LESSER(next_event, checkpoint), end);
+        while (now < until && !run->stopped)
+            now = run->nodes ? step_with_nodes(run, now) : step_without_nodes(run, now);
+        now = LESSER(now, until);
+        if (now == checkpoint && now < end) {
+            run->stopped |= !may_proceed(run, now, result);
+            checkpoint += CHECKPOINT_PERIOD;
+        }
+    }
+    return now;
+}
+
+RunResult engine_run(Context *ctx, const Scenario *scenario, const RunOptions *options)
+{
+    size_t count = scenario->workload_count;
+    Run run = {.ctx = ctx, .scenario = scenario, .options = options ? *options : (RunOptions){0}};
+    RunResult result = {.workloads = ARENA_ARRAY(&ctx->arena, WorkloadResult, count),
+                        .cluster = scores_unknown()};
+
+    run.workloads = ARENA_ARRAY(&run.arena, WorkloadRun, count);
+    for (size_t i = 0; i < count; i++) {
+        workload_create(&run.workloads[i], &run, i);
+        result.workloads[i].scores = scores_unknown();
+    }
+    if (scenario->cluster)
+        run.nodes = nodes_start(&run);
+    for (size_t i = 0; i < count; i++)
+        workload_start(&run.workloads[i]);
+
+    Seconds end = simulate(&run, &result);
+
+    for (size_t i = 0; i < count; i++)
+        workload_finish(&run.workloads[i], end, &result.workloads[i]);
+    if (run.nodes)
+        nodes_finish(run.nodes, end, &result);
+    result.stopped = run.stopped;
+    arena_free(&run.arena);
+    return result;
+}
+
+double result_value(const Scenario *scenario, const RunResult *result,
+                    const Expectation *expectation, size_t *workload)
+{
+    *workload = NO_WORKLOAD;
+    if (score_is_clusters(expectation->score))
+        return result->cluster.of[expectation->score];
+
+    double value = NAN;
+    for (size_t i = 0; i < scenario->workload_count; i++) {
+        double own = result->workloads[i].scores.of[expectation->score];
+        bool is_covered = expectation->workload
+                              ? text_equal(expectation->workload, scenario->workloads[i].name)
+                              : !isnan(own) || !SCORES[expectation->score].optional;
+        if (!is_covered)
+            continue;
+        *workload = i;
+        value = own;
+        if (!expectation_holds(expectation, value))
+            break;
+    }
+    return value;
+}

@@ -1,0 +1,41 @@
+/* Runs a Scenario. Any number of runs may go at once, each with its own Context. */
+#pragma once
+
+#include "sim/engine/observer.h"
+
+typedef struct DeployOutcome DeployOutcome;   /* sim/engine/deploy/outcome.h */
+typedef struct ClusterOutcome ClusterOutcome; /* sim/engine/cluster/outcome.h */
+
+typedef struct {
+    Scores scores;
+    Count first_replicas;
+    const DeployOutcome *deploys; /* null without a deploy */
+} WorkloadResult;
+
+typedef struct {
+    WorkloadResult *workloads; /* as in the scenario */
+    Scores cluster;            /* all unknown without a cluster */
+    const ClusterOutcome *cluster_outcome;
+    bool stopped; /* by `proceed`, or by an error: the scores cover only part of the run */
+} RunResult;
+
+typedef struct {
+    /* With none, syncs that cannot change anything are not stepped through. The scores are the
+     * same either way. */
+    const Observer *observers;
+    size_t observer_count;
+
+    /* Asked every few simulated hours, with the scores that the run keeps as it goes (others are
+     * NaN). False stops the run. May be null. */
+    bool (*proceed)(void *self, const RunResult *so_far, Seconds now);
+    void *self;
+} RunOptions;
+
+/* The result lives in the context's arena. `options` may be null. A run that passes a limit reports
+ * an error and stops. */
+RunResult engine_run(Context *ctx, const Scenario *scenario, const RunOptions *options);
+
+/* The value that an expectation is judged on: of the workloads that it covers, one that fails it,
+ * if any does. `*workload` becomes that one's index, or NO_WORKLOAD for the cluster. */
+double result_value(const Scenario *scenario, const RunResult *result,
+                    const Expectation *expectation, size_t *workload);

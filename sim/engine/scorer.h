@@ -1,0 +1,52 @@
+/* A workload's scores, integrated over every second: a spike between two syncs counts. */
+#pragma once
+
+#include "sim/engine/run.h"
+#include "sim/engine/tail.h"
+
+/* Traffic that a mesh sends to the canary however many pods it has. A share of 0 is no routing. */
+typedef struct {
+    double share;
+    Count ready;
+} Routing;
+
+typedef struct {
+    const Run *run;
+    const Workload *spec;
+
+    /* In force since `span.from`. The owner sets these right after scorer_advance. */
+    Span span;
+    Routing routing;
+    Count max_replicas;
+
+    Seconds scored, served, at_max, overloaded, oversupplied, overload, longest_overload;
+    int64_t pod_seconds, replica_seconds, short_seconds, spare_seconds;
+    double demand, unserved, peak_utilization;
+    Count peak_replicas;
+    int64_t ups, downs, reversals;
+    int last_direction;
+    Tail utilizations;
+} Scorer;
+
+Scorer scorer_new(const Run *run, size_t workload);
+
+/* Scores the span up to `now`, hands it to the observers, and begins the next. */
+void scorer_advance(Scorer *scorer, Seconds now);
+
+/* Counts a change that an autoscaler made. */
+void scorer_count_change(Scorer *scorer, Seconds now, Count from, Count to);
+
+/* The scores up to the last advance, but for the percentile. */
+void scorer_read(const Scorer *scorer, Scores *scores);
+
+/* All of them. Releases the scorer. */
+void scorer_finish(Scorer *scorer, Scores *scores);
+
+/* The pods that `load` needs; NO_COUNT when the capacity is unknown. */
+static inline Count pods_needed(const Workload *spec, double load)
+{
+    return spec->capacity > 0 ? count_ceil(load / (spec->capacity * spec->overload_at)) : NO_COUNT;
+}
+
+/* NaN when the capacity is unknown or no pod is Ready. */
+double pods_utilization(const Workload *spec, double load, Count ready);

@@ -1,0 +1,107 @@
+/* One workload during a run: its demand, its pods, and the controllers and meters around them. */
+#pragma once
+
+#include "sim/engine/controller.h"
+#include "sim/engine/meter.h"
+#include "sim/engine/pods.h"
+#include "sim/engine/scorer.h"
+
+typedef struct {
+    const ControllerType *type;
+    void *state;
+} Controller;
+
+struct WorkloadRun {
+    Run *run;
+    const Workload *spec;
+    size_t index;
+    const Autoscaler *autoscaler; /* as last applied */
+
+    size_t row; /* of the trace */
+    Seconds next_row_at;
+    double load;
+
+    Count replicas; /* spec.replicas; change it with workload_scale */
+    Count first_replicas;
+    Pods pods;               /* change them with workload_resize_set */
+    int pauses[PAUSE_COUNT]; /* in force, by kind */
+    int restarts;            /* of the HPA controller, so far */
+
+    /* Counts every change, so that a controller can tell whether anything happened. */
+    uint64_t revision;
+    uint64_t noted_revision;
+    Seconds stepped_at, due;
+
+    Meter *meters; /* as Workload.metrics */
+    Controller *controllers;
+    size_t controller_count;
+    Scorer scorer;
+
+    const HpaDecision *decision; /* the HPA's last; null without an HPA, or before its first */
+    SyncRow sync;                /* to be written once the second's scheduling is done */
+    bool has_sync;
+
+    /* A deploy controller sets these. With `sets_are_managed`, workload_scale leaves the pods to
+     * it, and it is stepped again in the same second. */
+    bool sets_are_managed;
+    Count canary;
+    Routing routing;
+
+    /* A controller that stands between the meters and the HPA sets this, as KEDA does. */
+    void (*amend_readings)(void *state, WorkloadRun *workload, Seconds now, HpaReading *readings);
+    void *amender;
+};
+
+/* For the run: pods first, so that a cluster can place them; then meters and controllers. */
+void workload_create(WorkloadRun *workload, Run *run, size_t index);
+void workload_start(WorkloadRun *workload);
+
+/* Brings the workload to `now` and lets its controllers act, until nothing more changes. */
+void workload_step(WorkloadRun *workload, Seconds now);
+void workload_write_sync(WorkloadRun *workload);
+void workload_finish(WorkloadRun *workload, Seconds end, WorkloadResult *result);
+
+/* Says that something a controller, a meter or the scorer looks at has changed. */
+static inline void workload_touch(WorkloadRun *workload, Seconds now)
+{
+    workload->revision++;
+    workload->due = now;
+}
+
+/* Sets spec.replicas, as `kubectl scale` does. */
+void workload_scale(WorkloadRun *workload, Seconds now, Count replicas);
+
+/* The same for an autoscaler, whose change is scored and announced. Does nothing for no change. */
+void workload_autoscale(WorkloadRun *workload, Seconds now, Count replicas, const char *reason);
+
+/* Creates or removes pods until the ReplicaSet has `size`. */
+void workload_resize_set(WorkloadRun *workload, Seconds now, size_t set, Count size);
+
+/* Begins (+1) or ends (-1) a pause of the autoscaler. Pauses may overlap. */
+void workload_pause(WorkloadRun *workload, Seconds now, Pause pause, int change);
+
+static inline Pause workload_paused(const WorkloadRun *workload)
+{
+    if (workload->pauses[PAUSE_BOTH] > 0)
+        return PAUSE_BOTH;
+    return workload->pauses[PAUSE_DOWN] > 0 ? PAUSE_DOWN : PAUSE_NONE;
+}
+
+/* Begins the row of a sync at `now`, before the count changes. The autoscaler fills in `desired`,
+ * `hold`, `readings` and its decision, which must last the second. Only for an observed run. */
+SyncRow *workload_begin_sync(WorkloadRun *workload, Seconds now);
+
+/* The demand behind a metric, in the trace's units. */
+static inline double workload_demand(const WorkloadRun *workload, const MetricModel *model)
+{
+    return model->demand ? model->demand[workload->row] * workload->run->scenario->load_factor : 0;
+}
+
+/* A metric's workload-wide total, in thousandths. */
+static inline double workload_total(const WorkloadRun *workload, const MetricModel *model)
+{
+    return (double)model->base + model->per_unit * workload_demand(workload, model);
+}
+
+/* The state of the workload's controller of that type, or null. */
+void *workload_controller(const WorkloadRun *workload, const ControllerType *type);
