@@ -8,8 +8,13 @@
 #include "sim/input/document/node.h"
 
 /* `root` (null for an empty map) with `value` at `path`, making the maps on the way. An index may
- * be one past the end. A NODE_NULL removes the entry. Null on failure, reported at the value. */
+ * be one past the end. A NODE_NULL removes the entry. What is made takes the value's origin.
+ * Null on failure, reported at the value. */
 const Node *node_with(Context *ctx, const Node *root, const char *path, const Node *value);
 
 /* `over` laid on `under`: maps merge at every depth, anything else replaces, a null deletes. */
 const Node *node_merged(Arena *arena, const Node *under, const Node *over);
+
+/* A list or map without its entry at `index`, and a map without `key`. */
+const Node *node_without_item(Arena *arena, const Node *node, size_t index);
+const Node *node_without(Arena *arena, const Node *map, const char *key);

@@ -32,6 +32,8 @@ struct Node {
     const char *comment;  /* what follows a scalar on its line, from "#" on; or null */
     const Entry *entries; /* in the file's order, merge keys resolved */
     size_t count;
+    size_t capacity;       /* of `entries`; node.c's own */
+    const uint32_t *slots; /* a large map's hash table; node.c's own */
 };
 
 /* The value of `key` in a map. Null when it is absent or YAML's null. */
@@ -55,6 +57,13 @@ bool node_is(const Node *node, NodeKind kind);
 /* Whether two trees hold the same data, whatever the order of keys or spelling of numbers. */
 bool node_equal(const Node *a, const Node *b);
 
+/* A value as a message names it: `"ten"`, `12`, `a list`, `nothing`. */
+const char *node_describe(Arena *arena, const Node *node);
+
+/* The keys of a map, in order. */
+Words node_keys(Arena *arena, const Node *map);
+
+const Node *node_null(Arena *arena, Origin origin);
 const Node *node_string(Arena *arena, Origin origin, const char *text);
 const Node *node_integer(Arena *arena, Origin origin, int64_t value);
 const Node *node_float(Arena *arena, Origin origin, double value);
@@ -64,6 +73,11 @@ const Node *node_bool(Arena *arena, Origin origin, bool value);
 Node *node_new_map(Arena *arena, Origin origin);
 Node *node_new_list(Arena *arena, Origin origin);
 
-/* Adds or replaces `key`. A null `value` does nothing, so optional fields need no test. */
+/* The same node, sharing its children, for its maker to change. */
+Node *node_copy(Arena *arena, const Node *node);
+
+/* Adds or replaces `key`, which is not copied. A null `value` does nothing, so optional fields
+ * need no test. The entry takes the value's origin, unless node_put_entry gives another. */
 void node_put(Arena *arena, Node *map, const char *key, const Node *value);
+void node_put_entry(Arena *arena, Node *map, Entry entry);
 void node_append(Arena *arena, Node *list, const Node *value);

@@ -5,6 +5,9 @@
 
 typedef LIST(const Node *) Documents;
 
+/* The file in the origin of what came from standard input. */
+#define STANDARD_INPUT_NAME "<stdin>"
+
 /* Appends each document of the file that is not empty; "-" is standard input. `asked` is where the
  * file was named, for the message when it cannot be opened. */
 bool document_read_file(Context *ctx, const char *path, Origin asked, Documents *documents);

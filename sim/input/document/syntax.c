@@ -1,0 +1,95 @@
+#include "sim/input/document/syntax.h"
+
+#include "sim/base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const char UNRENDERED_TEMPLATE[] =
+    "this is an unrendered Helm template, as \"{{\" shows; render it first: "
+    "helm template CHART | hpasim COMMAND -";
+
+static const struct {
+    const char *problem, *remedy;
+} REMEDIES[] = {
+    {"mapping values are not allowed", "check the indentation, and quote text that holds \": \""},
+    {"could not find expected ':'", "write each entry as `key: value`, with the space"},
+    {"did not find expected key", "line it up with the entries beside it"},
+    {"did not find expected '-'", "line it up with the items beside it"},
+    {"block sequence entries are not allowed", "begin the list on a line of its own"},
+    {"did not find expected ',' or", "add the missing comma or closing bracket"},
+    {"unexpected end of stream", "close the quotes"},
+    {"unexpected document indicator", "close the quotes"},
+    {"cannot start any token", "quote text that begins with @, ` or %"},
+    {"escape", "double the backslash, or use single quotes"},
+    {"", "check the indentation, quotes and brackets around here"},
+};
+
+static const char *line_after(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + (line[0] == '\r' && line[1] == '\n' ? 2 : *line != '\0');
+}
+
+static const char *line_at(const char *text, size_t number)
+{
+    for (; number && *text; number--)
+        text = line_after(text);
+    return text;
+}
+
+/* Whether the line has "{{" outside quotes and comments. */
+static bool has_template_action(const char *line)
+{
+    char quote = '\0';
+    for (const char *at = line; *at && *at != '\n'; at++) {
+        bool begins_word = at == line || !isalnum((unsigned char)at[-1]);
+        if (quote)
+            quote = *at == quote ? '\0' : quote;
+        else if ((*at == '"' || *at == '\'') && begins_word)
+            quote = *at;
+        else if (*at == '#' && begins_word)
+            return false;
+        else if (at[0] == '{' && at[1] == '{')
+            return true;
+    }
+    return false;
+}
+
+static const char *explain_bytes(const yaml_parser_t *parser, const char *text, size_t *line)
+{
+    *line = 0;
+    for (size_t i = 0; i < parser->problem_offset && text[i]; i++)
+        *line += text[i] == '\n';
+    if (strstr(parser->problem, "control characters"))
+        return "YAML cannot hold the control character on this line; remove it";
+    return "this line is not UTF-8; save the file as UTF-8";
+}
+
+const char *syntax_explain(Arena *arena, const yaml_parser_t *parser, const char *text,
+                           size_t settled, size_t *line)
+{
+    if (parser->error == YAML_READER_ERROR)
+        return explain_bytes(parser, text, line);
+
+    const char *at = line_at(text, settled);
+    for (*line = settled; *line <= parser->problem_mark.line; ++*line, at = line_after(at))
+        if (has_template_action(at))
+            return UNRENDERED_TEMPLATE;
+
+    *line = parser->problem_mark.line;
+    at = line_at(text, *line);
+    if (memchr(at, '\t', strspn(at, " \t-")))
+        return "this line is indented with a tab; YAML takes spaces only";
+    if (text_after(at, "<<<<<<< ") || text_after(at, "======="))
+        return "this is a merge conflict marker; resolve the conflict first";
+
+    /* The scanner notices an unfinished token only later, so blame where it began. */
+    if (parser->error == YAML_SCANNER_ERROR && parser->context &&
+        !strstr(parser->problem, "escape"))
+        *line = parser->context_mark.line;
+    size_t row = 0;
+    while (!strstr(parser->problem, REMEDIES[row].problem))
+        row++;
+    return arena_printf(arena, "not valid YAML (%s); %s", parser->problem, REMEDIES[row].remedy);
+}

@@ -1,0 +1,13 @@
+/* libyaml's complaints, put in terms of what the author did and can do; serves parse.c. */
+#pragma once
+
+#include "sim/base/context.h"
+
+#include <yaml.h>
+
+extern const char UNRENDERED_TEMPLATE[];
+
+/* The message for the error that stopped `parser` in `text`. Lines count from 0: `settled` is the
+ * last that was understood, and `*line` is set to the one at fault. */
+const char *syntax_explain(Arena *arena, const yaml_parser_t *parser, const char *text,
+                           size_t settled, size_t *line);
