@@ -7,6 +7,7 @@
  * no share of anything: 0.9 fires at 0.9 / 0.8 times the desired requests per replica. */
 typedef struct {
     double setpoint, threshold;
+    bool is_stated; /* otherwise the threshold is its era's default */
 } AlertLimit;
 
 typedef struct AlertSpec {

@@ -58,7 +58,7 @@ typedef enum {
 } LegacyReason;
 
 /* A decision with its working. Figures of steps that were not reached are 0. */
-typedef struct {
+typedef struct LegacyDecision {
     LegacyView view;
     Count current;         /* the stored count within the bounds */
     Count fewest;          /* 70% of it, cut: the least that one step leaves */
