@@ -14,18 +14,17 @@ static bool replicas_changed(const Rollout *rollout)
     return false;
 }
 
-/* The set that takes every replica because no other has any; null when several have pods. */
-static ReplicaSet *only_set(Rollout *rollout)
+/* Counts the sets that have pods. `*last` becomes the newest of them, if there is one. */
+static size_t count_active(const Rollout *rollout, size_t *last)
 {
-    ReplicaSet *active = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < rollout->set_count; i++) {
-        if (rollout->sets[i].size == 0)
-            continue;
-        if (active)
-            return NULL;
-        active = &rollout->sets[i];
+        if (rollout->sets[i].size > 0) {
+            *last = i;
+            count++;
+        }
     }
-    return active ? active : &rollout->sets[rollout->current];
+    return count;
 }
 
 static bool empty_old_sets(Rollout *rollout)
@@ -85,8 +84,9 @@ static bool is_saturated(const Rollout *rollout, const ReplicaSet *set)
 
 static bool scale(Rollout *rollout)
 {
-    ReplicaSet *only = only_set(rollout);
-    if (only) {
+    size_t active = rollout->current;
+    if (count_active(rollout, &active) <= 1) {
+        ReplicaSet *only = &rollout->sets[active];
         bool noted = only->size == 0 || only->noted_replicas == rollout->replicas;
         only->noted_replicas = rollout->replicas;
         only->noted_most_pods = strategy_bounds(rollout->strategy, rollout->replicas).most_pods;
