@@ -1,0 +1,232 @@
+#include "plots/scatter.h"
+
+#include "plots/canvas.h"
+#include "plots/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    HEIGHT = 720,
+    MOST_ROLES = 3,
+    MOST_LABELS = 40,
+    LONGEST_LABEL = 400,
+    FEW_DOTS = 24, /* so few that those off the front are labelled too */
+    GRAIN = 3,     /* dots in one square of this many pixels are drawn once */
+    RING = 10,
+};
+
+static const PlotInk ROLE_INKS[MOST_ROLES] = {PLOT_BLACK, PLOT_RED, PLOT_GREEN};
+
+typedef struct {
+    Canvas canvas;
+    const PlotScatter *scatter;
+    PlotBox box;
+    PlotAxis x, y;
+    PlotBox labels[MOST_LABELS];
+    size_t label_count;
+} Sheet;
+
+static bool is_known(const PlotDot *dot)
+{
+    return isfinite(dot->x) && isfinite(dot->y);
+}
+
+static PlotPoint pixel_of(const Sheet *sheet, const PlotDot *dot)
+{
+    return (PlotPoint){plot_axis_pixel(&sheet->x, dot->x, sheet->box.left, sheet->box.right),
+                       plot_axis_pixel(&sheet->y, dot->y, sheet->box.bottom, sheet->box.top)};
+}
+
+static PlotAxis padded_axis(double least, double most, PlotUnit unit, double intervals)
+{
+    if (isnan(least))
+        return plot_value_axis(0, 1, unit, intervals);
+    double range = most > least ? most - least : fmax(fabs(most), 1);
+    return plot_value_axis(least - range * 0.04, most + range * 0.08, unit, intervals);
+}
+
+static void fit_axes(Sheet *sheet)
+{
+    const PlotScatter *scatter = sheet->scatter;
+    PlotPoint least = {NAN, NAN};
+    PlotPoint most = {NAN, NAN};
+    for (size_t i = 0; i < scatter->dot_count; i++) {
+        const PlotDot *dot = &scatter->dots[i];
+        if (!is_known(dot))
+            continue;
+        least = (PlotPoint){fmin(least.x, dot->x), fmin(least.y, dot->y)};
+        most = (PlotPoint){fmax(most.x, dot->x), fmax(most.y, dot->y)};
+    }
+    sheet->x = padded_axis(least.x, most.x, scatter->x_unit, 10);
+    sheet->y = padded_axis(fmin(least.y, 0), most.y, scatter->y_unit, 8);
+}
+
+static int by_x(const void *a, const void *b)
+{
+    const PlotPoint *first = a;
+    const PlotPoint *second = b;
+    if (first->x != second->x)
+        return first->x < second->x ? -1 : 1;
+    return (first->y < second->y) - (first->y > second->y);
+}
+
+static void draw_front(Sheet *sheet)
+{
+    const PlotScatter *scatter = sheet->scatter;
+    PlotPoint *front = calloc(scatter->dot_count + 1, sizeof *front);
+    size_t count = 0;
+    for (size_t i = 0; front && i < scatter->dot_count; i++)
+        if (scatter->dots[i].on_front && is_known(&scatter->dots[i]))
+            front[count++] = (PlotPoint){scatter->dots[i].x, scatter->dots[i].y};
+    if (count > 1) {
+        qsort(front, count, sizeof *front, by_x);
+        FILE *out = canvas_curve(&sheet->canvas, "with lines linecolor rgb %s linewidth 1.5",
+                                 canvas_ink(PLOT_BLUE));
+        for (size_t i = 0; i < count; i++)
+            fprintf(out, "%.9g %.9g\n", front[i].x, front[i].y);
+    }
+    free(front);
+}
+
+/* Circles, since the size of gnuplot's points depends on the format. */
+static void draw_dots(Sheet *sheet, bool on_front, const CanvasKey *key)
+{
+    bool taken[PLOT_WIDTH / GRAIN + 1][HEIGHT / GRAIN + 1] = {0};
+    double radius =
+        key->pen.width * (sheet->x.high - sheet->x.low) / (sheet->box.right - sheet->box.left);
+    FILE *out = NULL;
+    for (size_t i = 0; i < sheet->scatter->dot_count; i++) {
+        const PlotDot *dot = &sheet->scatter->dots[i];
+        if (dot->on_front != on_front || !is_known(dot))
+            continue;
+        PlotPoint at = pixel_of(sheet, dot);
+        bool *square = &taken[(size_t)at.x / GRAIN][(size_t)at.y / GRAIN];
+        if (*square)
+            continue;
+        *square = true;
+        if (!out)
+            out = canvas_curve(&sheet->canvas,
+                               "using 1:2:(%.6g) with circles fillcolor rgb %s "
+                               "fillstyle transparent solid %g noborder",
+                               radius, canvas_ink(key->pen.ink), on_front ? 1 : 0.5);
+        fprintf(out, "%.9g %.9g\n", dot->x, dot->y);
+    }
+}
+
+static bool overlap(PlotBox a, PlotBox b)
+{
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/* Among many dots a label may cover some of those off the front. */
+static bool is_free(const Sheet *sheet, PlotBox label)
+{
+    const PlotBox *box = &sheet->box;
+    if (label.left < box->left || label.right > box->right + CANVAS_MARGIN - 4 ||
+        label.top < box->top || label.bottom > box->bottom)
+        return false;
+    for (size_t i = 0; i < sheet->label_count; i++)
+        if (overlap(label, sheet->labels[i]))
+            return false;
+    for (size_t i = 0; i < sheet->scatter->dot_count; i++) {
+        const PlotDot *dot = &sheet->scatter->dots[i];
+        if (!is_known(dot) ||
+            (!dot->on_front && !dot->role && sheet->scatter->dot_count > FEW_DOTS))
+            continue;
+        PlotPoint at = pixel_of(sheet, dot);
+        if (overlap(label, (PlotBox){at.x - 5, at.y - 5, at.x + 5, at.y + 5}))
+            return false;
+    }
+    return true;
+}
+
+/* Tries the corners around the dot. A front runs down to the right, so two are clear of it. */
+static void place_label(Sheet *sheet, const PlotDot *dot)
+{
+    static const PlotPoint CORNERS[] = {{1, -1}, {-1, 1}, {-1, -1}, {1, 1}};
+    if (!dot->label || !is_known(dot) || sheet->label_count == MOST_LABELS)
+        return;
+    double size = CANVAS_SMALL * (dot->role ? CANVAS_BOLD_WIDTH : 1);
+    double width = fmin(plot_text_width(dot->label, size), LONGEST_LABEL);
+    double offset = dot->role ? RING + 3 : 9;
+    PlotPoint at = pixel_of(sheet, dot);
+    for (size_t i = 0; i < sizeof CORNERS / sizeof *CORNERS; i++) {
+        bool right = CORNERS[i].x > 0;
+        double x = at.x + CORNERS[i].x * offset;
+        double y = at.y + CORNERS[i].y * (offset + 3);
+        PlotBox label = {right ? x : x - width, y - 8, right ? x + width : x, y + 8};
+        if (!is_free(sheet, label))
+            continue;
+        sheet->labels[sheet->label_count++] = label;
+        canvas_text(&sheet->canvas, x, y, dot->label,
+                    (CanvasFont){CANVAS_SMALL, dot->on_front || dot->role ? PLOT_BLACK : PLOT_GREY,
+                                 right ? CANVAS_LEFT : CANVAS_RIGHT, .bold = dot->role,
+                                 .room = LONGEST_LABEL});
+        return;
+    }
+}
+
+static void place_labels(Sheet *sheet)
+{
+    enum { WITH_ROLE, ON_FRONT, OTHER };
+    const PlotScatter *scatter = sheet->scatter;
+    int last = scatter->dot_count <= FEW_DOTS ? OTHER : ON_FRONT;
+    for (int rank = WITH_ROLE; rank <= last; rank++) {
+        for (size_t i = 0; i < scatter->dot_count; i++) {
+            const PlotDot *dot = &scatter->dots[i];
+            if (rank == (dot->role ? WITH_ROLE : dot->on_front ? ON_FRONT : OTHER))
+                place_label(sheet, dot);
+        }
+    }
+}
+
+/* Draws the dots and rings, and the legend of those that there are. */
+static void draw_keyed(Sheet *sheet)
+{
+    const PlotScatter *scatter = sheet->scatter;
+    const CanvasKey rest = {scatter->rest_label, CANVAS_DOT, {PLOT_GREY, .width = 4}};
+    const CanvasKey front = {scatter->front_label, CANVAS_DOT, {PLOT_BLUE, .width = 6}};
+    draw_dots(sheet, false, &rest);
+    draw_front(sheet);
+    draw_dots(sheet, true, &front);
+
+    CanvasKey keys[MOST_ROLES + 2];
+    size_t count = 0;
+    size_t on_front = 0;
+    for (size_t i = 0; i < scatter->dot_count; i++) {
+        const PlotDot *dot = &scatter->dots[i];
+        on_front += dot->on_front;
+        if (!dot->role || !is_known(dot) || count == MOST_ROLES)
+            continue;
+        keys[count] = (CanvasKey){
+            dot->role, CANVAS_RING, {ROLE_INKS[count], .width = RING - 1 + 3 * (double)count}};
+        canvas_symbol(&sheet->canvas, pixel_of(sheet, dot), &keys[count++]);
+    }
+    if (on_front > 0)
+        keys[count++] = front;
+    if (on_front < scatter->dot_count)
+        keys[count++] = rest;
+    canvas_legend(&sheet->canvas, keys, count, sheet->box.left, sheet->box.right,
+                  sheet->box.top - 18);
+}
+
+Plot plot_scatter(const PlotScatter *scatter)
+{
+    Sheet sheet = {.scatter = scatter};
+    Canvas *canvas = &sheet.canvas;
+    if (!canvas_open(canvas, &scatter->heading))
+        return (Plot){0};
+    PlotBox box = {110, canvas->top + 36, PLOT_WIDTH - CANVAS_MARGIN, HEIGHT - 70};
+    sheet.box = box;
+    fit_axes(&sheet);
+
+    canvas_begin_region(canvas, box, &sheet.x, &sheet.y);
+    canvas_label_x(canvas, box, &sheet.x);
+    canvas_label_y(canvas, box, &sheet.y);
+    canvas_title_axes(canvas, box, scatter->x_title, scatter->y_title);
+    draw_keyed(&sheet);
+    place_labels(&sheet);
+    canvas_end_region(canvas);
+    return canvas_close(canvas, HEIGHT, box);
+}

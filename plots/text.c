@@ -1,0 +1,126 @@
+#include "plots/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define REPLACEMENT "\xEF\xBF\xBD"
+#define ELLIPSIS "\xE2\x80\xA6"
+
+typedef struct {
+    size_t length; /* in bytes */
+    uint32_t code; /* 0 for one that cannot be shown */
+} Character;
+
+static bool is_drawable(uint32_t code)
+{
+    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    bool surrogate = code >= 0xD800 && code < 0xE000;
+    bool barred_from_xml = code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    return !control && !surrogate && !barred_from_xml;
+}
+
+static Character character_at(const char *text)
+{
+    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return (Character){1, is_drawable(bytes[0]) ? bytes[0] : 0};
+    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
+        return (Character){1, 0};
+
+    size_t length = 2 + (size_t)(bytes[0] >= 0xE0) + (size_t)(bytes[0] >= 0xF0);
+    uint32_t code = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return (Character){1, 0};
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    return (Character){length, code >= LEAST[length] && is_drawable(code) ? code : 0};
+}
+
+/* In ems, after DejaVu Sans. */
+static double character_width(uint32_t code)
+{
+    if (code == 0 || code >= 0x2000)
+        return 1;
+    if (code >= 0x80)
+        return 0.68;
+    if (strchr(" ijlI.,:;'|", (int)code))
+        return 0.31;
+    if (strchr("frt()[]-/!", (int)code))
+        return 0.39;
+    if (strchr("mwMW%@#<>=+&", (int)code))
+        return 0.92;
+    return code >= 'A' && code <= 'Z' ? 0.7 : 0.62;
+}
+
+/* How many of the first `length` bytes fit in `ems`, in whole characters. */
+static size_t bytes_within(const char *text, size_t length, double ems)
+{
+    size_t at = 0;
+    while (at < length) {
+        Character character = character_at(text + at);
+        ems -= character_width(character.code);
+        if (ems < -1e-6)
+            break;
+        at += character.length;
+    }
+    return at;
+}
+
+double plot_text_width(const char *text, double size)
+{
+    double ems = 0;
+    while (*text) {
+        Character character = character_at(text);
+        ems += character_width(character.code);
+        text += character.length;
+    }
+    return ems * size;
+}
+
+size_t plot_text_line(const char *text, double size, double room)
+{
+    size_t fitting = bytes_within(text, strlen(text), room / size);
+    if (!text[fitting])
+        return fitting;
+    for (size_t at = fitting; at > fitting / 2; at--)
+        if (text[at] == ' ')
+            return at;
+    return fitting;
+}
+
+/* In a gnuplot string a backquote runs a command, so only bytes known to be harmless stand for
+ * themselves. An octal escape that begins with 0 takes four digits, and any other takes three. */
+static void write_bytes(FILE *out, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        bool letter = (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+        if (letter || strchr("0123456789 .,:-()/", byte))
+            fputc(byte, out);
+        else
+            fprintf(out, byte < 0100 ? "\\%04o" : "\\%03o", byte);
+    }
+}
+
+void plot_text_quote(FILE *out, const char *text, size_t length, double size, double room)
+{
+    bool cut = bytes_within(text, length, room / size) < length;
+    if (cut)
+        length = bytes_within(text, length, room / size - 1);
+
+    fputc('"', out);
+    for (size_t at = 0; at < length;) {
+        Character character = character_at(text + at);
+        if (character.code)
+            write_bytes(out, text + at, character.length);
+        else
+            write_bytes(out, REPLACEMENT, strlen(REPLACEMENT));
+        at += character.length;
+    }
+    if (cut)
+        write_bytes(out, ELLIPSIS, strlen(ELLIPSIS));
+    fputc('"', out);
+}
