@@ -1,0 +1,66 @@
+#include "sim/study/history/track.h"
+
+#include "models/common/alloc.h"
+
+#include <stdlib.h>
+
+void track_append(Track *track, TrackPoint point)
+{
+    if (track->count && track->points[track->count - 1].at == point.at)
+        track->count--;
+    track->points = alloc_reserve(track->points, track->count + 1, &track->capacity, sizeof point);
+    track->points[track->count++] = point;
+}
+
+size_t track_count_until(const Track *track, Seconds moment)
+{
+    size_t low = 0;
+    size_t high = track->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (track->points[middle].at <= moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double track_at(const Track *track, Seconds moment)
+{
+    size_t count = track_count_until(track, moment);
+    return count ? track->points[count - 1].value : NAN;
+}
+
+Seconds track_peak(const Track *track, Seconds from, Seconds until)
+{
+    Seconds peak = from;
+    double highest = fmax(track_at(track, from), -INFINITY);
+    size_t end = track_count_until(track, until - 1);
+    for (size_t i = track_count_until(track, from); i < end; i++) {
+        if (track->points[i].value > highest) {
+            highest = track->points[i].value;
+            peak = track->points[i].at;
+        }
+    }
+    return peak;
+}
+
+Seconds track_seconds_at(const Track *track, double value, Seconds from, Seconds until)
+{
+    Seconds total = 0;
+    bool matches = track_at(track, from) == value;
+    size_t end = track_count_until(track, until - 1);
+    for (size_t i = track_count_until(track, from); i < end; i++) {
+        total += matches ? track->points[i].at - from : 0;
+        from = track->points[i].at;
+        matches = track->points[i].value == value;
+    }
+    return total + (matches ? until - from : 0);
+}
+
+void track_free(Track *track)
+{
+    free(track->points);
+    *track = (Track){0};
+}
