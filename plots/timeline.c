@@ -196,7 +196,7 @@ static double panel_height(const PlotTimeline *timeline, double top)
     for (size_t i = 0; i < timeline->panel_count; i++) {
         const PlotPanel *panel = &timeline->panels[i];
         left -= PANEL_HEADER + (is_strip(panel) ? (double)panel->series_count * LANE_HEIGHT : 0);
-        sharing += !is_strip(panel);
+        sharing += is_strip(panel) ? 0 : panel->minor ? 0.5 : 1;
     }
     return floor(fmin(fmax(left / fmax(sharing, 1), LEAST_PANEL_HEIGHT), MOST_PANEL_HEIGHT));
 }
@@ -231,8 +231,8 @@ Plot plot_timeline(const PlotTimeline *timeline)
         if (!is_strip(panel))
             legend_add(&legend, panel, period, top);
         box.top = draw_header(&canvas, panel, &legend, frame, box.bottom);
-        box.bottom =
-            box.top + (is_strip(panel) ? (double)panel->series_count * LANE_HEIGHT : height);
+        box.bottom = box.top + (is_strip(panel) ? (double)panel->series_count * LANE_HEIGHT
+                                                : floor(height / (panel->minor ? 2 : 1)));
         frame.top = i == 0 ? box.top : frame.top;
 
         if (is_strip(panel))

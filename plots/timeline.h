@@ -10,6 +10,7 @@ typedef struct {
     PlotUnit unit;
     const PlotSeries *series;
     size_t series_count;
+    bool minor; /* half as high as the others of a stack */
 } PlotPanel;
 
 /* A line through every stacked panel. A label that would run into the one before is left out. */

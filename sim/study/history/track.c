@@ -32,18 +32,26 @@ double track_at(const Track *track, Seconds moment)
     return count ? track->points[count - 1].value : NAN;
 }
 
-Seconds track_peak(const Track *track, Seconds from, Seconds until)
+TrackSummary track_summary(const Track *track, Seconds from, Seconds until)
 {
-    Seconds peak = from;
-    double highest = fmax(track_at(track, from), -INFINITY);
+    TrackSummary summary = {NAN, NAN, from, .seconds = until - from};
+    size_t first = track_count_until(track, from);
     size_t end = track_count_until(track, until - 1);
-    for (size_t i = track_count_until(track, from); i < end; i++) {
-        if (track->points[i].value > highest) {
-            highest = track->points[i].value;
-            peak = track->points[i].at;
+    for (size_t i = first - (first > 0); i < end; i++) {
+        double value = track->points[i].value;
+        Seconds begins = GREATER(track->points[i].at, from);
+        Seconds lasts = (i + 1 < end ? track->points[i + 1].at : until) - begins;
+        if (isnan(value))
+            continue;
+        if (!(value <= summary.most)) {
+            summary.most = value;
+            summary.most_at = begins;
         }
+        summary.least = fmin(summary.least, value);
+        summary.integral += value * (double)lasts;
+        summary.seconds_above_zero += value > 0 ? lasts : 0;
     }
-    return peak;
+    return summary;
 }
 
 Seconds track_seconds_at(const Track *track, double value, Seconds from, Seconds until)

@@ -36,9 +36,15 @@ size_t track_count_until(const Track *track, Seconds moment);
 
 double track_at(const Track *track, Seconds moment);
 
-/* The first moment in [from, until) at which the value is at its highest there; `from` when it has
- * none. */
-Seconds track_peak(const Track *track, Seconds from, Seconds until);
+typedef struct {
+    double least, most; /* NaN when it had no value */
+    Seconds most_at;    /* when it first came to `most` */
+    double integral;    /* value × seconds */
+    Seconds seconds, seconds_above_zero;
+} TrackSummary;
+
+/* Over [from, until), which is not empty. */
+TrackSummary track_summary(const Track *track, Seconds from, Seconds until);
 
 /* The seconds in [from, until) for which the value is `value`. */
 Seconds track_seconds_at(const Track *track, double value, Seconds from, Seconds until);
