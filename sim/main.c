@@ -1,4 +1,6 @@
-int main(void)
+#include "sim/cli/commands.h"
+
+int main(int argc, char **argv)
 {
-    return 0;
+    return (int)hpasim_main(argc, argv);
 }

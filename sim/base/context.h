@@ -40,9 +40,10 @@ typedef struct {
 void report(Context *ctx, Severity severity, const char *check, Origin origin, const char *format,
             ...) FORMAT_AT(5);
 
-/* `return fail(...)` reports an error and gives false. */
-#define fail(ctx, origin, ...) (report(ctx, SEVERITY_ERROR, NULL, origin, __VA_ARGS__), failure())
-#define warn(ctx, check, origin, ...) report(ctx, SEVERITY_WARNING, check, origin, __VA_ARGS__)
+/* fail(ctx, origin, format, ...) reports an error and gives false, to be returned.
+ * warn(ctx, check, origin, format, ...) and assume(ctx, format, ...) only report. */
+#define fail(ctx, ...) (report(ctx, SEVERITY_ERROR, NULL, __VA_ARGS__), failure())
+#define warn(ctx, check, ...) report(ctx, SEVERITY_WARNING, check, __VA_ARGS__)
 #define assume(ctx, ...) report(ctx, SEVERITY_ASSUMPTION, NULL, NOWHERE, __VA_ARGS__)
 
 /* A call rather than a constant, so that `fail` may also stand as a statement. */

@@ -16,6 +16,7 @@ typedef struct {
     const char *identity; /* a later source with the same one replaces this, or is laid over it */
     const Node *document; /* the whole document */
     const char *section;  /* the dialect's own note of where in the document; may be null */
+    const Node *defaults; /* what lies under it, from files beside it; may be null */
 } Source;
 
 typedef LIST(Source) Sources;
@@ -45,7 +46,9 @@ typedef struct {
     Autoscaler autoscaler;   /* without `links`. All null for a workload of fixed size */
     const MetricNeed *needs; /* one for each link to be made */
     size_t need_count;
-    Count replicas; /* where the dialect fixes the count at the start; else NO_COUNT */
+    Count replicas;       /* where the dialect fixes the count at the start; else NO_COUNT */
+    const char *obstacle; /* why it cannot be simulated, though it is valid; or null */
+    Origin obstacle_origin;
 } Translation;
 
 typedef enum { EDIT_DONE, EDIT_UNKNOWN_KEY, EDIT_FAILED } EditResult;

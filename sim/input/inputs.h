@@ -17,6 +17,13 @@ typedef struct {
     const Catalog *catalog; /* its manifests, then the files named beside the scenario */
 } WorkloadInput;
 
+/* A workload's documents in Kubernetes' terms. */
+typedef struct {
+    Translation translation; /* with no autoscaler where the workload has no source */
+    const Node *manifest;    /* its Deployment, StatefulSet or Rollout; or null */
+    const Node *template;    /* of its pods; or null */
+} Resolved;
+
 /* The trace as last read, so that variants read it again only when they ask for something else. */
 typedef struct {
     const Trace *trace;
@@ -32,16 +39,30 @@ typedef struct {
     const Catalog *shared; /* the files named on the command line */
     Words files;           /* every path read so far, which no output may overwrite */
     TraceCache cache;
+    const Resolved *resolved; /* for each workload, once inputs_resolve has run */
 } Inputs;
 
 /* Reads a scenario, or any mix of manifests, in which case each autoscaler makes a workload. */
 bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs);
+
+/* The same from the files of a catalog, which must outlive the inputs. */
+bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs);
 
 /* Keeps only the named workload, with its events and expectations. */
 bool inputs_keep_only(Context *ctx, Inputs *inputs, const char *name, Origin origin);
 
 /* Applies "[NAME:]KEY" = `value`. Without NAME, a workload's key is set on each workload. */
 bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value);
+
+/* Makes `column` the load of each workload that names one, and of the metrics that follow it. */
+bool inputs_replace_load(Context *ctx, Inputs *inputs, const Node *column);
+
+/* Translates each workload's source, filling `resolved`. It needs no trace. */
+bool inputs_resolve(Context *ctx, Inputs *inputs);
+
+/* The position of the workload with this name. Reports the nearest when there is none. */
+bool inputs_find_workload(Context *ctx, const Inputs *inputs, const char *name, Origin origin,
+                          size_t *index);
 
 /* Converts the documents, reading the trace unless `inputs` already holds it. Reports each
  * assumption that it makes. Null on failure. */

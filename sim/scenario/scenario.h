@@ -79,6 +79,8 @@ typedef struct {
     Count replicas; /* at the start; NO_COUNT for what the first sample calls for */
     const double *followed_replicas; /* by row of the trace, in place of an autoscaler; or null */
 
+    const double *observed_replicas; /* what the real cluster ran, by row; or null */
+
     const double *load;        /* the demand that is scored, by row of the trace; or null */
     const char *load_name;     /* its column */
     double capacity;           /* demand that one Ready pod serves at 100%; 0 when unknown */

@@ -1,0 +1,130 @@
+#include "sim/cli/commands.h"
+
+#include "sim/base/text.h"
+#include "sim/cli/help.h"
+#include "sim/cli/parse.h"
+#include "sim/cli/print.h"
+#if __has_include("sim/cli/backtest.h")
+#include "sim/cli/backtest.h"
+#endif
+#if __has_include("sim/cli/compare.h")
+#include "sim/cli/compare.h"
+#endif
+#if __has_include("sim/cli/convert.h")
+#include "sim/cli/convert.h"
+#endif
+#if __has_include("sim/cli/explain.h")
+#include "sim/cli/explain.h"
+#endif
+#if __has_include("sim/cli/fetch.h")
+#include "sim/cli/fetch.h"
+#endif
+#if __has_include("sim/cli/init.h")
+#include "sim/cli/init.h"
+#endif
+#if __has_include("sim/cli/run.h")
+#include "sim/cli/run.h"
+#endif
+#if __has_include("sim/cli/trace.h")
+#include "sim/cli/trace.h"
+#endif
+#if __has_include("sim/cli/tune.h")
+#include "sim/cli/tune.h"
+#endif
+#if __has_include("sim/cli/validate.h")
+#include "sim/cli/validate.h"
+#endif
+
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <signal.h>
+#include <string.h>
+
+const Command *const COMMANDS[] = {
+#if __has_include("sim/cli/run.h")
+    &RUN_COMMAND,
+#endif
+#if __has_include("sim/cli/explain.h")
+    &EXPLAIN_COMMAND,
+#endif
+#if __has_include("sim/cli/compare.h")
+    &COMPARE_COMMAND,
+#endif
+#if __has_include("sim/cli/tune.h")
+    &TUNE_COMMAND,
+#endif
+#if __has_include("sim/cli/backtest.h")
+    &BACKTEST_COMMAND,
+#endif
+#if __has_include("sim/cli/validate.h")
+    &VALIDATE_COMMAND,
+#endif
+#if __has_include("sim/cli/convert.h")
+    &CONVERT_COMMAND,
+#endif
+#if __has_include("sim/cli/init.h")
+    &INIT_COMMAND,
+#endif
+#if __has_include("sim/cli/trace.h")
+    &TRACE_COMMAND,
+#endif
+#if __has_include("sim/cli/fetch.h")
+    &FETCH_COMMAND,
+#endif
+    NULL,
+};
+
+static const Command *find_command(Context *ctx, const char *name)
+{
+    Words names = {0};
+    for (const Command *const *command = COMMANDS; *command; command++) {
+        if (text_equal(name, (*command)->name))
+            return *command;
+        LIST_ADD(&ctx->arena, names, (*command)->name);
+    }
+    fail(ctx, NOWHERE, "unknown command \"%s\"; %s", name,
+         text_suggest(&ctx->arena, name, names.items, names.count));
+    return NULL;
+}
+
+static ExitStatus dispatch(Context *ctx, int count, char **words)
+{
+    static const char *const ASKS_FOR_HELP[] = {"--help", "-h", "help"};
+    Terminal terminal = terminal_on(&ctx->arena, count > 0 ? stdout : stderr);
+    bool wants_help = count > 0 && text_index(words[0], ASKS_FOR_HELP, LENGTH(ASKS_FOR_HELP)) >= 0;
+    if (count <= 0 || (wants_help && count == 1)) {
+        help_print_overview(&terminal, COMMANDS);
+        return wants_help ? EXIT_DONE : EXIT_ERROR;
+    }
+    if (text_equal(words[0], "--version")) {
+        puts("hpasim " HPASIM_VERSION);
+        return EXIT_DONE;
+    }
+
+    Arguments arguments;
+    const Command *command = find_command(ctx, words[wants_help]);
+    if (!command || (!wants_help && !arguments_parse(ctx, command, count, words, &arguments)))
+        return EXIT_ERROR;
+    if (wants_help || argument_given(&arguments, "help")) {
+        help_print_command(&terminal, command);
+        return EXIT_DONE;
+    }
+    return command->run(ctx, &arguments);
+}
+
+ExitStatus hpasim_main(int count, char **words)
+{
+    /* Both would end the process where an error can be reported instead. */
+    gsl_set_error_handler_off();
+    signal(SIGXFSZ, SIG_IGN);
+
+    Context ctx = {0};
+    ExitStatus status = dispatch(&ctx, count - 1, words + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fail(&ctx, NOWHERE, "cannot write to standard output (%s)", strerror(errno));
+        status = EXIT_ERROR;
+    }
+    print_diagnostics(&ctx);
+    context_free(&ctx);
+    return status;
+}

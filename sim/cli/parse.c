@@ -1,0 +1,133 @@
+#include "sim/cli/parse.h"
+
+#include "sim/base/text.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum { PLAIN_WORD = 1, FIRST_LONG_OPTION = 256 };
+
+static const Option HELP = {"help", NULL, "show this help", 'h'};
+
+Options command_options(Arena *arena, const Command *command)
+{
+    Options options = {0};
+    for (size_t i = 0; i < MOST_OPTION_TABLES && command->options[i]; i++)
+        for (const Option *option = command->options[i]; option->name; option++)
+            LIST_ADD(arena, options, option);
+    LIST_ADD(arena, options, &HELP);
+    return options;
+}
+
+static const char *quoted_for_shell(Arena *arena, const char *word)
+{
+    static const char SAFE[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*word && !word[strspn(word, SAFE)])
+        return word;
+    char *quoted = arena_alloc(arena, 4 * strlen(word) + 3, 1), *end = stpcpy(quoted, "'");
+    for (; *word; word++)
+        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
+    *end = '\'';
+    return quoted;
+}
+
+static const char *command_line_of(Arena *arena, int count, char **words)
+{
+    size_t length = sizeof "hpasim";
+    for (int i = 0; i < count; i++)
+        length += 4 * strlen(words[i]) + 3;
+    char *line = arena_alloc(arena, length, 1), *end = stpcpy(line, "hpasim");
+    for (int i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, " "), quoted_for_shell(arena, words[i]));
+    return line;
+}
+
+/* The leading "-" keeps the words in order, and ":" tells a missing value from an unknown option.
+ */
+static struct option *getopt_tables(Arena *arena, const Options *options, const char **letters)
+{
+    struct option *table = ARENA_ARRAY(arena, struct option, options->count + 1);
+    *letters = "-:";
+    for (size_t i = 0; i < options->count; i++) {
+        const Option *option = options->items[i];
+        table[i] = (struct option){option->name, option->value ? required_argument : no_argument,
+                                   NULL, FIRST_LONG_OPTION + (int)i};
+        if (option->letter)
+            *letters =
+                arena_printf(arena, "%s%c%s", *letters, option->letter, option->value ? ":" : "");
+    }
+    return table;
+}
+
+static const Option *option_of(const Options *options, int code)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (code == FIRST_LONG_OPTION + (int)i || (code > 0 && code == options->items[i]->letter))
+            return options->items[i];
+    return NULL;
+}
+
+static bool refuse_unknown(Context *ctx, const Command *command, const Options *options,
+                           const char *word)
+{
+    Words names = {0};
+    for (size_t i = 0; i < options->count; i++)
+        LIST_ADD(&ctx->arena, names, arena_printf(&ctx->arena, "--%s", options->items[i]->name));
+    const char *name = arena_text(&ctx->arena, word, strcspn(word, "="));
+    const char *nearest = text_nearest(name, names.items, names.count);
+    if (nearest)
+        return fail(ctx, NOWHERE, "unknown option %s; did you mean %s?", name, nearest);
+    return fail(ctx, NOWHERE, "unknown option %s; see hpasim %s --help", name, command->name);
+}
+
+/* getopt takes any unique prefix of a name. A script that used one would break with the next option
+ * added, so only whole names pass. */
+static bool is_abbreviated(const char *word, const Option *option)
+{
+    const char *name = text_after(word, "--");
+    return name && strcspn(name, "=") != strlen(option->name);
+}
+
+static void add_file(Arena *arena, Arguments *arguments, const char *file)
+{
+    Words *files = &arguments->files;
+    for (size_t i = 0; i < arguments->given.count; i++)
+        if (text_equal(arguments->given.items[i].option->value, "FILE..."))
+            files = &arguments->given.items[i].files;
+    LIST_ADD(arena, *files, file);
+}
+
+bool arguments_parse(Context *ctx, const Command *command, int count, char **words,
+                     Arguments *arguments)
+{
+    Arena *arena = &ctx->arena;
+    *arguments = (Arguments){.command_line = command_line_of(arena, count, words)};
+    Options options = command_options(arena, command);
+    const char *letters;
+    const struct option *table = getopt_tables(arena, &options, &letters);
+
+    optind = 0;
+    for (int at = 1, code; (code = getopt_long(count, words, letters, table, NULL)) != -1;
+         at = optind) {
+        if (code == PLAIN_WORD) {
+            add_file(arena, arguments, optarg);
+            continue;
+        }
+        bool is_misused = code == ':' || code == '?';
+        const Option *option = option_of(&options, is_misused ? optopt : code);
+        if (!option || is_abbreviated(words[at], option))
+            return refuse_unknown(ctx, command, &options, words[at]);
+        if (is_misused && option->value)
+            return fail(ctx, NOWHERE, "--%s needs a value; write --%s %s", option->name,
+                        option->name, option->value);
+        if (is_misused)
+            return fail(ctx, NOWHERE, "--%s takes no value; write it alone", option->name);
+        LIST_ADD(arena, arguments->given, (Argument){option, option->value ? optarg : NULL});
+        if (text_equal(option->value, "FILE..."))
+            add_file(arena, arguments, optarg);
+    }
+    while (optind < count)
+        add_file(arena, arguments, words[optind++]);
+    return true;
+}

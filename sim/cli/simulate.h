@@ -1,0 +1,20 @@
+/* What the commands that simulate share: their options, and the way from those to Inputs. */
+#pragma once
+
+#include "sim/cli/command.h"
+#include "sim/input/inputs.h"
+
+/* --capacity, --recorded-replicas, --set, --paasta, --workload... Commands also list TRACE_OPTIONS.
+ */
+extern const Option SCENARIO_OPTIONS[];
+
+/* -o and --json. */
+extern const Option RESULT_OPTIONS[];
+
+/* Loads `files` and lays the options over them. Options that the command lacks are simply absent.
+ */
+bool simulate_load(Context *ctx, const Arguments *arguments, const Words *files, Inputs *inputs);
+
+/* Splits "KEY=VALUE", as `option` ("set") gave it, at the first "=". Reports a text with none. */
+bool split_assignment(Context *ctx, const char *option, const char *text, const char **key,
+                      const char **value, Origin *origin);
