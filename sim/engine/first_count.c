@@ -1,6 +1,11 @@
 #include "sim/engine/first_count.h"
 
 #include "sim/engine/workload.h"
+#if __has_include("sim/engine/keda/controller.h")
+#include "sim/engine/keda/controller.h"
+#else
+#define keda_first_count(workload, count) 0
+#endif
 
 static Count count_for_per_pod(const HpaMetric *metric, const MetricLink *link,
                                const MetricModel *model, double total)
@@ -19,6 +24,8 @@ static Count count_for_metric(const WorkloadRun *workload, const HpaMetric *metr
 {
     const MetricModel *model = &workload->spec->metrics[link->model];
     double total = (double)meter_milli(workload_total(workload, model));
+    if (model->kind == METER_SUPPLIED)
+        return 0;
     if (model->kind == METER_PER_POD)
         return count_for_per_pod(metric, link, model, total);
     if (model->kind == METER_QUEUE)
@@ -48,5 +55,6 @@ Count first_count(const WorkloadRun *workload)
             count_for_metric(workload, &autoscaler->hpa->metrics[i], &autoscaler->links[i]);
         count = GREATER(count, wanted);
     }
-    return LESSER(count, autoscaler->hpa->max_replicas);
+    count = LESSER(count, autoscaler->hpa->max_replicas);
+    return autoscaler->keda ? keda_first_count(workload, count) : count;
 }

@@ -14,6 +14,7 @@ struct Run {
     WorkloadRun *workloads;
     Nodes *nodes; /* null when there is always room */
     size_t next_event;
+    Count nodes_ordered; /* by the cluster autoscaler, so far */
     bool stopped;
 };
 

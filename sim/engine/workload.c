@@ -128,12 +128,23 @@ static void note_changes(WorkloadRun *workload, Seconds now)
     scorer->max_replicas = workload->autoscaler->max_replicas;
 }
 
+static void manage_sets(WorkloadRun *workload, Seconds now)
+{
+#if __has_include("sim/engine/deploy/controller.h")
+    DEPLOY_CONTROLLER.step(workload_controller(workload, &DEPLOY_CONTROLLER), workload, now);
+#else
+    (void)workload, (void)now;
+#endif
+}
+
 void workload_step(WorkloadRun *workload, Seconds now)
 {
     if (now >= workload->next_row_at)
         take_row(workload, workload->row + 1);
     if (workload->pods.young_count > 0 || now >= workload->pods.due)
         workload->revision += pods_advance(&workload->pods, now);
+    if (workload->sets_are_managed)
+        manage_sets(workload, now);
 
     Seconds due;
     do {
@@ -171,7 +182,9 @@ void workload_scale(WorkloadRun *workload, Seconds now, Count replicas)
 {
     workload->replicas = replicas;
     workload_touch(workload, now);
-    if (!workload->sets_are_managed)
+    if (workload->sets_are_managed)
+        manage_sets(workload, now);
+    else
         workload_resize_set(workload, now, 0, replicas);
 }
 

@@ -41,8 +41,8 @@ struct WorkloadRun {
     SyncRow sync;                /* to be written once the second's scheduling is done */
     bool has_sync;
 
-    /* A deploy controller sets these. With `sets_are_managed`, workload_scale leaves the pods to
-     * it, and it is stepped again in the same second. */
+    /* A deploy controller sets these. With `sets_are_managed` it sizes the ReplicaSets, so it is
+     * also stepped before each second's sample and at each workload_scale. */
     bool sets_are_managed;
     Count canary;
     Routing routing;

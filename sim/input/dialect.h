@@ -36,6 +36,7 @@ typedef struct {
     Origin origin;
     const char *alias; /* another key that `metrics:` may use for it; or null */
     MetricModel model; /* `name`, `kind`, and any `rule`, `base`, `cap` or `average_over` */
+    const char *query; /* the user's own query behind it, which is never run; or null */
 } MetricNeed;
 
 /* A source in Kubernetes' terms. */

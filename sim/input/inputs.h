@@ -55,7 +55,7 @@ bool inputs_keep_only(Context *ctx, Inputs *inputs, const char *name, Origin ori
 bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value);
 
 /* Makes `column` the load of each workload that names one, and of the metrics that follow it. */
-bool inputs_replace_load(Context *ctx, Inputs *inputs, const Node *column);
+void inputs_replace_load(Context *ctx, Inputs *inputs, const Node *column);
 
 /* Translates each workload's source, filling `resolved`. It needs no trace. */
 bool inputs_resolve(Context *ctx, Inputs *inputs);

@@ -1,0 +1,286 @@
+/* Finds each workload's documents among the files. */
+#include "sim/input/inputs.h"
+
+#include "sim/base/text.h"
+#include "sim/input/document/field.h"
+#include "sim/input/scenario/keys.h"
+
+typedef LIST(WorkloadInput) WorkloadInputs;
+
+/* The catalog of a workload's `manifests`, which the next workload often names again. */
+typedef struct {
+    const Node *paths;
+    Catalog *catalog;
+    size_t own_sources; /* before the command line's files were added */
+} Manifests;
+
+static bool check_version(Context *ctx, const Node *scenario)
+{
+    Count version = SCENARIO_VERSION;
+    if (!field_count(ctx, scenario, "version", 1, INT32_MAX, &version))
+        return false;
+    return version <= SCENARIO_VERSION ||
+           fail(ctx, node_get(scenario, "version")->origin,
+                "the scenario is of version %d, and this hpasim reads up to %d; upgrade hpasim",
+                version, SCENARIO_VERSION);
+}
+
+static void add_files(Arena *arena, Words *files, const Words *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        LIST_ADD(arena, *files, more->items[i]);
+}
+
+static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared)
+{
+    for (size_t i = 0; i < shared->objects.count; i++)
+        if (!catalog_add_document(ctx, catalog, shared->objects.items[i].root))
+            return false;
+    const Node *added = NULL;
+    for (size_t i = 0; i < shared->sources.count; i++) {
+        const Node *document = shared->sources.items[i].document;
+        if (document != added && !node_get(document, "kind") &&
+            !catalog_add_document(ctx, catalog, document))
+            return false;
+        added = document;
+    }
+    return true;
+}
+
+static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, Manifests *manifests)
+{
+    const Node *paths = field_items(&ctx->arena, settings, "manifests");
+    if (manifests->catalog && node_equal(paths, manifests->paths))
+        return true;
+
+    Catalog *catalog = ARENA_NEW(&ctx->arena, Catalog);
+    for (size_t i = 0; i < node_count(paths); i++) {
+        const Node *path = node_item(paths, i);
+        if (!node_text(path))
+            return fail(ctx, paths->entries[i].origin,
+                        "`manifests` holds %s; list the paths of files, as in [web.yaml]",
+                        node_describe(&ctx->arena, path));
+        if (!catalog_add_file(ctx, catalog, field_path(&ctx->arena, path), path->origin))
+            return false;
+    }
+    add_files(&ctx->arena, &inputs->files, &catalog->files);
+    *manifests = (Manifests){paths, catalog, catalog->sources.count};
+    return add_shared(ctx, catalog, inputs->shared);
+}
+
+/* The last, so that one from the command line wins over the scenario's. */
+static const Source *source_named(const Sources *sources, const char *name)
+{
+    for (size_t i = sources->count; name && i-- > 0;)
+        if (text_equal(sources->items[i].name, name))
+            return &sources->items[i];
+    for (size_t i = sources->count; name && i-- > 0;)
+        if (text_equal(node_text(node_at(sources->items[i].document, "metadata.name")), name))
+            return &sources->items[i];
+    return NULL;
+}
+
+/* The Deployment or the like with this name; with a null name, the only one. */
+static const Object *object_named(const Catalog *catalog, const char *name)
+{
+    const Object *found = NULL;
+    for (size_t i = 0; i < catalog->objects.count; i++) {
+        const Object *object = &catalog->objects.items[i];
+        if ((name && !text_equal(object->name, name)) || !catalog_is_workload(object->kind))
+            continue;
+        if (found && !name)
+            return NULL;
+        found = found && text_equal(found->kind, "Rollout") ? found : object;
+    }
+    return found;
+}
+
+static bool refuse_unmatched(Context *ctx, const WorkloadInput *workload)
+{
+    const Catalog *catalog = workload->catalog;
+    Words names = {0};
+    for (size_t i = 0; i < catalog->sources.count; i++)
+        LIST_ADD(&ctx->arena, names, catalog->sources.items[i].name);
+    for (size_t i = 0; i < catalog->objects.count && catalog->sources.count == 0; i++)
+        if (catalog_is_workload(catalog->objects.items[i].kind) && catalog->objects.items[i].name)
+            LIST_ADD(&ctx->arena, names, catalog->objects.items[i].name);
+
+    Origin origin = workload->settings->origin;
+    if (names.count == 0)
+        return fail(ctx, origin,
+                    "the workload has no autoscaler and no Deployment; list their files under "
+                    "`manifests`");
+    return fail(
+        ctx, origin, "the manifests hold several workloads, and `name` picks none; %s",
+        text_suggest(&ctx->arena, workload->name ? workload->name : "", names.items, names.count));
+}
+
+/* A workload is the autoscaler or Deployment of its name, or else the only one in its files. */
+static bool match_workload(Context *ctx, const Manifests *manifests, bool is_alone,
+                           WorkloadInput *workload)
+{
+    const Sources *sources = &manifests->catalog->sources;
+    const Source *source = source_named(sources, workload->name);
+    const Object *object =
+        workload->name && !source ? object_named(manifests->catalog, workload->name) : NULL;
+    if (!source && !object && (manifests->own_sources == 1 || (is_alone && sources->count == 1)))
+        source = source_named(sources, sources->items[0].name);
+    if (!source && !object && manifests->own_sources == 0)
+        object = object_named(manifests->catalog, NULL);
+    if (!source && !object)
+        return refuse_unmatched(ctx, workload);
+
+    if (source)
+        workload->source = *source;
+    else
+        workload->target = object->root;
+    if (!workload->name)
+        workload->name = source ? source->name : object->name ? object->name : "workload";
+    return true;
+}
+
+/* An autoscaler on the command line that matches no workload stands in for the only one's. */
+static void settle_unused(Context *ctx, const Catalog *shared, WorkloadInputs *workloads)
+{
+    for (size_t i = 0; i < shared->sources.count; i++) {
+        const Source *source = &shared->sources.items[i];
+        bool is_used = false;
+        for (size_t j = 0; j < workloads->count && !is_used; j++)
+            is_used = text_equal(workloads->items[j].source.identity, source->identity);
+        if (is_used)
+            continue;
+        if (workloads->count == 1 && shared->sources.count == 1) {
+            workloads->items[0].source = *source;
+            assume(ctx, "the autoscaler of %s stands in for that of %s", source->name,
+                   workloads->items[0].name);
+        } else {
+            warn(ctx, "autoscaler-unused", source->document->origin,
+                 "no workload of the scenario is named %s, so its autoscaler is left out; add one",
+                 source->name);
+        }
+    }
+}
+
+static bool is_taken(const WorkloadInputs *workloads, const char *name)
+{
+    for (size_t i = 0; i < workloads->count; i++)
+        if (text_equal(workloads->items[i].name, name))
+            return true;
+    return false;
+}
+
+static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
+                          WorkloadInputs *workloads)
+{
+    Manifests manifests = {0};
+    for (size_t i = 0; i < node_count(entries); i++) {
+        WorkloadInput workload = {.settings = node_item(entries, i)};
+        if (!node_is(workload.settings, NODE_MAP))
+            return fail(ctx, entries->entries[i].origin,
+                        "a workload is %s; write a map with `name` and `manifests`",
+                        node_describe(&ctx->arena, workload.settings));
+        if (!keys_check(ctx, workload.settings, &WORKLOAD_KEYS) ||
+            !field_text(ctx, workload.settings, "name", &workload.name) ||
+            !read_manifests(ctx, inputs, workload.settings, &manifests))
+            return false;
+        workload.catalog = manifests.catalog;
+        if (!match_workload(ctx, &manifests, node_count(entries) == 1, &workload))
+            return false;
+        if (is_taken(workloads, workload.name))
+            return fail(ctx, workload.settings->origin,
+                        "two workloads are named %s; give each its own `name`", workload.name);
+        LIST_ADD(&ctx->arena, *workloads, workload);
+    }
+    settle_unused(ctx, inputs->shared, workloads);
+    return true;
+}
+
+/* Without a scenario's list, each autoscaler is a workload; without any, each Deployment is. */
+static void list_found(Context *ctx, const Catalog *shared, WorkloadInputs *workloads)
+{
+    Arena *arena = &ctx->arena;
+    for (size_t i = 0; i < shared->sources.count; i++) {
+        const Source *source = &shared->sources.items[i];
+        const char *name = source->name;
+        for (int number = 2; is_taken(workloads, name); number++)
+            name = arena_printf(arena, "%s-%d", source->name, number);
+        if (name != source->name)
+            assume(ctx, "another autoscaler also names %s; it is simulated apart, as %s",
+                   source->name, name);
+        const Node *settings = node_new_map(arena, source->document->origin);
+        LIST_ADD(arena, *workloads, (WorkloadInput){name, settings, *source, NULL, shared});
+    }
+    for (size_t i = 0; i < shared->objects.count && shared->sources.count == 0; i++) {
+        const Object *object = &shared->objects.items[i];
+        if (!catalog_is_workload(object->kind) || !object->name ||
+            is_taken(workloads, object->name))
+            continue;
+        const Node *settings = node_new_map(arena, object->root->origin);
+        LIST_ADD(
+            arena, *workloads,
+            (WorkloadInput){object->name, settings, .target = object->root, .catalog = shared});
+    }
+}
+
+/* The scenario's `paasta` is the default for each workload's. */
+static void hand_down_era(Arena *arena, const Node *scenario, WorkloadInputs *workloads)
+{
+    for (size_t i = 0; i < workloads->count && node_get(scenario, "paasta"); i++) {
+        Node *settings = node_copy(arena, workloads->items[i].settings);
+        if (!node_get(settings, "paasta"))
+            node_put(arena, settings, "paasta", node_get(scenario, "paasta"));
+        workloads->items[i].settings = settings;
+    }
+}
+
+bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
+{
+    *inputs = (Inputs){.shared = shared, .scenario = shared->scenario};
+    add_files(&ctx->arena, &inputs->files, &shared->files);
+    if (!inputs->scenario)
+        inputs->scenario = node_new_map(&ctx->arena, NOWHERE);
+    if (!check_version(ctx, inputs->scenario) || !keys_check(ctx, inputs->scenario, &SCENARIO_KEYS))
+        return false;
+
+    WorkloadInputs workloads = {0};
+    const Node *entries = field_items(&ctx->arena, inputs->scenario, "workloads");
+    if (node_count(entries) == 0)
+        list_found(ctx, shared, &workloads);
+    else if (!list_declared(ctx, inputs, entries, &workloads))
+        return false;
+    hand_down_era(&ctx->arena, inputs->scenario, &workloads);
+
+    inputs->workloads = workloads.items;
+    inputs->workload_count = workloads.count;
+    return workloads.count > 0 ||
+           fail(
+               ctx, (Origin){.file = shared->files.count == 1 ? shared->files.items[0] : NULL},
+               "there is nothing to simulate; add the file with the HPA, ScaledObject, Helm values "
+               "or PaaSTA instance");
+}
+
+bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs)
+{
+    if (paths->count == 0)
+        return fail(ctx, NOWHERE,
+                    "no file is named; give a scenario or a manifest, as in: hpasim run web.yaml "
+                    "--trace load.csv --capacity 100");
+    Catalog *shared = ARENA_NEW(&ctx->arena, Catalog);
+    for (size_t i = 0; i < paths->count; i++)
+        if (!catalog_add_file(ctx, shared, paths->items[i], NOWHERE))
+            return false;
+    return inputs_from_catalog(ctx, shared, inputs);
+}
+
+bool inputs_find_workload(Context *ctx, const Inputs *inputs, const char *name, Origin origin,
+                          size_t *index)
+{
+    for (*index = 0; *index < inputs->workload_count; ++*index)
+        if (text_equal(inputs->workloads[*index].name, name))
+            return true;
+    Words names = {0};
+    for (size_t i = 0; i < inputs->workload_count; i++)
+        LIST_ADD(&ctx->arena, names, inputs->workloads[i].name);
+    return fail(ctx, origin, "there is no workload \"%s\"; %s", name,
+                text_suggest(&ctx->arena, name, names.items, names.count));
+}

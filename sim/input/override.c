@@ -1,0 +1,265 @@
+/* Sends each override to the document that it belongs in: the scenario, a workload's entry, its
+ * autoscaler, or its Deployment. */
+#include "sim/input/inputs.h"
+
+#include "sim/base/text.h"
+#include "sim/input/document/edit.h"
+#include "sim/input/document/field.h"
+#include "sim/input/document/read.h"
+#include "sim/input/scenario/demand.h"
+#include "sim/input/scenario/keys.h"
+
+#include <string.h>
+
+/* Keys of the Deployment, and where in it they lie. */
+static const struct {
+    const char *key, *parent;
+} TARGET_KEYS[] = {
+    {"resources", "spec.template.spec.containers[0]"},
+    {"strategy", "spec"},
+    {"minReadySeconds", "spec"},
+    {"progressDeadlineSeconds", "spec"},
+    {"template", "spec"},
+};
+
+/* What `resources` is set on when the files hold an HPA alone. */
+static const char BARE_DEPLOYMENT[] = "{apiVersion: apps/v1, kind: Deployment, spec: {template: "
+                                      "{spec: {containers: [{name: app}]}}}}";
+
+static const char *first_segment(Arena *arena, const char *key)
+{
+    return arena_text(arena, key, strcspn(key, ".["));
+}
+
+/* A scenario's `metrics` is a map by name, and an HPA's a list. */
+static bool is_setting(const char *key, const char *first, const Node *value)
+{
+    if (text_equal(first, "metrics"))
+        return key[strlen(first)] == '.' || (text_equal(key, first) && node_is(value, NODE_MAP));
+    return keys_contain(&WORKLOAD_KEYS, first);
+}
+
+static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char *path,
+                              const Node *value)
+{
+    Inputs alone = {.workloads = workload, .workload_count = 1};
+    if (!inputs_resolve(ctx, &alone))
+        return EDIT_FAILED;
+    if (alone.resolved->translation.target)
+        return EDIT_UNKNOWN_KEY;
+    const Node *manifest = alone.resolved->manifest;
+    if (!manifest)
+        manifest = document_read_value(ctx, BARE_DEPLOYMENT, value->origin);
+    workload->target = node_with(ctx, manifest, path, value);
+    return workload->target ? EDIT_DONE : EDIT_FAILED;
+}
+
+static EditResult edit_workload(Context *ctx, WorkloadInput *workload, const char *key,
+                                const Node *value)
+{
+    const char *first = first_segment(&ctx->arena, key);
+    if (text_equal(first, "name") || text_equal(first, "manifests")) {
+        fail(ctx, value->origin, "`%s` cannot be overridden; name other files on the command line",
+             first);
+        return EDIT_FAILED;
+    }
+    if (is_setting(key, first, value)) {
+        workload->settings = node_with(ctx, workload->settings, key, value);
+        return workload->settings ? EDIT_DONE : EDIT_FAILED;
+    }
+
+    Source *source = &workload->source;
+    EditResult result = source->dialect
+                            ? source->dialect->edit(ctx, source, workload->settings, key, value)
+                            : EDIT_UNKNOWN_KEY;
+    for (size_t i = 0; i < LENGTH(TARGET_KEYS) && result == EDIT_UNKNOWN_KEY; i++)
+        if (text_equal(first, TARGET_KEYS[i].key))
+            return edit_target(ctx, workload,
+                               arena_printf(&ctx->arena, "%s.%s", TARGET_KEYS[i].parent, key),
+                               value);
+    return result;
+}
+
+static void add_keys(Arena *arena, Words *known, const char *prefix, const KeySet *keys)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        LIST_ADD(arena, *known, arena_printf(arena, "%s%s", prefix, keys->names[i]));
+}
+
+/* A known key that `key` is the end of ("ready_after"), or else one that it resembles. */
+static const char *likely_key(Arena *arena, const char *key, const Words *known)
+{
+    const char *ending = arena_printf(arena, ".%s", key);
+    for (size_t i = 0; i < known->count; i++)
+        if (text_ends_with(known->items[i], ending))
+            return known->items[i];
+    return text_nearest(key, known->items, known->count);
+}
+
+static bool refuse_key(Context *ctx, const WorkloadInput *workload, const char *key, Origin origin)
+{
+    Arena *arena = &ctx->arena;
+    const Dialect *dialect = workload->source.dialect;
+    Words known = dialect ? dialect->keys(arena, &workload->source) : (Words){0};
+    add_keys(arena, &known, "", &WORKLOAD_KEYS);
+    add_keys(arena, &known, "", &SCENARIO_KEYS);
+    add_keys(arena, &known, "pod.", &POD_KEYS);
+    add_keys(arena, &known, "sampling.", &SAMPLING_KEYS);
+    add_keys(arena, &known, "controller.", &CONTROLLER_KEYS);
+
+    const char *likely = likely_key(arena, key, &known);
+    if (likely && !text_equal(likely, key))
+        return fail(ctx, origin, "unknown key \"%s\"; did you mean \"%s\"?", key, likely);
+    return fail(
+        ctx, origin,
+        "unknown key \"%s\" for %s (%s); use a field of its autoscaler, such as setpoint, or "
+        "of the scenario, such as pod.ready_after",
+        key, workload->name, dialect ? dialect->name : "no autoscaler");
+}
+
+static WorkloadInput *own_workloads(Context *ctx, Inputs *inputs)
+{
+    WorkloadInput *workloads =
+        arena_copy(&ctx->arena, inputs->workloads, inputs->workload_count, sizeof *workloads);
+    inputs->workloads = workloads;
+    inputs->resolved = NULL;
+    return workloads;
+}
+
+static bool edit_workloads(Context *ctx, Inputs *inputs, size_t first, size_t end, const char *key,
+                           const Node *value)
+{
+    WorkloadInput *workloads = own_workloads(ctx, inputs);
+    const WorkloadInput *refusing = NULL;
+    bool is_done = false;
+    for (size_t i = first; i < end; i++) {
+        EditResult result = edit_workload(ctx, &workloads[i], key, value);
+        if (result == EDIT_FAILED)
+            return false;
+        is_done |= result == EDIT_DONE;
+        if (result == EDIT_UNKNOWN_KEY && (!refusing || !refusing->source.dialect))
+            refusing = &workloads[i];
+    }
+    if (refusing && !is_done)
+        return refuse_key(ctx, refusing, key, value->origin);
+    if (refusing && refusing->source.dialect)
+        warn(ctx, "key-not-everywhere", value->origin,
+             "%s has no \"%s\", and is left as it is; put NAME: before the key to pick a workload",
+             refusing->name, key);
+    return true;
+}
+
+/* Takes "NAME:", "workloads.NAME." or "workloads[N]." off the key; null when it has none. */
+static const char *take_workload_name(Arena *arena, const Inputs *inputs, const char **key)
+{
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        const char *name = inputs->workloads[i].name, *rest = text_after(*key, name);
+        rest = rest && *rest == ':' ? rest + 1 : NULL;
+        if (!rest && text_after(*key, "workloads")) {
+            rest = text_after(*key, arena_printf(arena, "workloads.%s.", name));
+            rest = rest ? rest : text_after(*key, arena_printf(arena, "workloads[%zu].", i));
+        }
+        if (rest) {
+            *key = rest;
+            return name;
+        }
+    }
+    size_t length = strcspn(*key, ":.[");
+    return (*key)[length] == ':' ? arena_text(arena, *key, length) : NULL;
+}
+
+bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value)
+{
+    size_t index;
+    const char *name = take_workload_name(&ctx->arena, inputs, &key);
+    if (name)
+        return inputs_find_workload(ctx, inputs, name, value->origin, &index) &&
+               edit_workloads(ctx, inputs, index, index + 1, key, value);
+
+    const char *first = first_segment(&ctx->arena, key);
+    if (text_equal(first, "workloads"))
+        return fail(ctx, value->origin,
+                    "\"%s\" names no workload's key; write NAME:KEY, as in %s:%s", key,
+                    inputs->workloads[0].name, "capacity");
+    if (keys_contain(&WORKLOAD_KEYS, first) || !keys_contain(&SCENARIO_KEYS, first))
+        return edit_workloads(ctx, inputs, 0, inputs->workload_count, key, value);
+    inputs->scenario = node_with(ctx, inputs->scenario, key, value);
+    return inputs->scenario != NULL;
+}
+
+static const Node *with_column_replaced(Arena *arena, const Node *map, const char *key,
+                                        const Node *old, const Node *column)
+{
+    if (!text_equal(node_text(node_get(map, key)), old->text))
+        return map;
+    Node *copy = node_copy(arena, map);
+    node_put(arena, copy, key, column);
+    return copy;
+}
+
+void inputs_replace_load(Context *ctx, Inputs *inputs, const Node *column)
+{
+    Arena *arena = &ctx->arena;
+    WorkloadInput *workloads = own_workloads(ctx, inputs);
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        const Node *old = demand_named_load(workloads[i].settings, NULL);
+        if (!node_text(old))
+            continue;
+        Node *settings = node_copy(
+            arena, with_column_replaced(arena, workloads[i].settings, "load", old, column));
+        const Node *metrics = node_get(settings, "metrics");
+        Node *replaced = node_new_map(arena, settings->origin);
+        for (size_t j = 0; node_is(metrics, NODE_MAP) && j < metrics->count; j++) {
+            Entry entry = metrics->entries[j];
+            entry.value = with_column_replaced(arena, entry.value, "column", old, column);
+            entry.value = with_column_replaced(arena, entry.value, "arrivals", old, column);
+            node_put_entry(arena, replaced, entry);
+        }
+        if (replaced->count > 0)
+            node_put(arena, settings, "metrics", replaced);
+        workloads[i].settings = settings;
+    }
+}
+
+/* The items under `key` that are not another workload's, by what `owner_of` says. */
+static const Node *items_for(Arena *arena, const Node *scenario, const char *key, const char *name,
+                             const char *(*owner_of)(Arena *, const Node *))
+{
+    const Node *items = field_items(arena, scenario, key);
+    Node *kept = node_new_list(arena, scenario->origin);
+    for (size_t i = 0; i < node_count(items); i++) {
+        const char *owner = owner_of(arena, node_item(items, i));
+        if (!owner || text_equal(owner, name))
+            node_append(arena, kept, node_item(items, i));
+    }
+    return kept;
+}
+
+static const char *event_owner(Arena *arena, const Node *event)
+{
+    (void)arena;
+    return node_text(node_get(event, "workload"));
+}
+
+static const char *expectation_owner(Arena *arena, const Node *expectation)
+{
+    const char *text = node_text(expectation), *colon = text ? strrchr(text, ':') : NULL;
+    return colon ? text_trimmed(arena, text, (size_t)(colon - text)) : NULL;
+}
+
+bool inputs_keep_only(Context *ctx, Inputs *inputs, const char *name, Origin origin)
+{
+    Arena *arena = &ctx->arena;
+    size_t index;
+    if (!inputs_find_workload(ctx, inputs, name, origin, &index))
+        return false;
+    Node *scenario = node_copy(arena, inputs->scenario);
+    node_put(arena, scenario, "events", items_for(arena, scenario, "events", name, event_owner));
+    node_put(arena, scenario, "expect",
+             items_for(arena, scenario, "expect", name, expectation_owner));
+    inputs->scenario = scenario;
+    inputs->workloads += index;
+    inputs->workload_count = 1;
+    inputs->resolved = NULL;
+    return true;
+}

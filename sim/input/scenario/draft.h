@@ -1,0 +1,37 @@
+/* A workload while it is being built, as the readers of its parts share it. */
+#pragma once
+
+#include "sim/input/inputs.h"
+#include "sim/input/kubernetes/pod.h"
+
+typedef struct {
+    Context *ctx;
+    const Scenario *scenario; /* its trace and sampling are set */
+    const Inputs *inputs;
+    const WorkloadInput *input;
+    const Resolved *resolved;
+    Workload *workload;
+    const char *prefix; /* "NAME: " for messages where there are several workloads, else "" */
+    const char *set;    /* "--set " or "--set NAME:", for remedies */
+    PodTemplate pod;
+
+    const Column *load;        /* as recorded; null for none */
+    const MetricNeed *primary; /* the metric that follows the load unless told otherwise */
+    bool is_recorded;          /* the load was made from a recorded utilization */
+    LIST(MetricModel) models;
+    LIST(Milli) requests; /* for each model: what one pod at 100% uses, or NO_QUANTITY */
+} Draft;
+
+/* The entry under `metrics:` for a need, by its alias or its name; or null. */
+const Entry *draft_metric_entry(const Node *settings, const MetricNeed *need);
+
+/* The column that a scalar names, which the trace was asked for. Null for a null scalar. */
+const Column *draft_column(const Draft *draft, const Node *name);
+
+/* One pod's request and limit of CPU or memory: of the named container, or with a null name the sum
+ * of the requests and the first container's limit. NO_QUANTITY where any is absent. */
+Milli draft_request(const Draft *draft, NeedKind resource, const char *container);
+Milli draft_limit(const Draft *draft, NeedKind resource, const char *container);
+
+/* The HPA metric behind a need of a translation; null for the legacy loop's. */
+const HpaMetric *draft_hpa_metric(const Translation *translation, const MetricNeed *need);

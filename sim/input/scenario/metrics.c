@@ -1,0 +1,328 @@
+#include "sim/input/scenario/metrics.h"
+
+#include "sim/base/format.h"
+#include "sim/base/quantity.h"
+#include "sim/base/text.h"
+#include "sim/input/document/field.h"
+#include "sim/input/scenario/demand.h"
+#include "sim/input/scenario/keys.h"
+#include "sim/input/scenario/request.h"
+
+/* Keeps a pod's usage clear of overflow, and far above any real one. */
+#define MOST_USAGE (INT64_MAX / 4)
+
+/* One metric on its way to a model. */
+typedef struct {
+    const MetricNeed *need;
+    const HpaMetric *metric; /* null for the legacy loop's */
+    const Node *entry;       /* under `metrics:`; or null */
+    const Column *column;    /* null for a constant */
+    bool is_relative;        /* its per_unit follows from the capacity */
+    Milli request;
+    MetricModel model;
+} Binding;
+
+static bool is_share_of_pod(const MetricNeed *need)
+{
+    return need->kind == NEED_CPU || need->kind == NEED_WORKERS;
+}
+
+static bool is_primary(const Draft *draft, const MetricNeed *need)
+{
+    return draft->primary && text_equal(need->model.name, draft->primary->model.name);
+}
+
+static bool refuse_no_column(const Draft *draft, const Binding *binding)
+{
+    const char *name = binding->model.name;
+    const char *or_constant =
+        binding->need->kind == NEED_MEMORY
+            ? arena_printf(&draft->ctx->arena,
+                           ", or give a pod's steady use with %smetrics.memory.idle=300Mi",
+                           draft->set)
+            : "";
+    return fail(draft->ctx, binding->need->origin,
+                "the metric \"%s\" has no column in the trace; name the one that holds its total "
+                "with %smetrics.%s.column=COLUMN%s",
+                name, draft->set, name, or_constant);
+}
+
+static bool choose_column(const Draft *draft, Binding *binding)
+{
+    const MetricNeed *need = binding->need;
+    const Column *own = trace_column(draft->scenario->trace, need->model.name);
+    bool has_capacity = draft->workload->capacity > 0;
+    binding->column = draft_column(draft, demand_entry_column(draft->input->settings, need));
+    if (binding->column || need->kind == NEED_NOTHING)
+        return true;
+    if (is_primary(draft, need) || (!own && is_share_of_pod(need) && has_capacity) ||
+        (!own && node_get(binding->entry, "per_unit")))
+        binding->column = draft->load;
+    else
+        binding->column = own;
+    return binding->column || node_get(binding->entry, "idle") || refuse_no_column(draft, binding);
+}
+
+static bool read_per_unit(Context *ctx, const Node *entry, double *per_unit)
+{
+    const Node *node = node_get(entry, "per_unit");
+    Milli whole;
+    if (!node)
+        return true;
+    if (!field_quantity(ctx, entry, "per_unit", &whole))
+        return false;
+
+    /* A quantity finer than a thousandth is no use to the API, but a tenth of a millicore per
+     * request is an ordinary cost. */
+    double units = 0;
+    bool is_finer = quantity_parse_exact(node->text, &units) && units * 1000 < (double)whole - 1e-9;
+    *per_unit = is_finer ? units * 1000 : (double)whole;
+    return true;
+}
+
+static bool read_queue(Context *ctx, Binding *binding)
+{
+    const Node *entry = binding->entry;
+    if (!node_get(entry, "arrivals") && !node_get(entry, "drain_per_pod"))
+        return true;
+    if (!field_require(ctx, entry, "arrivals", "name the column of arrivals per second") ||
+        !field_require(ctx, entry, "drain_per_pod", "say how many one pod takes per second") ||
+        !field_number(ctx, entry, "drain_per_pod", &binding->model.drain_per_pod))
+        return false;
+    if (node_get(entry, "column"))
+        return fail(ctx, entry->origin,
+                    "a metric is replayed from `column` or simulated from `arrivals`; keep one");
+    if (binding->model.drain_per_pod <= 0)
+        return fail(ctx, node_get(entry, "drain_per_pod")->origin,
+                    "pods that drain nothing never empty the queue; give a rate above 0");
+    if (binding->model.kind != METER_TOTAL)
+        return fail(ctx, entry->origin,
+                    "\"%s\" is not an Object or External metric, so it cannot be a queue; use "
+                    "`column`",
+                    binding->model.name);
+    binding->model.kind = METER_QUEUE;
+    return true;
+}
+
+static bool read_entry(const Draft *draft, Binding *binding)
+{
+    Context *ctx = draft->ctx;
+    const Node *entry = binding->entry;
+    MetricModel *model = &binding->model;
+    const char *name;
+    if (!keys_check(ctx, entry, &METRIC_KEYS) || !field_text(ctx, entry, "column", &name) ||
+        !field_text(ctx, entry, "arrivals", &name) ||
+        !read_per_unit(ctx, entry, &model->per_unit) ||
+        !field_quantity(ctx, entry, "idle", &model->idle) ||
+        !field_quantity(ctx, entry, "starting", &model->starting) ||
+        !field_duration(ctx, entry, "average_over", &model->average_over) ||
+        !read_queue(ctx, binding))
+        return false;
+    model->idle = LESSER(model->idle, MOST_USAGE);
+    if (model->kind == METER_TOTAL || model->kind == METER_QUEUE) {
+        model->base += model->idle;
+        model->idle = 0;
+    }
+    return true;
+}
+
+static MetricModel default_model(const Draft *draft, const MetricNeed *need,
+                                 const HpaMetric *metric)
+{
+    MetricModel model = need->model;
+    model.per_unit = 1000;
+    model.starting = NO_QUANTITY;
+    if (model.cap <= 0)
+        model.cap = NO_QUANTITY;
+    if (need->kind == NEED_CPU) {
+        model.cap = draft_limit(draft, NEED_CPU, metric ? metric->container : NULL);
+        if (model.average_over == 0)
+            model.average_over = draft->scenario->sampling.cpu_window;
+    }
+    return model;
+}
+
+/* At its capacity a pod uses all of its request, idle usage included. A recorded utilization has
+ * that usage in it already. */
+static bool derive_per_unit(const Draft *draft, Binding *binding)
+{
+    Milli request = binding->request;
+    if (binding->model.idle >= request)
+        return fail(
+            draft->ctx, binding->entry->origin,
+            "an idle pod uses all of its request, which leaves it no capacity; lower `idle`, "
+            "or give `per_unit`");
+    binding->model.per_unit = (double)(request - (draft->is_recorded ? 0 : binding->model.idle)) /
+                              draft->workload->capacity;
+    return true;
+}
+
+static void report_binding(const Draft *draft, const Binding *binding)
+{
+    const MetricModel *model = &binding->model;
+    Context *ctx = draft->ctx;
+    if (!binding->column)
+        return;
+    if (model->kind == METER_TOTAL)
+        warn(ctx, "open-loop-metric", binding->need->origin,
+             "\"%s\" is replayed as recorded and does not react to the replicas; for a queue, give "
+             "`arrivals` and `drain_per_pod`",
+             model->name);
+    if (node_get(binding->entry, "per_unit") || model->kind == METER_QUEUE ||
+        (draft->is_recorded && binding->column == draft->load))
+        return;
+
+    static const char *const UNITS[] = {[NEED_CPU] = ", in cores",
+                                        [NEED_MEMORY] = ", in bytes",
+                                        [NEED_WORKERS] = ", in fully busy pods",
+                                        [NEED_QUANTITY] = "",
+                                        [NEED_NOTHING] = ""};
+    if (binding->is_relative)
+        assume(ctx, "%s%s reads 100%% when a pod serves %s of \"%s\", and follows the load",
+               draft->prefix, model->name, format_number(&ctx->arena, draft->workload->capacity),
+               binding->column->name);
+    else
+        assume(ctx, "%s\"%s\" is the whole workload's %s%s%s", draft->prefix, binding->column->name,
+               model->name, UNITS[binding->need->kind],
+               is_share_of_pod(binding->need) ? " (for another unit, give --capacity)" : "");
+}
+
+static bool make_model(const Draft *draft, Binding *binding)
+{
+    const MetricNeed *need = binding->need;
+    if (!read_entry(draft, binding) || !choose_column(draft, binding))
+        return false;
+
+    bool follows_load = binding->column && binding->column == draft->load;
+    if (binding->column && !follows_load && binding->model.kind != METER_TOTAL &&
+        !demand_check_column(draft, binding->column))
+        return false;
+    if (binding->column)
+        binding->model.demand = follows_load ? draft->workload->load : binding->column->values;
+    binding->is_relative =
+        follows_load && draft->workload->capacity > 0 && !node_get(binding->entry, "per_unit") &&
+        (is_share_of_pod(need) || (need->kind == NEED_MEMORY && is_primary(draft, need)));
+
+    if (!request_for_need(draft, need, binding->metric, binding->is_relative, &binding->request) ||
+        (binding->is_relative && binding->request > 0 && !derive_per_unit(draft, binding)))
+        return false;
+    if (draft->scenario->sampling.ideal) {
+        binding->model.average_over = 0;
+        binding->model.cap = NO_QUANTITY;
+    }
+    report_binding(draft, binding);
+    return true;
+}
+
+/* All usage is in one container. Where the HPA also watches another, that one is a sidecar. */
+static bool is_idle_sidecar(const Draft *draft, const Translation *translation,
+                            const MetricNeed *need)
+{
+    const HpaMetric *metric = draft_hpa_metric(translation, need);
+    if (!metric || !metric->container || !need->alias ||
+        node_entry(node_get(draft->input->settings, "metrics"), need->alias))
+        return false;
+    const char *first = draft->pod.container_count > 0 ? draft->pod.containers[0].name : NULL;
+    if (text_equal(metric->container, first))
+        return false;
+    for (size_t i = 0; i < translation->need_count; i++) {
+        const MetricNeed *other = &translation->needs[i];
+        const char *container = draft_hpa_metric(translation, other)->container;
+        if (other != need && other->kind == need->kind &&
+            (first ? !container || text_equal(container, first) : other < need))
+            return true;
+    }
+    return false;
+}
+
+static bool bind_need(Draft *draft, const Translation *translation, const MetricNeed *need,
+                      MetricLink *link)
+{
+    const Entry *entry = draft_metric_entry(draft->input->settings, need);
+    Binding binding = {.need = need, .metric = draft_hpa_metric(translation, need)};
+    binding.model = default_model(draft, need, binding.metric);
+    if (is_idle_sidecar(draft, translation, need)) {
+        binding.model.name = need->alias;
+        assume(draft->ctx, "%scontainer %s uses no %s; describe it under metrics as \"%s\"",
+               draft->prefix, binding.metric->container, need->model.name, need->alias);
+        if (!request_for_need(draft, need, binding.metric, true, &binding.request))
+            return false;
+    } else {
+        binding.entry = entry && entry->value->kind != NODE_NULL ? entry->value : NULL;
+        binding.model.name = entry ? entry->key : need->model.name;
+        if (!make_model(draft, &binding))
+            return false;
+    }
+
+    *link = (MetricLink){.request = binding.request};
+    for (const MetricModel *models = draft->models.items; link->model < draft->models.count;
+         link->model++)
+        if (text_equal(models[link->model].name, binding.model.name) &&
+            models[link->model].kind == binding.model.kind &&
+            models[link->model].rule == binding.model.rule)
+            return true;
+    LIST_ADD(&draft->ctx->arena, draft->models, binding.model);
+    LIST_ADD(&draft->ctx->arena, draft->requests,
+             is_share_of_pod(need) ? binding.request : NO_QUANTITY);
+    return true;
+}
+
+bool metrics_bind(Draft *draft, const Translation *translation, Autoscaler *autoscaler)
+{
+    const Node *metrics = node_get(draft->input->settings, "metrics");
+    if (metrics && !node_is(metrics, NODE_MAP))
+        return fail(draft->ctx, metrics->origin,
+                    "a workload's `metrics` is a map by name, as in `cpu: {column: rps}`");
+
+    MetricLink *links = ARENA_ARRAY(&draft->ctx->arena, MetricLink, translation->need_count);
+    *autoscaler = translation->autoscaler;
+    autoscaler->links = links;
+    for (size_t i = 0; i < translation->need_count; i++)
+        if (!bind_need(draft, translation, &translation->needs[i], &links[i]))
+            return false;
+    return true;
+}
+
+static void infer_capacity(const Draft *draft)
+{
+    Workload *workload = draft->workload;
+    for (size_t i = 0; i < draft->models.count && workload->capacity == 0; i++) {
+        const MetricModel *model = &draft->models.items[i];
+        Milli room = draft->requests.items[i] - model->idle;
+        bool is_queue = model->kind == METER_QUEUE;
+        if (!model->demand || model->demand != workload->load ||
+            !(is_queue || (room > 0 && model->per_unit > 0)))
+            continue;
+        workload->capacity = is_queue ? model->drain_per_pod : (double)room / model->per_unit;
+        assume(draft->ctx, "%sa pod serves %s of \"%s\" at 100%% of %s", draft->prefix,
+               format_number(&draft->ctx->arena, workload->capacity), workload->load_name,
+               is_queue ? "its drain rate" : model->name);
+    }
+    if (workload->capacity == 0 && workload->load)
+        assume(draft->ctx, "%swhat a pod serves is unknown, so overload is not scored (--capacity)",
+               draft->prefix);
+}
+
+static void warn_of_unread_entries(const Draft *draft)
+{
+    Words names = {0};
+    for (size_t i = 0; i < draft->models.count; i++)
+        LIST_ADD(&draft->ctx->arena, names, draft->models.items[i].name);
+    const Node *metrics = node_get(draft->input->settings, "metrics");
+    for (size_t i = 0; i < node_count(metrics) && names.count > 0; i++) {
+        const Entry *entry = &metrics->entries[i];
+        if (text_index(entry->key, names.items, names.count) < 0)
+            warn(draft->ctx, "metric-unused", entry->origin,
+                 "the autoscaler reads no metric \"%s\", so this entry changes nothing; %s",
+                 entry->key,
+                 text_suggest(&draft->ctx->arena, entry->key, names.items, names.count));
+    }
+}
+
+void metrics_finish(Draft *draft)
+{
+    draft->workload->metrics = draft->models.items;
+    draft->workload->metric_count = draft->models.count;
+    infer_capacity(draft);
+    warn_of_unread_entries(draft);
+}

@@ -1,0 +1,191 @@
+#include "sim/input/scenario/recorded.h"
+
+#include "sim/base/format.h"
+#include "sim/base/quantity.h"
+#include "sim/input/document/field.h"
+
+typedef enum { OF_REQUEST, OF_LIMIT, OF_CORE } Reference;
+typedef enum { UNIT_UNSTATED = -1, IN_PERCENT, IN_FRACTION } Unit;
+
+static const char *const REFERENCES[] = {"request", "limit", "core"};
+static const char *const UNITS[] = {"percent", "fraction"};
+
+/* Between these two peaks a column could be a busy pod's fractions or an idle one's percentages. */
+#define HIGHEST_FRACTION 1.5
+#define LOWEST_PERCENT 5.0
+
+/* This near its ceiling, a reading no longer follows the demand. */
+#define SATURATED 0.98
+
+static double peak_of(const Trace *trace, const double *values)
+{
+    double peak = 0;
+    for (size_t row = 0; row < trace->rows; row++)
+        peak = GREATER(peak, values[row]);
+    return peak;
+}
+
+/* Warns of the rows in which `usage` reached `ceiling`, times `replicas` where those are given. */
+static void warn_of_saturation(const Draft *draft, const double *usage, double ceiling,
+                               const double *replicas)
+{
+    const Trace *trace = draft->scenario->trace;
+    Seconds total = 0, stretch = 0, longest = 0, longest_from = 0;
+    for (size_t row = 0; row < trace->rows; row++) {
+        Seconds end = row + 1 < trace->rows ? trace->seconds[row + 1] : trace->duration;
+        bool is_full =
+            usage[row] > 0 && usage[row] >= SATURATED * ceiling * (replicas ? replicas[row] : 1);
+        stretch = is_full ? stretch + end - trace->seconds[row] : 0;
+        total += is_full ? end - trace->seconds[row] : 0;
+        if (stretch > longest) {
+            longest = stretch;
+            longest_from = end - stretch;
+        }
+    }
+    Arena *arena = &draft->ctx->arena;
+    if (total > 0)
+        warn(
+            draft->ctx, "recorded-saturation", (Origin){.file = draft->load->file},
+            "\"%s\" was saturated for %s (longest: %s from %s), so true demand was higher then and "
+            "overload is understated; replay a request rate if you have one",
+            draft->load->name, format_time_span(arena, (double)total),
+            format_time_span(arena, (double)longest),
+            trace_format_moment(arena, trace, longest_from));
+}
+
+void recorded_warn_of_throttling(const Draft *draft)
+{
+    const MetricNeed *need = draft->primary;
+    const Workload *workload = draft->workload;
+    Milli limit = draft_limit(draft, NEED_CPU, NULL);
+    if (!need || need->kind != NEED_CPU || limit == NO_QUANTITY || !workload->observed_replicas)
+        return;
+    const Entry *entry = draft_metric_entry(draft->input->settings, need);
+    if (workload->capacity == 0 && !(entry && node_get(entry->value, "per_unit")))
+        warn_of_saturation(draft, workload->load, (double)limit / 1000,
+                           workload->observed_replicas);
+}
+
+/* What the column shows for 100%. */
+static bool read_full_scale(const Draft *draft, double *full)
+{
+    const Column *column = draft->load;
+    int unit = column->unit == COLUMN_PERCENT ? IN_PERCENT : UNIT_UNSTATED;
+    if (!field_choice(draft->ctx, draft->input->settings, "recorded_unit", UNITS, LENGTH(UNITS),
+                      &unit))
+        return false;
+    double peak = peak_of(draft->scenario->trace, column->values);
+    if (unit == UNIT_UNSTATED && peak > HIGHEST_FRACTION && peak < LOWEST_PERCENT)
+        return fail(draft->ctx, (Origin){.file = column->file},
+                    "\"%s\" peaks at %.3g, which could be %.3g%% or %.0f%%; say which with "
+                    "--recorded-unit percent or fraction",
+                    column->name, peak, peak, 100 * peak);
+    *full = unit == IN_PERCENT || (unit == UNIT_UNSTATED && peak >= LOWEST_PERCENT) ? 100 : 1;
+    return true;
+}
+
+/* The load becomes `column × replicas × scale / divisor`, divided last so that whole results are.
+ */
+static bool multiply(Draft *draft, double scale, double divisor, const char **by)
+{
+    Arena *arena = &draft->ctx->arena;
+    const Node *setting = node_get(draft->input->settings, "recorded_replicas");
+    const Column *replicas = NULL;
+    double fixed = 0;
+    if (!node_text(setting) || !number_parse(setting->text, &fixed))
+        replicas = draft_column(draft, setting);
+    if (!replicas && fixed <= 0)
+        return fail(draft->ctx, setting->origin,
+                    "%s cannot be the recorded replicas; name a column, or give a number above 0",
+                    node_describe(arena, setting));
+    if (replicas == draft->load)
+        return fail(draft->ctx, setting->origin,
+                    "\"%s\" is both the load and its replicas; name the load with --column",
+                    setting->text);
+
+    size_t rows = draft->scenario->trace->rows;
+    double *demand = ARENA_ARRAY(arena, double, rows);
+    for (size_t row = 0; row < rows; row++)
+        demand[row] =
+            draft->load->values[row] * (replicas ? replicas->values[row] : fixed) * scale / divisor;
+    draft->workload->load = demand;
+    draft->is_recorded = true;
+    if (replicas && !node_get(draft->input->settings, "observed"))
+        draft->workload->observed_replicas = replicas->values;
+    *by = replicas ? arena_printf(arena, "\"%s\"", replicas->name)
+                   : format_count(arena, fixed, "replica");
+    return true;
+}
+
+/* A per-pod average of anything else, such as requests per second, times the pods is its total. */
+static bool convert_average(Draft *draft)
+{
+    const char *by;
+    if (!multiply(draft, 1, 1, &by))
+        return false;
+    assume(draft->ctx, "%s\"%s\" is a per-pod average; times %s it is the demand", draft->prefix,
+           draft->load->name, by);
+    return true;
+}
+
+/* In the unit of `request`, what 100% of the recorded utilization stands for. */
+static bool read_reference(const Draft *draft, Milli request, Milli limit, Milli *reference,
+                           const char **name)
+{
+    const Node *settings = draft->input->settings;
+    int choice = OF_REQUEST;
+    if (!field_choice(draft->ctx, settings, "recorded_as", REFERENCES, LENGTH(REFERENCES), &choice))
+        return false;
+    *reference = choice == OF_REQUEST ? request : choice == OF_LIMIT ? limit : 1000;
+    *name = choice == OF_CORE ? "a core" : choice == OF_LIMIT ? "the limit" : "the request";
+    if (choice == OF_REQUEST || (*reference > 0 && request > 0))
+        return true;
+    return fail(draft->ctx, node_get(settings, "recorded_as")->origin,
+                "a share of %s needs the pod's %s, which the files do not give; add its Deployment",
+                *name, choice == OF_LIMIT ? "request and limit" : "CPU request");
+}
+
+/* CPU becomes cores, so that another request can be tried on it. The rest count in full pods. */
+static bool convert_utilization(Draft *draft, NeedKind kind, const char *container)
+{
+    bool is_resource = kind == NEED_CPU || kind == NEED_MEMORY;
+    Milli request = is_resource ? draft_request(draft, kind, container) : NO_QUANTITY;
+    Milli limit = is_resource ? draft_limit(draft, kind, container) : NO_QUANTITY, reference;
+    const char *reference_name, *by;
+    double full;
+    if (!read_full_scale(draft, &full) ||
+        !read_reference(draft, request, limit, &reference, &reference_name))
+        return false;
+    if (request <= 0)
+        request = reference = 1000;
+    double unit = kind == NEED_CPU ? 1000 : (double)request;
+    if (!multiply(draft, (double)reference, full * unit, &by))
+        return false;
+
+    if (draft->workload->capacity > 0)
+        warn(draft->ctx, "capacity-unused", node_get(draft->input->settings, "capacity")->origin,
+             "a recorded utilization sets its own capacity, so this one is not used; remove it");
+    draft->workload->capacity = (double)request / unit;
+    draft->workload->load_name = kind == NEED_CPU ? "cores" : "fully busy pods";
+    assume(draft->ctx, "%s\"%s\" is each pod's use of %s, %s; times %s it is the demand, in %s",
+           draft->prefix, draft->load->name, kind == NEED_WORKERS ? "its workers" : reference_name,
+           full > 1 ? "in percent" : "as a fraction of 1", by, draft->workload->load_name);
+
+    /* With no limit known, readings that never pass 100% suggest that they could not. */
+    const double *values = draft->load->values;
+    if (limit > 0)
+        warn_of_saturation(draft, values, full * (double)limit / (double)reference, NULL);
+    else if (peak_of(draft->scenario->trace, values) <= full)
+        warn_of_saturation(draft, values, full, NULL);
+    return true;
+}
+
+bool recorded_to_demand(Draft *draft)
+{
+    const MetricNeed *need = draft->primary;
+    const HpaMetric *metric = need ? draft_hpa_metric(&draft->resolved->translation, need) : NULL;
+    if (need && need->kind == NEED_QUANTITY)
+        return convert_average(draft);
+    return convert_utilization(draft, need ? need->kind : NEED_CPU,
+                               metric ? metric->container : NULL);
+}

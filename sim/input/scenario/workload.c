@@ -1,0 +1,141 @@
+#include "sim/input/scenario/workload.h"
+
+#include "sim/base/duration.h"
+#include "sim/input/document/field.h"
+#include "sim/input/scenario/demand.h"
+#include "sim/input/scenario/keys.h"
+#include "sim/input/scenario/metrics.h"
+
+#include <math.h>
+
+enum { USUAL_PENDING = 5, USUAL_START = 30, UNSTATED = -1 };
+
+static bool read_pod(Draft *draft)
+{
+    Context *ctx = draft->ctx;
+    const Node *settings = node_get(draft->input->settings, "pod");
+    PodModel *pod = &draft->workload->pod;
+    Count min_ready = 0;
+    *pod = (PodModel){.pending_for = UNSTATED, .ready_after = UNSTATED};
+    if ((draft->resolved->template &&
+         !pod_template_read(ctx, draft->resolved->template, &draft->pod)) ||
+        !field_count(ctx, node_get(draft->resolved->manifest, "spec"), "minReadySeconds", 0,
+                     INT32_MAX, &min_ready) ||
+        !keys_check(ctx, settings, &POD_KEYS) ||
+        !field_duration(ctx, settings, "pending_for", &pod->pending_for) ||
+        !field_duration(ctx, settings, "ready_after", &pod->ready_after) ||
+        !field_duration(ctx, settings, "stops_after", &pod->stops_after))
+        return false;
+    pod->containers = draft->pod.containers;
+    pod->container_count = draft->pod.container_count;
+    pod->min_ready = min_ready;
+
+    if (pod->pending_for == UNSTATED)
+        pod->pending_for =
+            pod->ready_after == UNSTATED ? USUAL_PENDING : LESSER(pod->ready_after, USUAL_PENDING);
+    if (pod->ready_after == UNSTATED) {
+        pod->ready_after = draft->pod.has_probes ? pod->pending_for + draft->pod.probe_delay
+                                                 : GREATER(pod->pending_for, USUAL_START);
+        assume(ctx, "%sa new pod is Ready after %s%s (pod.ready_after)", draft->prefix,
+               duration_format(&ctx->arena, pod->ready_after),
+               draft->pod.has_probes ? ", the earliest that its probes allow" : "");
+    }
+    return pod->ready_after >= pod->pending_for ||
+           fail(ctx, settings->origin,
+                "a pod cannot be Ready before it runs; both times count from when it gets a node, "
+                "so make ready_after at least pending_for");
+}
+
+static bool read_followed_replicas(Draft *draft, const Node *replicas)
+{
+    static const char *const KEYS[] = {"column"};
+    const char *name = NULL;
+    if (!field_check_keys(draft->ctx, replicas, "replicas", KEYS, LENGTH(KEYS)) ||
+        !field_require(draft->ctx, replicas, "column", "name the column of replica counts") ||
+        !field_text(draft->ctx, replicas, "column", &name))
+        return false;
+    draft->workload->followed_replicas = trace_column(draft->scenario->trace, name)->values;
+    if (draft->resolved->translation.need_count > 0)
+        assume(draft->ctx, "%sthe replicas follow \"%s\", and the autoscaler is left out",
+               draft->prefix, name);
+    return true;
+}
+
+static bool read_replicas(Draft *draft)
+{
+    Context *ctx = draft->ctx;
+    const Node *settings = draft->input->settings;
+    const Translation *translation = &draft->resolved->translation;
+    Count *replicas = &draft->workload->replicas;
+    *replicas = translation->replicas;
+    if (node_is(node_get(settings, "replicas"), NODE_MAP))
+        return read_followed_replicas(draft, node_get(settings, "replicas"));
+    if (node_get(settings, "replicas"))
+        return field_count(ctx, settings, "replicas", 0, INT32_MAX, replicas);
+
+    if (translation->autoscaler.hpa || translation->autoscaler.legacy) {
+        if (*replicas == NO_COUNT)
+            assume(ctx,
+                   "%sthe run starts with the replicas that the first sample calls for "
+                   "(replicas)",
+                   draft->prefix);
+        else
+            assume(ctx, "%sthe run starts with %d replicas, as a new service does (replicas)",
+                   draft->prefix, *replicas);
+        return true;
+    }
+    if (*replicas == NO_COUNT) {
+        *replicas = 1;
+        if (!field_count(ctx, node_get(draft->resolved->manifest, "spec"), "replicas", 0, INT32_MAX,
+                         replicas))
+            return false;
+    }
+    assume(ctx, "%snothing autoscales %s, so its count stays at %d", draft->prefix,
+           draft->input->name, *replicas);
+    return true;
+}
+
+static bool read_scoring(Draft *draft)
+{
+    Context *ctx = draft->ctx;
+    const Node *settings = draft->input->settings, *service = node_get(settings, "service_time");
+    Workload *workload = draft->workload;
+    if (!field_share(ctx, settings, "overload_at", &workload->overload_at) ||
+        !field_number(ctx, settings, "pod_price", &workload->pod_price))
+        return false;
+    if (workload->overload_at < 0.01 || workload->overload_at > 10)
+        return fail(ctx, node_get(settings, "overload_at")->origin,
+                    "overload_at is a share of capacity from 1%% to 1000%%; write 80%% or 0.8");
+    if (service &&
+        (!node_text(service) || !duration_parse_exact(service->text, &workload->service_time) ||
+         workload->service_time < 1e-9))
+        return fail(ctx, service->origin, "%s is no service time; write a duration such as 80ms",
+                    node_describe(&ctx->arena, service));
+    return true;
+}
+
+bool workload_read(Context *ctx, const Inputs *inputs, const Scenario *scenario, size_t index,
+                   Workload *workload, Draft *draft)
+{
+    const WorkloadInput *input = &inputs->workloads[index];
+    const Translation *translation = &inputs->resolved[index].translation;
+    bool is_alone = inputs->workload_count == 1;
+    *workload = (Workload){.name = input->name, .overload_at = 1, .pod_price = NAN};
+    *draft = (Draft){
+        .ctx = ctx,
+        .scenario = scenario,
+        .inputs = inputs,
+        .input = input,
+        .resolved = &inputs->resolved[index],
+        .workload = workload,
+        .prefix = is_alone ? "" : arena_printf(&ctx->arena, "%s: ", input->name),
+        .set = is_alone ? "--set " : arena_printf(&ctx->arena, "--set %s:", input->name),
+    };
+    if (!read_pod(draft) || !read_replicas(draft) || !read_scoring(draft) || !demand_read(draft))
+        return false;
+    if (!workload->followed_replicas && !metrics_bind(draft, translation, &workload->autoscaler))
+        return false;
+    if (!workload->autoscaler.hpa && !workload->autoscaler.legacy)
+        workload->autoscaler = (Autoscaler){.max_replicas = INT32_MAX};
+    return true;
+}
