@@ -1,0 +1,144 @@
+#include "sim/output/chart/comparison.h"
+
+#include "sim/base/format.h"
+#include "sim/output/chart/marks.h"
+#include "sim/output/chart/panels.h"
+
+/* Each differs in its dashes too, for grey print. */
+static const PlotSeries OVERLAID[CHART_MOST_OVERLAID] = {
+    {.ink = PLOT_BLACK, .shape = PLOT_THIN_LINE}, {.ink = PLOT_ORANGE},
+    {.ink = PLOT_BLUE, .dash = PLOT_DASHED},      {.ink = PLOT_GREEN, .dash = PLOT_DASH_DOTTED},
+    {.ink = PLOT_PURPLE, .dash = PLOT_DOTTED},
+};
+
+static const WorkloadHistory *workload_of(const ChartRun *run)
+{
+    return &run->history->workloads[run->workload];
+}
+
+static const char *left_out(Arena *arena, size_t shown, size_t count)
+{
+    return shown < count ? arena_printf(arena, "The first %zu of %zu are shown.", shown, count)
+                         : NULL;
+}
+
+static void overlay(Draft *draft, size_t index, const Track *track, const char *label)
+{
+    PlotSeries series = OVERLAID[index];
+    series.label = label;
+    draft_add(draft, track, series);
+}
+
+static const char *spell_shortfall(Arena *arena, double pods)
+{
+    return pods > 0 ? format_count(arena, pods, "pod") : "";
+}
+
+Chart chart_overlay(const char *title, const ChartRun *runs, size_t count, ChartWindow window)
+{
+    size_t shown = LESSER(count, CHART_MOST_OVERLAID);
+    Draft draft = draft_begin(runs[0].history->scenario, window);
+    Arena *arena = &draft.arena;
+    panel_demand(&draft, workload_of(runs), false);
+    if (draft.panels.count > 0)
+        draft.panels.items[0].minor = true;
+
+    for (size_t i = 0; i < shown; i++) {
+        const Track *replicas = &workload_of(&runs[i])->tracks[TRACK_REPLICAS];
+        overlay(&draft, i, replicas, runs[i].label);
+        draft_readout(&draft, runs[i].label, replicas, format_number);
+    }
+    draft_panel(&draft, (PlotPanel){"Replicas (pods)", .unit = PLOT_WHOLE});
+
+    for (size_t i = 0; i < shown; i++)
+        if (runs[i].history->scenario->cluster)
+            overlay(&draft, i, &runs[i].history->cluster.nodes, runs[i].label);
+    draft_panel(&draft, (PlotPanel){"Nodes", .unit = PLOT_WHOLE});
+
+    for (size_t i = 0; i < shown; i++) {
+        const Track *tracks = workload_of(&runs[i])->tracks;
+        if (tracks[TRACK_NEEDED].count == 0)
+            continue;
+        draft_lane(&draft, &tracks[TRACK_SHORT], runs[i].label, OVERLAID[i].ink);
+        draft_readout(&draft, arena_printf(arena, "%s is short by", runs[i].label),
+                      &tracks[TRACK_SHORT], spell_shortfall);
+        LIST_ADD(arena, draft.foci, &tracks[TRACK_SHORT]);
+    }
+    draft_panel(&draft, (PlotPanel){"Overloaded (share of the time)"});
+
+    LIST_ADD(arena, draft.foci, &workload_of(runs)->tracks[TRACK_LOAD]);
+    marks_add(&draft, runs[0].history, runs[0].workload);
+    return draft_stacked(&draft, (PlotHeading){title, left_out(arena, shown, count)});
+}
+
+static const char *note_of(Draft *draft, const WorkloadHistory *workload)
+{
+    Arena *arena = &draft->arena;
+    double hours = draft_summary(draft, &workload->tracks[TRACK_PODS]).integral / HOUR;
+    Seconds lacking = draft_summary(draft, &workload->tracks[TRACK_SHORT]).seconds_above_zero;
+    const char *cost = format_count(arena, hours, "pod-hour");
+    if (workload->tracks[TRACK_NEEDED].count == 0)
+        return cost;
+    if (lacking == 0)
+        return arena_printf(arena, "%s, never short", cost);
+    return arena_printf(arena, "%s, %s short", cost, format_time_span(arena, (double)lacking));
+}
+
+Chart chart_multiples(const char *title, const ChartRun *runs, size_t count, ChartWindow window,
+                      bool same_scale)
+{
+    size_t shown = LESSER(count, CHART_MOST_MULTIPLES);
+    Draft draft = draft_begin(runs[0].history->scenario, window);
+    for (size_t i = 0; i < shown; i++) {
+        const WorkloadHistory *workload = workload_of(&runs[i]);
+        shade_overload(&draft, workload, "overloaded");
+        draft_add(&draft, &workload->tracks[TRACK_NEEDED],
+                  (PlotSeries){"pods needed", PLOT_AREA, PLOT_GREY});
+        draft_add(&draft, &workload->tracks[TRACK_READY],
+                  (PlotSeries){"pods Ready", PLOT_LINE, PLOT_BLUE});
+        draft_panel(&draft, (PlotPanel){runs[i].label, note_of(&draft, workload), PLOT_WHOLE});
+    }
+    const char *omission = left_out(&draft.arena, shown, count);
+    const char *subtitle = arena_printf(
+        &draft.arena, "Pods, %s. %s",
+        same_scale ? "all on one scale" : "each panel on its own scale", omission ? omission : "");
+    return draft_multiples(&draft, (PlotHeading){title, subtitle}, same_scale);
+}
+
+static double beyond(double difference, double sign)
+{
+    return fmax(difference * sign, 0);
+}
+
+Chart chart_backtest(const char *title, const History *history, size_t workload,
+                     const double *observed, ChartWindow window)
+{
+    const Trace *trace = history->scenario->trace;
+    const WorkloadHistory *own = &history->workloads[workload];
+    const Track *simulated = &own->tracks[TRACK_REPLICAS];
+    Track recorded = {0};
+    for (size_t row = 0; row < trace->rows; row++)
+        track_set(&recorded, trace->seconds[row], observed[row]);
+
+    Draft draft = draft_begin(history->scenario, window);
+    panel_demand(&draft, own, false);
+    draft_add(&draft, &recorded, (PlotSeries){"observed", PLOT_AREA, PLOT_ORANGE});
+    draft_add(&draft, simulated, (PlotSeries){"simulated", PLOT_LINE, PLOT_BLUE});
+    draft_panel(&draft, (PlotPanel){"Replicas (pods)", .unit = PLOT_WHOLE});
+    draft_readout(&draft, "observed", &recorded, format_number);
+    draft_readout(&draft, "simulated", simulated, format_number);
+
+    const Track *difference = draft_sum(&draft, simulated, -1, &recorded);
+    const Track *more = draft_map(&draft, difference, beyond, 1);
+    const Track *fewer = draft_map(&draft, difference, beyond, -1);
+    draft_add(&draft, more, (PlotSeries){"more simulated", PLOT_AREA, PLOT_BLUE});
+    draft_add(&draft, fewer, (PlotSeries){"more observed", PLOT_AREA, PLOT_ORANGE});
+    draft_panel(&draft, (PlotPanel){"Disagreement (pods)", .unit = PLOT_WHOLE, .minor = true});
+    LIST_ADD(&draft.arena, draft.foci, draft_sum(&draft, more, 1, fewer));
+
+    panel_holds(&draft, own);
+    marks_add(&draft, history, workload);
+    Chart chart = draft_stacked(&draft, (PlotHeading){title});
+    track_free(&recorded);
+    return chart;
+}

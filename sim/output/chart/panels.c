@@ -1,0 +1,189 @@
+#include "sim/output/chart/panels.h"
+
+#include "sim/base/format.h"
+#include "sim/base/text.h"
+
+enum { MOST_METRIC_PANELS = 6, MOST_POOL_AREAS = 5 };
+
+static const char *spell_above_zero(Arena *arena, double value)
+{
+    return value > 0 ? format_number(arena, value) : "";
+}
+
+static const char *spell_hold(Arena *arena, double value)
+{
+    (void)arena;
+    return HOLD_NAMES[(Hold)value];
+}
+
+static const char *spell_bytes(Arena *arena, double bytes)
+{
+    bool large = bytes >= 0x1p30;
+    return arena_printf(arena, "%s %s", format_number(arena, bytes / (large ? 0x1p30 : 0x1p20)),
+                        large ? "Gi" : "Mi");
+}
+
+static bool is_ever_above_zero(const Draft *draft, const Track *track)
+{
+    return track_summary(track, draft->window.from, draft->window.until).most > 0;
+}
+
+void shade_overload(Draft *draft, const WorkloadHistory *workload, const char *label)
+{
+    draft_add(draft, &workload->tracks[TRACK_SHORT], (PlotSeries){label, PLOT_SHADE, PLOT_RED});
+}
+
+void panel_demand(Draft *draft, const WorkloadHistory *workload, bool with_capacity)
+{
+    const Workload *spec = workload->spec;
+    if (!spec->load)
+        return;
+    with_capacity = with_capacity && spec->capacity > 0;
+    const Track *load = &workload->tracks[TRACK_LOAD];
+    if (with_capacity)
+        shade_overload(draft, workload, "overloaded");
+    draft_add(draft, load, (PlotSeries){"demand", PLOT_AREA, PLOT_GREY});
+    draft_readout(draft, "demand", load, format_number);
+    if (with_capacity) {
+        const Track *capacity = draft_sum(draft, NULL, spec->capacity * spec->overload_at,
+                                          &workload->tracks[TRACK_READY]);
+        draft_add(draft, capacity, (PlotSeries){"capacity of Ready pods", PLOT_LINE, PLOT_BLUE});
+        draft_readout(draft, "capacity", capacity, format_number);
+    }
+    const char *title =
+        arena_printf(&draft->arena, "Demand%s (%s)", with_capacity ? " and capacity" : "",
+                     spec->load_name ? spec->load_name : "units of the trace");
+    draft_panel(draft, (PlotPanel){title});
+}
+
+void panel_replicas(Draft *draft, const WorkloadHistory *workload)
+{
+    const Track *tracks = workload->tracks;
+    shade_overload(draft, workload, workload->spec->load ? NULL : "overloaded");
+    draft_add(draft, &tracks[TRACK_READY], (PlotSeries){"Ready", PLOT_AREA, PLOT_SKY});
+    draft_add(draft, &tracks[TRACK_DESIRED], (PlotSeries){"desired", PLOT_THIN_LINE, PLOT_ORANGE});
+    draft_add(draft, &tracks[TRACK_REPLICAS], (PlotSeries){"set", PLOT_LINE, PLOT_BLUE});
+    draft_add(draft, &tracks[TRACK_MIN], (PlotSeries){"min", PLOT_LIMIT, PLOT_BLACK, PLOT_DOTTED});
+    draft_add(draft, &tracks[TRACK_MAX], (PlotSeries){"max", PLOT_LIMIT, PLOT_BLACK, PLOT_DASHED});
+    draft_panel(draft, (PlotPanel){"Replicas (pods)", .unit = PLOT_WHOLE});
+
+    draft_readout(draft, "pods needed", &tracks[TRACK_NEEDED], format_number);
+    draft_readout(draft, "Ready", &tracks[TRACK_READY], format_number);
+    draft_readout(draft, "short by", &tracks[TRACK_SHORT], spell_above_zero);
+    draft_readout(draft, "without a node", &tracks[TRACK_UNPLACED], spell_above_zero);
+    draft_readout(draft, "desired", &tracks[TRACK_DESIRED], format_number);
+    draft_readout(draft, "set", &tracks[TRACK_REPLICAS], format_number);
+}
+
+void panel_versions(Draft *draft, const WorkloadHistory *workload)
+{
+    const Track *pods = &workload->tracks[TRACK_PODS];
+    const Track *canary = &workload->tracks[TRACK_CANARY];
+    if (!is_ever_above_zero(draft, canary))
+        return;
+    const Track *stable = draft_sum(draft, pods, -1, canary);
+    draft_add(draft, pods, (PlotSeries){"canary (new version)", PLOT_AREA, PLOT_ORANGE});
+    draft_add(draft, stable, (PlotSeries){"stable", PLOT_AREA, PLOT_BLUE});
+    draft_panel(draft, (PlotPanel){"Versions (pods)", .unit = PLOT_WHOLE});
+    draft_readout(draft, "stable", stable, format_number);
+    draft_readout(draft, "canary", canary, spell_above_zero);
+}
+
+static void panel_metric(Draft *draft, const WorkloadHistory *workload, const MetricHistory *metric)
+{
+    const char *name = workload->spec->metrics[metric->model].name;
+    bool is_share = metric->target_type == HPA_UTILIZATION;
+    bool is_bytes = !is_share && text_ends_with(name, "memory");
+    const char *measure = is_bytes ? "bytes" : text_ends_with(name, "cpu") ? "cores" : "value";
+    const char *title =
+        is_share ? arena_printf(&draft->arena, "Metric %s (utilization)", name)
+                 : arena_printf(&draft->arena, "Metric %s (%s%s)", name, measure,
+                                metric->target_type == HPA_AVERAGE_VALUE ? " per pod" : "");
+
+    shade_overload(draft, workload, NULL);
+    draft_add(draft, &metric->reading, (PlotSeries){"as read", PLOT_LINE, PLOT_GREEN});
+    draft_add(
+        draft, &metric->high,
+        (PlotSeries){"tolerance", PLOT_BAND, PLOT_GREY, .floor = draft_steps(draft, &metric->low)});
+    draft_add(draft, &metric->target,
+              (PlotSeries){"target", PLOT_THIN_LINE, PLOT_BLACK, PLOT_DASHED});
+    draft_panel(draft, (PlotPanel){title, .unit = is_share   ? PLOT_SHARE
+                                                  : is_bytes ? PLOT_BYTES
+                                                             : PLOT_NUMBER});
+
+    Spelling spelling = is_share ? format_percent : is_bytes ? spell_bytes : format_number;
+    draft_readout(draft, name, &metric->reading, spelling);
+    draft_readout(draft, arena_printf(&draft->arena, "%s target", name), &metric->target, spelling);
+}
+
+void panel_metrics(Draft *draft, const WorkloadHistory *workload)
+{
+    size_t shown = 0;
+    for (size_t i = 0; i < workload->metrics.count && shown < MOST_METRIC_PANELS; i++) {
+        if (!is_ever_above_zero(draft, &workload->metrics.items[i].target))
+            continue;
+        panel_metric(draft, workload, &workload->metrics.items[i]);
+        shown++;
+    }
+}
+
+/* The pools past the first few are drawn as one. */
+static void add_pools(Draft *draft, const History *history)
+{
+    static const PlotInk INKS[MOST_POOL_AREAS] = {PLOT_PURPLE, PLOT_GREY, PLOT_ORANGE, PLOT_BLUE,
+                                                  PLOT_GREEN};
+    const ClusterHistory *cluster = &history->cluster;
+    size_t named = LESSER(cluster->pool_count, MOST_POOL_AREAS);
+    const Track *sums[MOST_POOL_AREAS];
+    for (size_t i = 0; i < named; i++)
+        sums[i] = draft_sum(draft, i ? sums[i - 1] : NULL, 1, &cluster->pools[i]);
+    if (named < cluster->pool_count)
+        draft_add(draft, &cluster->nodes, (PlotSeries){"other pools", PLOT_AREA, PLOT_SKY});
+    for (size_t i = named; i-- > 0;)
+        draft_add(draft, sums[i],
+                  (PlotSeries){arena_printf(&draft->arena, "pool %zu", i + 1), PLOT_AREA, INKS[i]});
+}
+
+void panel_cluster(Draft *draft, const History *history)
+{
+    const ClusterHistory *cluster = &history->cluster;
+    if (!history->scenario->cluster)
+        return;
+    add_pools(draft, history);
+    draft_add(draft, &cluster->ready_nodes, (PlotSeries){"Ready", PLOT_THIN_LINE, PLOT_BLACK});
+    draft_panel(draft, (PlotPanel){"Nodes, with those on order", .unit = PLOT_WHOLE});
+    draft_readout(draft, "nodes", &cluster->nodes, format_number);
+    draft_readout(draft, "Ready nodes", &cluster->ready_nodes, format_number);
+    if (!is_ever_above_zero(draft, &cluster->pending))
+        return;
+
+    draft_add(draft, &cluster->pending, (PlotSeries){NULL, PLOT_AREA, PLOT_RED});
+    draft_add(draft, &cluster->pending, (PlotSeries){NULL, PLOT_THIN_LINE, PLOT_RED});
+    draft_panel(draft, (PlotPanel){"Pending in the cluster (pods without a node)",
+                                   .unit = PLOT_WHOLE, .minor = true});
+    draft_readout(draft, "pending in the cluster", &cluster->pending, spell_above_zero);
+}
+
+static double equals(double value, double wanted)
+{
+    return value == wanted;
+}
+
+void panel_holds(Draft *draft, const WorkloadHistory *workload)
+{
+    /* Warm where pods may be lacking, cool where they are kept, grey where the count is at rest. */
+    static const PlotInk INKS[HOLD_COUNT] = {
+        [HOLD_TOLERANCE] = PLOT_GREY,       [HOLD_UP_WINDOW] = PLOT_ORANGE,
+        [HOLD_DOWN_WINDOW] = PLOT_BLUE,     [HOLD_UP_RATE] = PLOT_ORANGE,
+        [HOLD_DOWN_RATE] = PLOT_BLUE,       [HOLD_MIN] = PLOT_BLUE,
+        [HOLD_MAX] = PLOT_ORANGE,           [HOLD_NO_METRIC] = PLOT_PURPLE,
+        [HOLD_STARTING_PODS] = PLOT_ORANGE, [HOLD_PAUSED] = PLOT_PURPLE,
+        [HOLD_NO_NODE] = PLOT_RED,
+    };
+    const Track *holds = &workload->tracks[TRACK_HOLD];
+    for (Hold hold = HOLD_NONE + 1; hold < HOLD_COUNT; hold++)
+        if (track_seconds_at(holds, hold, draft->window.from, draft->window.until) > 0)
+            draft_lane(draft, draft_map(draft, holds, equals, hold), HOLD_NAMES[hold], INKS[hold]);
+    draft_panel(draft, (PlotPanel){"What held the count (share of the time)"});
+    draft_readout(draft, "held by", holds, spell_hold);
+}
