@@ -6,8 +6,9 @@
 
 typedef struct {
     const char *name;
-    Origin origin; /* where it was named */
-    bool optional; /* no error when the files lack it */
+    Origin origin;        /* where it was named */
+    bool optional;        /* no error when the files lack it */
+    bool counts_replicas; /* so `scale`, `read_as` and a gap rule that invents values pass it by */
 } ColumnWish;
 
 /* Only these columns are kept in memory, each under the name that it was wished by. */
@@ -21,6 +22,7 @@ typedef struct {
 } TraceWishes;
 
 /* `setting` is a path, a map of options with `file`, or a list of those. `files` gains each path
- * read. `unchosen` gains the names of the numeric columns that were not kept. */
+ * read. `unchosen` gains the names of the numeric columns that were not kept. Null on
+ * failure, which includes having no column at all to keep. */
 const Trace *trace_load(Context *ctx, const Node *setting, const TraceWishes *wishes, Words *files,
                         Words *unchosen);

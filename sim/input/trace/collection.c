@@ -1,0 +1,275 @@
+#include "sim/input/trace/collection.h"
+
+#include "sim/base/text.h"
+#include "sim/input/trace/choose.h"
+#include "sim/input/trace/names.h"
+#include "sim/input/trace/settle.h"
+
+/* Far above any load, and far enough below overflow for every sum and product made of it. */
+#define MOST_LOAD 1e30
+
+static Recording plan_recording(Arena *arena, const Collection *collection,
+                                const TraceOptions *options, const TraceWishes *wishes)
+{
+    Recording recording = {options};
+    for (size_t i = 0; i < wishes->columns.count; i++)
+        LIST_ADD(arena, recording.wanted, wishes->columns.items[i].name);
+    LIST_ADD(arena, recording.wanted, "replicas");
+    if (options->column)
+        LIST_ADD(arena, recording.wanted, node_text(options->column));
+    if (collection->column.name)
+        LIST_ADD(arena, recording.wanted, collection->column.name);
+    recording.wants_load =
+        (wishes->load && !collection->column.name) || (options->name && !options->column);
+    return recording;
+}
+
+/* The `name` option tells apart files whose columns are all called the same. */
+static bool rename_column(Context *ctx, const Recording *recording)
+{
+    const TraceOptions *options = recording->options;
+    Collection alone = {.series = recording->series};
+    SeriesList found = {0};
+    if (!options->column)
+        found = collection_loads(&ctx->arena, &alone, &found);
+    else if (!collection_find(ctx, &alone,
+                              &(ColumnWish){node_text(options->column), options->column->origin},
+                              &found))
+        return false;
+    for (size_t i = 0; i < found.count; i++) {
+        Series *series = found.items[i];
+        if (!series->kept)
+            return fail(ctx, options->origin,
+                        "%s has several columns; say with \"column\" which is to be named \"%s\"",
+                        recording->file, options->name);
+        series->name = series->name == series->measure ? options->name : series->name;
+        series->measure = options->name;
+    }
+    return true;
+}
+
+static void mark_replica_counts(Arena *arena, const SeriesList *list, const TraceWishes *wishes)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        Series *series = list->items[i];
+        series->counts_replicas =
+            name_counts_replicas(series->measure) || series_may_answer(series, "replicas");
+    }
+    for (size_t i = 0; i < wishes->columns.count; i++) {
+        const ColumnWish *wish = &wishes->columns.items[i];
+        SeriesList found =
+            wish->counts_replicas ? series_answering(arena, list, wish->name) : (SeriesList){0};
+        for (size_t j = 0; j < found.count; j++)
+            found.items[j]->counts_replicas = true;
+    }
+}
+
+static void scale_series(Arena *arena, Series *series)
+{
+    double scale = series->counts_replicas ? 1 : series->options->scale;
+    if (series->counts_replicas)
+        series->kind = READ_AS_GAUGE;
+    if (!(series->summary.max * GREATER(scale, 1) <= MOST_LOAD))
+        series_spoil(arena, series, 0, "\"%s\" reaches %g, which is too large to be load",
+                     series->name, series->summary.max * GREATER(scale, 1));
+    for (size_t i = 0; i < series->samples.count && scale != 1; i++)
+        series->samples.values[i] *= scale;
+}
+
+/* Whether `later` is more of the same series, as next week's export is. Two that cover mostly the
+ * same time are different things under one name. */
+static bool continues(const Series *earlier, const Series *later)
+{
+    if (!earlier->kept || !later->kept || earlier->dated != later->dated ||
+        !name_same(earlier->name, later->name))
+        return false;
+    Summary a = earlier->summary, b = later->summary;
+    if (a.count == 0 || b.count == 0)
+        return true;
+    int64_t overlap = LESSER(a.last, b.last) - GREATER(a.first, b.first);
+    return 2 * overlap < LESSER(a.last - a.first, b.last - b.first);
+}
+
+static void append_series(Series *series, Series *more)
+{
+    for (size_t i = 0; i < more->samples.count; i++)
+        samples_add(&series->samples, more->samples.times[i], more->samples.values[i]);
+    samples_free(&more->samples);
+    series->summary = summary_merged(series->summary, more->summary);
+    if (more->flaw && !series->flaw) {
+        series->file = more->file;
+        series->flaw = more->flaw;
+        series->flaw_line = more->flaw_line;
+    }
+}
+
+static void gather(Arena *arena, Collection *collection, const SeriesList *list)
+{
+    size_t earlier = collection->series.count;
+    for (size_t i = 0; i < list->count; i++) {
+        Series *series = list->items[i];
+        scale_series(arena, series);
+        size_t same = 0;
+        while (same < earlier && !continues(collection->series.items[same], series))
+            same++;
+        if (same < earlier)
+            append_series(collection->series.items[same], series);
+        else
+            LIST_ADD(arena, collection->series, series);
+    }
+}
+
+/* A filter that no file met is a slip, though it ruled nothing out. */
+static bool check_filters(Context *ctx, const Collection *collection)
+{
+    const Recording *unmet = NULL;
+    bool met = false;
+    for (size_t i = 0; i < collection->recordings.count; i++) {
+        const Recording *recording = &collection->recordings.items[i];
+        if (recording->options->series.count == 0)
+            continue;
+        met |= recording->filter_met;
+        if (!recording->filter_met && (!unmet || recording->series.count == 0))
+            unmet = recording;
+    }
+    if (!unmet || (met && unmet->series.count > 0))
+        return true;
+    const Words *asked = &unmet->options->series, *known = &unmet->ruled_out;
+    return fail(ctx, unmet->options->series_origin, "no series in %s has %s; %s", unmet->file,
+                text_join(&ctx->arena, asked->items, asked->count, " and "),
+                known->count
+                    ? text_suggest(&ctx->arena, asked->items[0], known->items, known->count)
+                    : "its columns have no labels, so choose one with --column");
+}
+
+static bool read_file(Context *ctx, Collection *collection, Recording recording,
+                      const TraceWishes *wishes)
+{
+    Arena *arena = &ctx->arena;
+    bool done = recording_read(ctx, &recording);
+    for (size_t i = 0; i < recording.series.count; i++)
+        LIST_ADD(arena, collection->owned, recording.series.items[i]);
+    if (!done ||
+        (recording.options->name && recording.series.count > 0 && !rename_column(ctx, &recording)))
+        return false;
+    mark_replica_counts(arena, &recording.series, wishes);
+    gather(arena, collection, &recording.series);
+    LIST_ADD(arena, collection->recordings, recording);
+    if (recording.options->scale != 1)
+        assume(ctx, "the load in %s is multiplied by %g", recording.file, recording.options->scale);
+    return true;
+}
+
+bool collection_read(Context *ctx, const Node *setting, const TraceWishes *wishes, bool every,
+                     Collection *collection)
+{
+    *collection = (Collection){0};
+    if (!trace_options_read(ctx, setting, &collection->files))
+        return false;
+    for (size_t i = 0; i < collection->files.count && !collection->column.name; i++) {
+        const TraceOptions *options = &collection->files.items[i];
+        if (options->column)
+            collection->column =
+                (ColumnWish){options->name ? options->name : node_text(options->column),
+                             options->column->origin};
+    }
+    for (size_t i = 0; i < collection->files.count; i++) {
+        Recording recording =
+            plan_recording(&ctx->arena, collection, &collection->files.items[i], wishes);
+        recording.wants_every = every && !collection->column.name;
+        if (!read_file(ctx, collection, recording, wishes))
+            return false;
+    }
+    return check_filters(ctx, collection);
+}
+
+void collection_free(Collection *collection)
+{
+    for (size_t i = 0; i < collection->owned.count; i++)
+        samples_free(&collection->owned.items[i]->samples);
+}
+
+bool collection_find(Context *ctx, const Collection *collection, const ColumnWish *wish,
+                     SeriesList *found)
+{
+    *found = series_answering(&ctx->arena, &collection->series, wish->name);
+    if (found->count > 0 || wish->optional)
+        return true;
+    Words names = series_names(&ctx->arena, &collection->series);
+    return fail(ctx, wish->origin, "%s has no column \"%s\"; %s",
+                collection->files.count > 1 ? "the trace" : collection->series.items[0]->file,
+                wish->name, text_suggest(&ctx->arena, wish->name, names.items, names.count));
+}
+
+static bool is_among(const Series *series, const SeriesList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == series)
+            return true;
+    return false;
+}
+
+SeriesList collection_loads(Arena *arena, const Collection *collection, const SeriesList *taken)
+{
+    SeriesList called = {0}, declared = {0}, spare = {0}, empty = {0};
+    for (size_t i = 0; i < collection->series.count; i++) {
+        Series *series = collection->series.items[i];
+        if (series->secondary || series->counts_replicas)
+            continue;
+        bool is_empty = series->kept && series->summary.count == 0 && !series->flaw;
+        SeriesList *list = name_same(series->measure, "load") ? &called
+                           : series->is_load                  ? &declared
+                           : is_empty                         ? &empty
+                                                              : &spare;
+        if (series->is_load || !is_among(series, taken))
+            LIST_ADD(arena, *list, series);
+    }
+    if (called.count + declared.count > 0)
+        return called.count ? called : declared;
+    return spare.count > 0 || taken->count > 0 ? spare : empty;
+}
+
+/* A part of a sum may be empty, or a counter read once, as that of a short-lived pod is. */
+static bool can_add(const Series *series)
+{
+    return series->flaw || series->summary.count >= (series->kind == READ_AS_COUNTER ? 2U : 1U);
+}
+
+static Series *settle_sum(Context *ctx, Collection *collection, const SeriesList *found,
+                          const char *name)
+{
+    SeriesList parts = {0};
+    for (size_t i = 0; i < found->count; i++)
+        if (can_add(found->items[i]) || (i + 1 == found->count && parts.count == 0))
+            LIST_ADD(&ctx->arena, parts, found->items[i]);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!series_check(ctx, parts.items[i]) || !series_settle(ctx, parts.items[i]))
+            return NULL;
+        if (parts.items[i]->dated != parts.items[0]->dated) {
+            fail(ctx, (Origin){parts.items[i]->file},
+                 "a file with dates and one without cannot be added up");
+            return NULL;
+        }
+    }
+    Words names = series_names(&ctx->arena, &parts);
+    assume(ctx, "\"%s\" is the sum of %s", name, names_listed(&ctx->arena, &names));
+    Series *sum = series_sum(&ctx->arena, &parts, name);
+    LIST_ADD(&ctx->arena, collection->owned, sum);
+    return sum;
+}
+
+Series *collection_settle(Context *ctx, Collection *collection, const SeriesList *found,
+                          const char *name)
+{
+    Series *first = found->items[0];
+    if (found->count == 1)
+        return series_check(ctx, first) && series_settle(ctx, first) ? first : NULL;
+    if (first->options->sum)
+        return settle_sum(ctx, collection, found, name);
+    Words names = series_names(&ctx->arena, found);
+    fail(ctx, (Origin){first->file},
+         "\"%s\" could be any of %zu series: %s; choose one with %s, or add them up with --sum",
+         name, found->count, names_listed(&ctx->arena, &names),
+         first->labels.count ? "--series" : "--column");
+    return NULL;
+}

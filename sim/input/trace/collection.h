@@ -1,0 +1,32 @@
+/* The series of all the files that a `trace` setting names, and the choice among them. */
+#pragma once
+
+#include "sim/input/trace/recording.h"
+
+typedef struct {
+    TraceFiles files;
+    LIST(Recording) recordings;
+    SeriesList series; /* one that goes on in a later file stands here once */
+    SeriesList owned;  /* every series that may hold samples */
+
+    /* The load as the setting names it; `name` is null when it does not. */
+    ColumnWish column;
+} Collection;
+
+/* Reads the files, keeping what `wishes` may come to need, or with `every` all the primary series.
+ * The caller frees the collection whatever the outcome. */
+bool collection_read(Context *ctx, const Node *setting, const TraceWishes *wishes, bool every,
+                     Collection *collection);
+void collection_free(Collection *collection);
+
+/* The series that answer to a wish. Reports when there are none, unless it is optional. */
+bool collection_find(Context *ctx, const Collection *collection, const ColumnWish *wish,
+                     SeriesList *found);
+
+/* The series that may be the load where no column is named, leaving out those in `taken`. */
+SeriesList collection_loads(Arena *arena, const Collection *collection, const SeriesList *taken);
+
+/* One settled series from those `found` for `name`: the only one, or their sum where the options
+ * ask for that. Null on failure. */
+Series *collection_settle(Context *ctx, Collection *collection, const SeriesList *found,
+                          const char *name);

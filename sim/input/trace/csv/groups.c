@@ -1,0 +1,114 @@
+#include "sim/input/trace/csv/groups.h"
+
+#include "models/common/alloc.h"
+#include "sim/input/trace/names.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+void groups_begin(Context *ctx, const Layout *layout, Recording *recording, Groups *groups)
+{
+    *groups = (Groups){ctx, layout, recording};
+    size_t numeric = 0, spare = 0;
+    for (size_t i = 0; i < layout->names.count; i++)
+        numeric += layout->roles[i] == ROLE_MEASURE;
+    if (layout->kind == READ_AS_EVENTS)
+        LIST_ADD(&ctx->arena, groups->measure_columns, NO_COLUMN);
+
+    for (size_t i = 0; i < layout->names.count; i++) {
+        const char *name = layout->names.items[i];
+        ColumnRole role = layout->roles[i];
+        bool wanted = recording_wants(recording, name);
+        /* Text is read as a measure where it must be one, so that the error points at it. */
+        bool needed = wanted || (numeric == 0 && layout->kind != READ_AS_EVENTS);
+        if (role == ROLE_LABEL)
+            LIST_ADD(&ctx->arena, groups->label_columns, i);
+        else if (role == ROLE_MEASURE || role == ROLE_BLANK || (role == ROLE_TEXT && needed))
+            LIST_ADD(&ctx->arena, groups->measure_columns, i);
+        spare += role == ROLE_MEASURE && !wanted && !name_counts_replicas(name);
+    }
+    recording->has_one_spare = spare <= 1;
+}
+
+static void keep_group(void *group)
+{
+    (void)group; /* it lives in the arena */
+}
+
+void groups_end(Groups *groups)
+{
+    tdestroy(groups->tree, keep_group);
+    free(groups->key);
+}
+
+/* What the series of a row have in common. */
+static Series model_series(const Groups *groups, const Row *row)
+{
+    Arena *arena = &groups->ctx->arena;
+    const CsvShape *shape = groups->layout->shape;
+    Series model = {.kind = groups->layout->kind, .secondary = shape->primary != NULL};
+    for (size_t i = 0; i < groups->label_columns.count; i++) {
+        size_t column = groups->label_columns.items[i];
+        const char *cell = row_cell(row, column);
+        Label label = {groups->layout->names.items[column], arena_text(arena, cell, strlen(cell))};
+        LIST_ADD(arena, model.labels, label);
+        if (shape->primary && name_same(cell, shape->primary))
+            model.secondary = false;
+        if (model.kind == READ_AS_FOUND && name_among(cell, shape->counted))
+            model.kind = READ_AS_EVENTS;
+    }
+    return model;
+}
+
+static bool add_series(Groups *groups, const Row *row, Group *group)
+{
+    const Layout *layout = groups->layout;
+    Series model = model_series(groups, row);
+    for (size_t i = 0; i < groups->measure_columns.count; i++) {
+        size_t column = groups->measure_columns.items[i];
+        model.measure = column == NO_COLUMN ? "rows" : layout->names.items[column];
+        model.is_load = layout->shape->load ? name_same(model.measure, layout->shape->load)
+                                            : column == NO_COLUMN;
+        Series *series = recording_add(groups->ctx, groups->recording, model);
+        if (!series)
+            return false;
+        if (series->kept)
+            LIST_ADD(&groups->ctx->arena, group->feeds, (Feed){column, series});
+    }
+    return true;
+}
+
+static void write_key(Groups *groups, const Row *row)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < groups->label_columns.count; i++)
+        length += strlen(row_cell(row, groups->label_columns.items[i])) + 1;
+    char *end = groups->key = alloc_reserve(groups->key, length + 1, &groups->key_capacity, 1);
+    for (size_t i = 0; i < groups->label_columns.count; i++) {
+        end = stpcpy(end, row_cell(row, groups->label_columns.items[i]));
+        *end++ = '\n';
+    }
+    *end = '\0';
+}
+
+static int compare_groups(const void *a, const void *b)
+{
+    return strcmp(((const Group *)a)->key, ((const Group *)b)->key);
+}
+
+Group *groups_find(Groups *groups, const Row *row)
+{
+    if (groups->last && groups->label_columns.count == 0)
+        return groups->last;
+    write_key(groups, row);
+    Group **found = tfind(&(Group){groups->key}, &groups->tree, compare_groups);
+    if (found)
+        return *found;
+
+    Group *group = groups->last = ARENA_NEW(&groups->ctx->arena, Group);
+    group->key = arena_text(&groups->ctx->arena, groups->key, strlen(groups->key));
+    if (!tsearch(group, &groups->tree, compare_groups))
+        alloc_failed();
+    return add_series(groups, row, group) ? group : NULL;
+}

@@ -1,0 +1,112 @@
+#include "sim/input/trace/csv/preview.h"
+
+#include "sim/base/text.h"
+#include "sim/input/trace/dates.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { PREVIEW_ROWS = 200, PREVIEW_CELLS = 100000, TRIAL_ROWS = 60 };
+
+typedef struct {
+    Arena *arena;
+    Preview *preview;
+    size_t most_rows, cells;
+} Collector;
+
+CellSort preview_sort(const char *text)
+{
+    SpelledDate date;
+    if (date_read(text, ORDER_UNKNOWN, &date))
+        return SORT_DATE;
+    if (timestamp_parse_clock(text, &date.time))
+        return SORT_CLOCK;
+    CellKind kind = cell_read(text, MARK_UNKNOWN).kind;
+    return kind == CELL_NUMBER ? SORT_NUMBER : kind == CELL_MISSING ? SORT_EMPTY : SORT_TEXT;
+}
+
+Tally preview_tally(const Preview *preview, size_t column, size_t first)
+{
+    Tally tally = {0};
+    for (size_t i = first; i < preview->rows.count; i++) {
+        const Row *row = &preview->rows.items[i];
+        if (column < row->count && !row_is_comment(row))
+            tally.of[preview_sort(row->cells[column])]++;
+    }
+    return tally;
+}
+
+static bool collect_row(void *state, const Row *row)
+{
+    Collector *collector = state;
+    Preview *preview = collector->preview;
+    const char **cells = ARENA_ARRAY(collector->arena, const char *, row->count);
+    for (size_t i = 0; i < row->count; i++)
+        cells[i] = arena_text(collector->arena, row->cells[i], strlen(row->cells[i]));
+    LIST_ADD(collector->arena, preview->rows, (Row){cells, row->count, row->line});
+    if (!row_is_comment(row))
+        preview->width = GREATER(preview->width, row->count);
+    collector->cells += row->count;
+    return preview->rows.count < collector->most_rows && collector->cells < PREVIEW_CELLS;
+}
+
+static bool collect(Context *ctx, const Source *source, Collector collector)
+{
+    CsvSyntax syntax = {collector.preview->separator, .tolerant = true};
+    return rows_walk(ctx, source, syntax, collect_row, &collector);
+}
+
+/* How many dates and numbers the separator sets free. A row that it leaves whole counts for
+ * nothing, since "0,5" would be a number too. */
+static size_t score_separator(const Source *source, char separator)
+{
+    Context trial = {0};
+    Preview preview = {separator};
+    collect(&trial, source, (Collector){&trial.arena, &preview, TRIAL_ROWS});
+    size_t score = 0;
+    for (size_t i = 0; i < preview.rows.count; i++) {
+        const Row *row = &preview.rows.items[i];
+        if (row->count < 2 || row_is_comment(row))
+            continue;
+        score++;
+        for (size_t j = 0; j < row->count; j++)
+            score += preview_sort(row->cells[j]) != SORT_TEXT ? 2 : 0;
+    }
+    context_free(&trial);
+    return score;
+}
+
+/* Spaces separate only where nothing else does, and not the halves of a date. */
+static bool is_spaced(const Source *source)
+{
+    Context trial = {0};
+    Preview preview = {','};
+    collect(&trial, source, (Collector){&trial.arena, &preview, TRIAL_ROWS});
+    Tally tally = preview_tally(&preview, 0, 0);
+    context_free(&trial);
+    return tally.of[SORT_DATE] == 0 && score_separator(source, ' ') > 0;
+}
+
+static char find_separator(const Source *source)
+{
+    const char *hint = source->head + (*source->head == '"');
+    if (strncasecmp(hint, "sep=", 4) == 0 && hint[4] && !strchr("\"\r\n", hint[4]))
+        return hint[4];
+
+    char best = ',';
+    size_t best_score = 0;
+    for (const char *separator = "\t;|,"; *separator; separator++) {
+        size_t score = strchr(source->head, *separator) ? score_separator(source, *separator) : 0;
+        if (score > best_score) {
+            best = *separator;
+            best_score = score;
+        }
+    }
+    return best_score == 0 && is_spaced(source) ? ' ' : best;
+}
+
+bool preview_read(Context *ctx, Arena *arena, const Source *source, Preview *preview)
+{
+    *preview = (Preview){find_separator(source)};
+    return collect(ctx, source, (Collector){arena, preview, PREVIEW_ROWS});
+}

@@ -1,0 +1,26 @@
+/* The first rows of a CSV file, split by the separator that makes most sense of them. */
+#pragma once
+
+#include "sim/input/trace/cell.h"
+#include "sim/input/trace/csv/rows.h"
+
+typedef struct {
+    char separator;
+    LIST(Row) rows;
+    size_t width; /* of the widest row */
+} Preview;
+
+/* The rows live in `arena`. */
+bool preview_read(Context *ctx, Arena *arena, const Source *source, Preview *preview);
+
+typedef enum { SORT_EMPTY, SORT_DATE, SORT_CLOCK, SORT_NUMBER, SORT_TEXT, SORT_COUNT } CellSort;
+
+/* What a cell looks like, taken alone. */
+CellSort preview_sort(const char *text);
+
+/* How many cells of each sort a column has from row `first` on, comments apart. */
+typedef struct {
+    size_t of[SORT_COUNT];
+} Tally;
+
+Tally preview_tally(const Preview *preview, size_t column, size_t first);

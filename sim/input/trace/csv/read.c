@@ -1,0 +1,224 @@
+#include "sim/input/trace/csv/read.h"
+
+#include "sim/base/limits.h"
+#include "sim/base/text.h"
+#include "sim/input/trace/csv/groups.h"
+#include "sim/input/trace/csv/habits.h"
+#include "sim/input/trace/names.h"
+
+#include <string.h>
+
+/* What a spreadsheet's closing rows say in place of a time. */
+static const char *const FOOTERS[] = {"total", "totals", "grand total", "sum", "average",
+                                      "mean",  "max",    "min",         NULL};
+
+typedef struct {
+    Context *ctx;
+    const Source *source;
+    Recording *recording;
+    Layout layout;
+    Groups groups;
+    size_t samples;
+    bool failed;
+} Reader;
+
+bool csv_trace_matches(const Source *source)
+{
+    const char *text = source->head + strspn(source->head, " \t\r\n");
+    return !text_after(text, "<?") && !text_after(text, "<!") && !text_after(text, "<html");
+}
+
+/* Files that were joined end to end repeat their header, and so do InfluxDB's tables. */
+static bool repeats_header(const Layout *layout, const Row *row)
+{
+    bool same = layout->has_header && row->count == layout->names.count;
+    for (size_t i = 0; i < row->count && same; i++)
+        same = !*row->cells[i] || name_same(row->cells[i], layout->names.items[i]);
+    return same;
+}
+
+/* Passes over a row whose time cannot be read, if it is no row of data; otherwise reports it. */
+static bool excuse_row(Reader *reader, const Row *row, TimeVerdict verdict)
+{
+    const Clock *clock = &reader->layout.clock;
+    const char *cell = row_cell(row, clock->column);
+    Origin origin = {reader->source->name, row->line};
+    if (verdict == TIME_SKIPPED)
+        return fail(reader->ctx, origin,
+                    "the clocks of the time zone skipped \"%s\"; check --timezone", cell);
+    if (repeats_header(&reader->layout, row))
+        return true;
+    if (name_among(cell, FOOTERS) || (!*cell && name_among(row->cells[0], FOOTERS))) {
+        warn(reader->ctx, "trace-footer", origin, "the row \"%s\" is no sample, and is left out",
+             *cell ? cell : row->cells[0]);
+        return true;
+    }
+    if (!*cell)
+        return fail(reader->ctx, origin, "the row has no time; give it one, or remove it");
+    return fail(reader->ctx, origin,
+                "cannot read \"%.60s\" as a time; write every row's the same way, as ISO 8601 "
+                "(2026-01-02T03:04:05Z), Unix time or seconds from the start",
+                cell);
+}
+
+/* The slow way, for whatever is more than plain digits. */
+static bool read_cell(Reader *reader, const char *text, int line, Series *series, double *value)
+{
+    Layout *layout = &reader->layout;
+    CellValue cell = cell_read(text, layout->mark);
+    if (layout->mark == MARK_UNKNOWN && cell.ambiguous) {
+        if (!habits_settle_mark(reader->ctx, reader->source, layout, text, line))
+            return false;
+        cell = cell_read(text, layout->mark);
+    }
+    if (layout->mark == MARK_UNKNOWN)
+        layout->mark = cell.shows;
+    if (cell.percent)
+        series->unit = COLUMN_PERCENT;
+    if (cell.kind == CELL_TEXT)
+        series_spoil(&reader->ctx->arena, series, line,
+                     "\"%.60s\" in column \"%s\" is not a number; correct it, or leave the cell "
+                     "empty for a gap",
+                     text, series->measure);
+    else if (cell.value < 0)
+        series_spoil(&reader->ctx->arena, series, line,
+                     "%.60s in column \"%s\" is negative, which load cannot be; correct it, or "
+                     "leave the cell empty for a gap",
+                     text, series->measure);
+    *value = cell.value;
+    return true;
+}
+
+static bool feed_series(Reader *reader, const Row *row, const Group *group, int64_t time)
+{
+    reader->samples += group->feeds.count;
+    if (reader->samples > MOST_SAMPLES)
+        return recording_refuse_size(reader->ctx, reader->recording);
+    for (size_t i = 0; i < group->feeds.count; i++) {
+        Feed feed = group->feeds.items[i];
+        const char *text = feed.column == NO_COLUMN ? "1" : row_cell(row, feed.column);
+        double value;
+        if (!cell_read_plain(text, reader->layout.mark, &value) &&
+            !read_cell(reader, text, row->line, feed.series, &value))
+            return false;
+        samples_add(&feed.series->samples, time, value);
+    }
+    return true;
+}
+
+/* Tells a row of data from the rest before its labels can found a series. */
+static TimeVerdict try_time(Reader *reader, const Row *row)
+{
+    int64_t time;
+    if (reader->groups.label_columns.count == 0)
+        return TIME_READ;
+    return clock_read(&reader->layout.clock, row, &(Pace){0}, &time);
+}
+
+static bool read_row(Reader *reader, const Row *row)
+{
+    Layout *layout = &reader->layout;
+    if (row_is_comment(row))
+        return true;
+    if (row->count > layout->names.count)
+        return fail(reader->ctx, ((Origin){reader->source->name, row->line}),
+                    "the row has %zu cells where %zu were expected; put quotes around a cell that "
+                    "holds the separator",
+                    row->count, layout->names.count);
+    if (try_time(reader, row) == TIME_UNREADABLE)
+        return excuse_row(reader, row, TIME_UNREADABLE);
+    Group *group = groups_find(&reader->groups, row);
+    if (!group)
+        return false;
+
+    int64_t time;
+    TimeVerdict verdict = clock_read(&layout->clock, row, &group->pace, &time);
+    if (verdict == TIME_AMBIGUOUS) {
+        if (!habits_settle_order(reader->ctx, reader->source, layout,
+                                 row_cell(row, layout->clock.column), row->line))
+            return false;
+        verdict = clock_read(&layout->clock, row, &group->pace, &time);
+    }
+    if (verdict != TIME_READ)
+        return excuse_row(reader, row, verdict);
+    return feed_series(reader, row, group, time);
+}
+
+static bool visit_row(void *state, const Row *row)
+{
+    Reader *reader = state;
+    reader->failed = !read_row(reader, row);
+    return !reader->failed;
+}
+
+/* Counting lines is many times quicker than reading them, and needs no memory. It is done only for
+ * a file whose first lines suggest that it comes near the limit. */
+static bool has_too_many_rows(const Source *source, const Layout *layout)
+{
+    size_t lines = 0, most = MOST_SAMPLES + (size_t)layout->syntax.first_line - 1;
+    for (const char *c = source->head; *c; c++)
+        lines += *c == '\n';
+    double expected = (double)lines * (double)source->size / (double)strlen(source->head);
+    return expected > MOST_SAMPLES / 2.0 && source_count_lines(source, most) > most;
+}
+
+static void describe_times(const Reader *reader)
+{
+    Context *ctx = reader->ctx;
+    const Clock *clock = &reader->layout.clock;
+    Recording *recording = reader->recording;
+    if (clock->column >= reader->layout.names.count)
+        return;
+    const char *name = reader->layout.names.items[clock->column];
+    const char *zone = !clock->met_wall_time ? ""
+                       : clock->zone         ? ", in the time zone given"
+                                             : ", with no zone, so taken as UTC";
+    LIST_ADD(&ctx->arena, recording->remarks,
+             arena_printf(&ctx->arena, "\"%s\" holds %s%s", name, clock_describe(clock), zone));
+    if (clock->style == TIMES_SERIAL)
+        assume(ctx, "\"%s\" in %s holds %s", name, recording->file, clock_describe(clock));
+    if (clock->style == TIMES_OFFSETS && reader->layout.has_header && name_time_unit(name) == 0)
+        assume(ctx, "\"%s\" in %s is the time in seconds (--time-column names another)", name,
+               recording->file);
+}
+
+static void describe(const Reader *reader)
+{
+    static const char SEPARATORS[] = ";\t| ";
+    static const char *const SEPARATED[] = {"separated by semicolons", "separated by tabs",
+                                            "separated by bars", "separated by spaces"};
+    Arena *arena = &reader->ctx->arena;
+    Recording *recording = reader->recording;
+    recording->format = reader->layout.shape->name;
+    const char *separator = strchr(SEPARATORS, reader->layout.syntax.separator);
+    if (separator)
+        LIST_ADD(arena, recording->remarks, SEPARATED[separator - SEPARATORS]);
+    if (reader->layout.mark == MARK_COMMA)
+        LIST_ADD(arena, recording->remarks, "decimal commas");
+    if (!reader->layout.has_header)
+        LIST_ADD(arena, recording->remarks, "no header");
+    describe_times(reader);
+    if (text_after(reader->source->head, SYNTHETIC_LABEL))
+        assume(reader->ctx, "%s is synthetic load, not a recording", recording->file);
+}
+
+bool csv_trace_read(Context *ctx, const Source *source, Recording *recording)
+{
+    Reader reader = {ctx, source, recording};
+    if (!layout_find(ctx, source, recording->options, &reader.layout))
+        return false;
+    if (has_too_many_rows(source, &reader.layout))
+        return recording_refuse_size(ctx, recording);
+    recording->dated = clock_is_dated(&reader.layout.clock);
+
+    groups_begin(ctx, &reader.layout, recording, &reader.groups);
+    bool done = rows_walk(ctx, source, reader.layout.syntax, visit_row, &reader) && !reader.failed;
+    groups_end(&reader.groups);
+    if (done && recording->series_met == 0)
+        return fail(ctx, (Origin){source->name},
+                    "the trace has times but no column of numbers; if each row is a request, add "
+                    "--read-as events");
+    if (done)
+        describe(&reader);
+    return done;
+}

@@ -1,0 +1,12 @@
+/* Reading a CSV trace, as it was saved: streamed, keeping only the series that are wanted. */
+#pragma once
+
+#include "sim/input/trace/recording.h"
+
+/* How the first line of a generated trace begins. */
+#define SYNTHETIC_LABEL "# Synthetic load"
+
+/* Any text but markup. */
+bool csv_trace_matches(const Source *source);
+
+bool csv_trace_read(Context *ctx, const Source *source, Recording *recording);

@@ -1,0 +1,161 @@
+#include "sim/input/trace/csv/rows.h"
+
+#include "models/common/alloc.h"
+#include "sim/base/text.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 64 << 10, LONGEST_ROW = 1 << 20, STRICT = CSV_STRICT | CSV_STRICT_FINI };
+
+typedef struct {
+    struct csv_parser parser;
+    CsvSyntax syntax;
+    RowVisitor *visit;
+    void *state;
+
+    char line_end; /* the character by which lines are counted */
+    int line;
+    bool stopped, overflowed;
+
+    size_t count, filled, used; /* cells, cells up to the last with text, and bytes of text */
+    const char *cells[MOST_CSV_COLUMNS];
+    char text[LONGEST_ROW];
+    char chunk[CHUNK_BYTES];
+} Walk;
+
+static void end_cell(void *bytes, size_t length, void *state)
+{
+    Walk *walk = state;
+    const char *from = bytes;
+    if (length == 0 && walk->syntax.separator == ' ')
+        return;
+    if (walk->count == MOST_CSV_COLUMNS || walk->used + length >= LONGEST_ROW) {
+        walk->overflowed |= !walk->stopped;
+        walk->stopped = true;
+        return;
+    }
+    /* libcsv trims only outside quotes. */
+    for (; length > 0 && *from == ' '; length--)
+        from++;
+    while (length > 0 && from[length - 1] == ' ')
+        length--;
+
+    char *cell = walk->text + walk->used;
+    walk->cells[walk->count++] = cell;
+    walk->used += length + 1;
+    cell[length] = '\0';
+    if (length > 0) {
+        memcpy(cell, from, length);
+        walk->filled = walk->count;
+    }
+}
+
+static int count_line_ends(const char *text, size_t length, char line_end)
+{
+    int count = 0;
+    for (const char *end = text + length; (text = memchr(text, line_end, (size_t)(end - text)));
+         text++)
+        count++;
+    return count;
+}
+
+static void end_row(int terminator, void *state)
+{
+    Walk *walk = state;
+    if (walk->stopped)
+        return;
+    if (walk->filled > 0 && walk->line >= walk->syntax.first_line)
+        walk->stopped = !walk->visit(walk->state, &(Row){walk->cells, walk->filled, walk->line});
+
+    bool was_before = walk->line < walk->syntax.first_line;
+    if (walk->line < INT_MAX - LONGEST_ROW)
+        walk->line += (terminator == walk->line_end) +
+                      count_line_ends(walk->text, walk->used, walk->line_end);
+    if (was_before && walk->line >= walk->syntax.first_line && !walk->syntax.tolerant)
+        csv_set_opts(&walk->parser, CSV_REPALL_NL | STRICT);
+    walk->count = walk->filled = walk->used = 0;
+}
+
+/* Keeps a quote that is never closed from drawing the rest of the file into one cell. */
+static void *resize_cell(void *cell, size_t size)
+{
+    return size > LONGEST_ROW ? NULL : realloc(cell, size);
+}
+
+/* libcsv knows no comments, and a quote in one would swallow the rows after it. Returns the bytes
+ * of the opening comments, as far as the last that holds a quote. */
+static size_t quoting_comments(const char *head)
+{
+    size_t skipped = 0;
+    for (const char *line = head; *line == '#';) {
+        size_t length = strcspn(line, "\r\n");
+        length += strspn(line + length, "\r\n");
+        if (memchr(line, '"', length))
+            skipped = (size_t)(line - head) + length;
+        line += length;
+    }
+    return skipped;
+}
+
+static void begin_walk(Walk *walk, const Source *source, size_t *offset)
+{
+    size_t skipped = quoting_comments(source->head);
+    *offset = source->start + skipped;
+    walk->line_end = strchr(source->head, '\n') || !strchr(source->head, '\r') ? '\n' : '\r';
+    walk->line = 1 + count_line_ends(source->head, skipped, walk->line_end);
+
+    bool strict = !walk->syntax.tolerant && walk->line >= walk->syntax.first_line;
+    csv_init(&walk->parser, CSV_REPALL_NL | (strict ? STRICT : 0));
+    csv_set_delim(&walk->parser, (unsigned char)walk->syntax.separator);
+    csv_set_realloc_func(&walk->parser, resize_cell);
+    csv_set_blk_size(&walk->parser, CHUNK_BYTES);
+}
+
+static bool feed(Context *ctx, Walk *walk, const Source *source, size_t offset)
+{
+    size_t count = 1;
+    bool sound = true;
+    while (sound && count > 0 && !walk->stopped) {
+        count = source_read(source, &offset, walk->chunk, sizeof walk->chunk);
+        if (count == SIZE_MAX)
+            return fail(ctx, (Origin){source->name}, "cannot read the trace: %s", strerror(errno));
+        sound = count
+                    ? csv_parse(&walk->parser, walk->chunk, count, end_cell, end_row, walk) == count
+                    : csv_fini(&walk->parser, end_cell, end_row, walk) == 0;
+    }
+    Origin origin = {source->name, walk->line};
+    if (walk->overflowed || (!walk->stopped && csv_error(&walk->parser) == CSV_ENOMEM))
+        return fail(ctx, origin,
+                    "the row is over the limit of 1 MB or %d columns; is a quote left open?",
+                    MOST_CSV_COLUMNS);
+    return sound || walk->stopped ||
+           fail(ctx, origin,
+                "a quote is out of place or never closed; quote the whole cell, and double any "
+                "quote inside it");
+}
+
+bool rows_walk(Context *ctx, const Source *source, CsvSyntax syntax, RowVisitor *visit, void *state)
+{
+    Walk *walk = alloc_zeroed(1, sizeof *walk);
+    walk->syntax = syntax;
+    walk->visit = visit;
+    walk->state = state;
+    size_t offset;
+    begin_walk(walk, source, &offset);
+    bool sound = feed(ctx, walk, source, offset);
+    csv_free(&walk->parser);
+    free(walk);
+    return sound;
+}
+
+bool row_is_comment(const Row *row)
+{
+    const char *first = row->cells[0];
+    if (*first == '#') /* but for a spreadsheet's #N/A, #DIV/0! and #NAME? */
+        return strchr(first, ' ') || !strpbrk(first, "/!?");
+    return *first == '`' && text_after(first, "```");
+}

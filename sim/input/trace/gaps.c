@@ -1,0 +1,197 @@
+#include "sim/input/trace/gaps.h"
+
+#include "sim/base/format.h"
+#include "sim/base/limits.h"
+
+#include <math.h>
+
+enum { FEWEST_ROWS_OF_A_RHYTHM = 20 };
+
+typedef struct {
+    const Series *series;
+    GapRule rule;
+    Period period;
+    bool absence_counts; /* a row that is not there is a gap, as an empty cell always is */
+
+    size_t count;
+    Seconds total;
+    Period longest, first;
+    Samples *filled; /* null while only counting */
+} Filler;
+
+/* No replicas is no way to say that their number is unknown. */
+static GapRule rule_for(const Series *series)
+{
+    GapRule rule = series->options->gaps;
+    return series->counts_replicas && rule != GAPS_ERROR ? GAPS_HOLD : rule;
+}
+
+static size_t next_present(const Samples *samples, size_t index)
+{
+    while (index < samples->count && isnan(samples->values[index]))
+        index++;
+    return index;
+}
+
+Period gaps_extent(const Series *series)
+{
+    const Samples *samples = &series->samples;
+    size_t first = 0, last = samples->count - 1;
+    if (rule_for(series) == GAPS_HOLD || rule_for(series) == GAPS_LINEAR) {
+        first = next_present(samples, 0);
+        while (isnan(samples->values[last]))
+            last--;
+    }
+    return (Period){samples->times[first], samples->times[last] + series->step};
+}
+
+static bool is_long(const Series *series, Seconds distance)
+{
+    return 2 * distance > 3 * series->step;
+}
+
+/* A file with offsets at uneven steps was written by hand, and its rows are meant to hold. */
+static bool absence_counts(const Series *series)
+{
+    const Samples *samples = &series->samples;
+    if (series->kind != READ_AS_GAUGE || samples->count < 2)
+        return false;
+    if (series->dated || series->options->gaps != GAPS_HOLD)
+        return true;
+    size_t regular = 0;
+    for (size_t i = 1; i < samples->count; i++)
+        regular += samples->times[i] - samples->times[i - 1] == series->step;
+    return samples->count >= FEWEST_ROWS_OF_A_RHYTHM && 10 * regular >= 9 * samples->count;
+}
+
+/* The value goes from `before`, at `anchor`, to `after` at the gap's end. NaN is for an open end.
+ */
+static void meet_gap(Filler *filler, Period gap, Seconds anchor, double before, double after)
+{
+    Period inside = {GREATER(gap.from, filler->period.from), LESSER(gap.to, filler->period.to)};
+    if (inside.from >= inside.to)
+        return;
+    if (!filler->filled) {
+        if (filler->count++ == 0)
+            filler->first = inside;
+        if (inside.to - inside.from > filler->longest.to - filler->longest.from)
+            filler->longest = inside;
+        filler->total += inside.to - inside.from;
+    } else if (filler->rule == GAPS_ZERO) {
+        samples_add(filler->filled, inside.from, 0);
+    } else if (filler->rule == GAPS_LINEAR && !isnan(before + after)) {
+        for (Seconds time = inside.from; time < inside.to; time += filler->series->step) {
+            double share = (double)(time - anchor) / (double)(gap.to - anchor);
+            samples_add(filler->filled, time, before + (after - before) * share);
+        }
+    }
+}
+
+/* When the sample at `index` stops speaking, where the next value comes at `resumes`. */
+static Seconds gap_start(const Filler *filler, size_t index, Seconds resumes)
+{
+    const Series *series = filler->series;
+    const Samples *samples = &series->samples;
+    Seconds time = samples->times[index];
+    bool is_last = index + 1 == samples->count;
+    Seconds next_row = is_last ? resumes : samples->times[index + 1];
+    /* Files that are joined seldom end in the same second. */
+    bool absent = is_last ? next_row - time >= 2 * series->step : is_long(series, next_row - time);
+    return filler->absence_counts && absent ? time + series->step : next_row;
+}
+
+static void walk(Filler *filler)
+{
+    const Samples *samples = &filler->series->samples;
+    size_t index = next_present(samples, 0);
+    Period opening = {filler->period.from, samples->times[index]};
+    if (index > 0 || opening.to - opening.from >= filler->series->step)
+        meet_gap(filler, opening, 0, NAN, NAN);
+
+    while (index < samples->count) {
+        size_t next = next_present(samples, index + 1);
+        bool open = next == samples->count;
+        Seconds resumes = open ? filler->period.to : samples->times[next];
+        if (filler->filled)
+            samples_add(filler->filled, samples->times[index], samples->values[index]);
+        meet_gap(filler, (Period){gap_start(filler, index, resumes), resumes},
+                 samples->times[index], samples->values[index], open ? NAN : samples->values[next]);
+        index = next;
+    }
+}
+
+static void report_gaps(Context *ctx, const Filler *filler)
+{
+    static const char *const FILLED[] = {
+        [GAPS_HOLD] = "the value before holds",
+        [GAPS_ZERO] = "the value there is zero",
+        [GAPS_LINEAR] = "the value there is interpolated",
+    };
+    Arena *arena = &ctx->arena;
+    const Series *series = filler->series;
+    const char *longest =
+        arena_printf(arena, "%s from %s",
+                     format_time_span(arena, (double)(filler->longest.to - filler->longest.from)),
+                     series_moment(arena, series, filler->longest.from));
+    const char *found = filler->count == 1
+                            ? arena_printf(arena, "a gap of %s", longest)
+                            : arena_printf(arena, "%s, %s in all, the longest %s",
+                                           format_count(arena, (double)filler->count, "gap"),
+                                           format_time_span(arena, (double)filler->total), longest);
+    if (series->options->gaps_stated)
+        assume(ctx, "\"%s\" has %s; %s", series->name, found, FILLED[filler->rule]);
+    else
+        warn(ctx, "trace-gaps", (Origin){series->file},
+             "\"%s\" has %s; %s (--gaps chooses the rule)", series->name, found,
+             FILLED[filler->rule]);
+}
+
+/* Empty cells at either end shorten the trace, under a rule with nothing to fill them from. */
+static void report_empty_ends(Context *ctx, const Series *series, Period period)
+{
+    const Samples *samples = &series->samples;
+    Period extent = gaps_extent(series);
+    size_t before = extent.from == period.from ? samples_from(samples, extent.from) : 0;
+    size_t after = extent.to == period.to
+                       ? samples->count - samples_from(samples, extent.to - series->step + 1)
+                       : 0;
+    if (before + after > 0)
+        warn(ctx, "trace-gaps", (Origin){series->file},
+             "\"%s\" has no value in %s at the %s of the trace, which is that much shorter "
+             "(--gaps zero counts them as zero)",
+             series->name, format_count(&ctx->arena, (double)(before + after), "row"),
+             before && after ? "start and end"
+             : before        ? "start"
+                             : "end");
+}
+
+bool gaps_fill(Context *ctx, Series *series, Period period)
+{
+    Filler filler = {series, rule_for(series), period, absence_counts(series)};
+    walk(&filler);
+    Origin origin = {series->file};
+    if (filler.count > 0 && filler.rule == GAPS_ERROR)
+        return fail(
+            ctx, origin,
+            "\"%s\" has no value for %s from %s; fill the gap, or choose a rule with --gaps "
+            "hold, zero or linear",
+            series->name,
+            format_time_span(&ctx->arena, (double)(filler.first.to - filler.first.from)),
+            series_moment(&ctx->arena, series, filler.first.from));
+    if (filler.rule == GAPS_LINEAR && filler.total / series->step > MOST_SAMPLES)
+        return fail(ctx, origin,
+                    "interpolating \"%s\" would pass the limit of %s samples; use --gaps hold",
+                    series->name, format_number(&ctx->arena, MOST_SAMPLES));
+    report_empty_ends(ctx, series, period);
+    if (filler.count > 0)
+        report_gaps(ctx, &filler);
+
+    if (series->summary.missing > 0 || (filler.count > 0 && filler.rule != GAPS_HOLD)) {
+        Samples filled = {0};
+        filler.filled = &filled;
+        walk(&filler);
+        samples_free(&series->samples);
+        series->samples = filled;
+    }
+    return true;
+}

@@ -1,0 +1,8 @@
+/* Reading the JSON that monitoring services answer with: Prometheus, CloudWatch, Datadog, Azure
+ * Monitor and Google Cloud Monitoring. */
+#pragma once
+
+#include "sim/input/trace/recording.h"
+
+bool json_export_matches(const Source *source);
+bool json_export_read(Context *ctx, const Source *source, Recording *recording);

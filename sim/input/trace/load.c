@@ -1,0 +1,173 @@
+#include "sim/input/trace/load.h"
+
+#include "sim/base/text.h"
+#include "sim/input/trace/choose.h"
+#include "sim/input/trace/collection.h"
+#include "sim/input/trace/join.h"
+#include "sim/input/trace/names.h"
+#include "sim/input/trace/settle.h"
+
+#include <string.h>
+
+#define NO_MEMBER SIZE_MAX
+
+typedef struct {
+    Context *ctx;
+    Collection collection;
+    Members members;
+    SeriesList taken;
+    size_t load, replicas; /* positions among the members */
+} Loader;
+
+static size_t find_member(const Loader *loader, const char *name)
+{
+    for (size_t i = 0; i < loader->members.count; i++)
+        if (text_equal(loader->members.items[i].name, name))
+            return i;
+    return NO_MEMBER;
+}
+
+/* Adds a column, unless one has that name already. */
+static bool add_member(Loader *loader, const SeriesList *found, const char *name, size_t *position)
+{
+    Arena *arena = &loader->ctx->arena;
+    *position = find_member(loader, name);
+    if (*position != NO_MEMBER || found->count == 0)
+        return true;
+    Series *series = collection_settle(loader->ctx, &loader->collection, found, name);
+    if (!series)
+        return false;
+    *position = loader->members.count;
+    LIST_ADD(arena, loader->members, (Member){arena_text(arena, name, strlen(name)), series});
+    for (size_t i = 0; i < found->count; i++)
+        LIST_ADD(arena, loader->taken, found->items[i]);
+    return true;
+}
+
+static bool grant(Loader *loader, const ColumnWish *wish, size_t *position)
+{
+    SeriesList found;
+    return collection_find(loader->ctx, &loader->collection, wish, &found) &&
+           add_member(loader, &found, wish->name, position);
+}
+
+/* Different columns are the caller's to offer; series of one measure are offered here. */
+static bool choose_load(Loader *loader)
+{
+    if (loader->collection.column.name)
+        return grant(loader, &loader->collection.column, &loader->load);
+    SeriesList found = collection_loads(&loader->ctx->arena, &loader->collection, &loader->taken);
+    bool one_measure = true, kept = found.count > 0;
+    for (size_t i = 0; i < found.count; i++) {
+        one_measure &= text_equal(found.items[i]->measure, found.items[0]->measure);
+        kept &= found.items[i]->kept;
+    }
+    if (!kept)
+        return true;
+    const Series *first = found.items[0];
+    bool settled = found.count == 1 || first->options->sum;
+    if (!settled && (!one_measure || loader->members.count > 0))
+        return true;
+    const char *name = found.count == 1 ? first->name : one_measure ? first->measure : "sum";
+    return add_member(loader, &found, name, &loader->load);
+}
+
+/* A column called "replicas" comes along unasked, if it is sound. */
+static void offer_replicas(Loader *loader)
+{
+    Context *ctx = loader->ctx;
+    SeriesList found = series_answering(&ctx->arena, &loader->collection.series, "replicas");
+    if (found.count != 1)
+        return;
+    Series *series = found.items[0];
+    for (size_t i = 0; i < loader->members.count; i++)
+        if (loader->members.items[i].series == series)
+            loader->replicas = i;
+    if (loader->replicas != NO_MEMBER || series->flaw || series->summary.count == 0 ||
+        series->dated != loader->members.items[0].series->dated || !series_settle(ctx, series))
+        return;
+    loader->replicas = loader->members.count;
+    LIST_ADD(&ctx->arena, loader->members, (Member){"replicas", series, .passive = true});
+    LIST_ADD(&ctx->arena, loader->taken, series);
+}
+
+static Words list_unchosen(Loader *loader)
+{
+    Arena *arena = &loader->ctx->arena;
+    SeriesList left = {0};
+    for (size_t i = 0; i < loader->collection.series.count; i++) {
+        Series *series = loader->collection.series.items[i];
+        bool taken = series->secondary || (series->kept && series->summary.count == 0);
+        for (size_t j = 0; j < loader->taken.count && !taken; j++)
+            taken = loader->taken.items[j] == series;
+        if (!taken)
+            LIST_ADD(arena, left, series);
+    }
+    return series_names(arena, &left);
+}
+
+/* With nothing to keep there is no axis of time, so the choice cannot be left to the caller. */
+static bool refuse_choice(Loader *loader)
+{
+    Context *ctx = loader->ctx;
+    const Series *first = loader->collection.series.items[0];
+    Words names = list_unchosen(loader);
+    if (names.count == 0 && first->kept && !series_check(ctx, first))
+        return false;
+    if (names.count == 0)
+        names = series_names(&ctx->arena, &loader->collection.series);
+    return fail(ctx, (Origin){first->file},
+                "it is not clear which column is the load; choose among %s with --column",
+                names_listed(&ctx->arena, &names));
+}
+
+/* Cores and percent cannot be told apart by a file called cpu.csv, but the doubt is worth a line.
+ */
+static void doubt_unit(Context *ctx, const Series *series)
+{
+    if (series->unit == COLUMN_PLAIN && name_is_generic(series->measure) &&
+        name_mentions(basename(series->file), "cpu") && series->summary.max > 10 &&
+        series->summary.max <= 100)
+        warn(ctx, "trace-unit", (Origin){series->file},
+             "\"%s\" never passes 100, so it may be a CPU percentage, which is not demand; if it "
+             "is, give the replicas that ran with --recorded-replicas",
+             series->name);
+}
+
+static const Trace *assemble(Loader *loader, const TraceWishes *wishes)
+{
+    size_t position;
+    for (size_t i = 0; i < wishes->columns.count; i++)
+        if (!grant(loader, &wishes->columns.items[i], &position))
+            return NULL;
+    if ((wishes->load && !choose_load(loader)) ||
+        (loader->members.count == 0 && !refuse_choice(loader)))
+        return NULL;
+    offer_replicas(loader);
+
+    Trace *trace = trace_join(loader->ctx, &loader->members, &loader->collection.files);
+    if (!trace)
+        return NULL;
+    trace->load = loader->load == NO_MEMBER ? NULL : &trace->columns[loader->load];
+    trace->replicas = loader->replicas == NO_MEMBER ? NULL : &trace->columns[loader->replicas];
+    if (trace->load && !trace->replicas)
+        doubt_unit(loader->ctx, loader->members.items[loader->load].series);
+    return trace;
+}
+
+const Trace *trace_load(Context *ctx, const Node *setting, const TraceWishes *wishes, Words *files,
+                        Words *unchosen)
+{
+    Loader loader = {ctx, .load = NO_MEMBER, .replicas = NO_MEMBER};
+    const Trace *trace = NULL;
+    if (collection_read(ctx, setting, wishes, false, &loader.collection))
+        trace = assemble(&loader, wishes);
+
+    for (size_t i = 0; i < loader.collection.files.count; i++)
+        LIST_ADD(&ctx->arena, *files, loader.collection.files.items[i].path);
+    Words left = trace ? list_unchosen(&loader) : (Words){0};
+    for (size_t i = 0; i < left.count; i++)
+        LIST_ADD(&ctx->arena, *unchosen, left.items[i]);
+    collection_free(&loader.collection);
+    return trace;
+}

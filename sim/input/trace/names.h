@@ -1,0 +1,23 @@
+/* What the name of a column says about it. Letter case, spaces and punctuation never matter. */
+#pragma once
+
+#include "sim/scenario/trace.h"
+
+/* "Requests/s" and "requests_s" are the same name. */
+bool name_same(const char *a, const char *b);
+
+/* Whether `name` is among `words`, which a null ends. Null `words` hold nothing. */
+bool name_among(const char *name, const char *const *words);
+
+/* For a name of a time column, the seconds in one of its units (60 for "minute"); otherwise 0. */
+double name_time_unit(const char *name);
+
+/* "value", and others that say nothing of what was measured. */
+bool name_is_generic(const char *name);
+
+bool name_counts_replicas(const char *name);
+
+/* Whether a name holds `part`, which is in lower case. */
+bool name_mentions(const char *name, const char *part);
+
+ColumnUnit name_unit(const char *name);

@@ -1,0 +1,209 @@
+#include "sim/input/trace/recording.h"
+
+#include "sim/base/format.h"
+#include "sim/base/limits.h"
+#include "sim/base/text.h"
+#include "sim/input/trace/choose.h"
+#include "sim/input/trace/csv/read.h"
+#include "sim/input/trace/json.h"
+#include "sim/input/trace/names.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { MOST_RULED_OUT_LISTED = 24 };
+
+typedef struct {
+    bool (*matches)(const Source *source);
+    bool (*read)(Context *ctx, const Source *source, Recording *recording);
+} TraceFormat;
+
+/* Each of these has a table of its own, of the tools that write it. */
+static const TraceFormat FORMATS[] = {
+    {json_export_matches, json_export_read},
+    {csv_trace_matches, csv_trace_read},
+};
+
+typedef enum { FILTER_SILENT, FILTER_MET, FILTER_FAILED } FilterVerdict;
+
+/* A filter is silent on a series without its label, so that one option can serve several files. */
+static FilterVerdict judge_filter(Arena *arena, const char *filter, const Labels *labels)
+{
+    const char *equals = strchr(filter, '=');
+    const char *key = equals ? text_trimmed(arena, filter, (size_t)(equals - filter)) : NULL;
+    FilterVerdict verdict = FILTER_SILENT;
+    for (size_t i = 0; i < labels->count; i++) {
+        const Label *label = &labels->items[i];
+        bool keyed = key && name_same(key, label->key);
+        const char *pattern = keyed ? equals + 1 : filter;
+        if (text_equal(pattern, label->value) || fnmatch(pattern, label->value, FNM_CASEFOLD) == 0)
+            return FILTER_MET;
+        if (keyed || !key)
+            verdict = FILTER_FAILED;
+    }
+    return verdict;
+}
+
+static void note_ruled_out(Arena *arena, Recording *recording, const Labels *labels)
+{
+    Words *listed = &recording->ruled_out;
+    for (size_t i = 0; i < labels->count && listed->count < MOST_RULED_OUT_LISTED; i++) {
+        const char *label =
+            arena_printf(arena, "%s=%s", labels->items[i].key, labels->items[i].value);
+        if (text_index(label, listed->items, listed->count) < 0)
+            LIST_ADD(arena, *listed, label);
+    }
+}
+
+static bool passes_filters(Arena *arena, Recording *recording, const Labels *labels)
+{
+    const Words *filters = &recording->options->series;
+    size_t verdicts[FILTER_FAILED + 1] = {0};
+    for (size_t i = 0; i < filters->count; i++)
+        verdicts[judge_filter(arena, filters->items[i], labels)]++;
+    if (verdicts[FILTER_MET] == filters->count)
+        recording->filter_met = true;
+    else
+        note_ruled_out(arena, recording, labels);
+    return verdicts[FILTER_FAILED] == 0;
+}
+
+static bool is_named(const Recording *recording, const Series *series)
+{
+    for (size_t i = 0; i < recording->wanted.count; i++)
+        if (series_may_answer(series, recording->wanted.items[i]))
+            return true;
+    return false;
+}
+
+bool recording_wants(const Recording *recording, const char *measure)
+{
+    return is_named(recording, &(Series){.measure = measure, .file = recording->file});
+}
+
+static bool is_wanted(const Recording *recording, const Series *series)
+{
+    bool may_be_load = series->is_load || recording->has_one_spare || recording->options->sum;
+    return is_named(recording, series) || (recording->wants_load && may_be_load) ||
+           (recording->wants_every && !series->secondary);
+}
+
+Series *recording_add(Context *ctx, Recording *recording, Series model)
+{
+    if (++recording->series_met > MOST_SERIES) {
+        fail(ctx, (Origin){recording->file},
+             "the trace has more than %s series, which is the limit; export their sum, or for a "
+             "log with a row for each request add --read-as events",
+             format_number(&ctx->arena, MOST_SERIES));
+        return NULL;
+    }
+    Series *series = arena_copy(&ctx->arena, &model, 1, sizeof model);
+    series->name = series->measure;
+    series->file = recording->file;
+    series->options = recording->options;
+    series->dated = recording->dated;
+    series->is_load |= name_same(series->measure, "load");
+    if (passes_filters(&ctx->arena, recording, &series->labels)) {
+        series->secondary &= recording->options->series.count == 0;
+        series->kept = is_wanted(recording, series);
+        LIST_ADD(&ctx->arena, recording->series, series);
+    }
+    return series;
+}
+
+bool recording_refuse_size(Context *ctx, const Recording *recording)
+{
+    return fail(ctx, (Origin){recording->file},
+                "the trace has more than %s samples, which is the limit; export a shorter period "
+                "or a longer step",
+                format_number(&ctx->arena, MOST_SAMPLES));
+}
+
+static const char *label_value(const Series *series, const char *key)
+{
+    for (size_t i = 0; i < series->labels.count; i++)
+        if (text_equal(series->labels.items[i].key, key))
+            return series->labels.items[i].value;
+    return NULL;
+}
+
+/* The keys of the labels that are not the same throughout. */
+static Words varying_keys(Arena *arena, const SeriesList *list)
+{
+    Words keys = {0};
+    for (size_t i = 1; i < list->count; i++) {
+        const Series *pair[] = {list->items[0], list->items[i]};
+        for (size_t side = 0; side < LENGTH(pair); side++) {
+            for (size_t j = 0; j < pair[side]->labels.count; j++) {
+                Label label = pair[side]->labels.items[j];
+                if (!text_equal(label.value, label_value(pair[!side], label.key)) &&
+                    text_index(label.key, keys.items, keys.count) < 0)
+                    LIST_ADD(arena, keys, label.key);
+            }
+        }
+    }
+    return keys;
+}
+
+/* "rps{pod=web-1}", or just "web-1" where the measure is called "value". */
+static const char *name_by_labels(Arena *arena, const Series *series, const Words *keys)
+{
+    Words pairs = {0};
+    const char *value = "";
+    for (size_t i = 0; i < series->labels.count; i++) {
+        Label label = series->labels.items[i];
+        if (*label.value && text_index(label.key, keys->items, keys->count) >= 0) {
+            LIST_ADD(arena, pairs, arena_printf(arena, "%s=%s", label.key, label.value));
+            value = label.value;
+        }
+    }
+    if (pairs.count == 0)
+        return series->measure;
+    if (pairs.count == 1 && name_is_generic(series->measure))
+        return value;
+    return arena_printf(arena, "%s{%s}", series->measure,
+                        text_join(arena, pairs.items, pairs.count, ", "));
+}
+
+/* A column called "value" is described by its labels or by its file's name, if by anything. */
+static ColumnUnit implied_unit(const Series *series)
+{
+    if (!name_is_generic(series->measure))
+        return name_unit(series->measure);
+    ColumnUnit unit = series->summary.max <= 100 ? name_unit(basename(series->file)) : COLUMN_PLAIN;
+    for (size_t i = 0; i < series->labels.count && unit == COLUMN_PLAIN; i++)
+        unit = name_unit(series->labels.items[i].value);
+    return unit;
+}
+
+static void describe_series(Arena *arena, const SeriesList *list)
+{
+    Words keys = varying_keys(arena, list);
+    for (size_t i = 0; i < list->count; i++) {
+        Series *series = list->items[i];
+        series->name = name_by_labels(arena, series, &keys);
+        series->summary = samples_summarize(&series->samples);
+        if (series->unit == COLUMN_PLAIN)
+            series->unit = implied_unit(series);
+    }
+}
+
+bool recording_read(Context *ctx, Recording *recording)
+{
+    Source source;
+    if (!source_open(ctx, recording->options->path, recording->options->origin, &source))
+        return false;
+    recording->file = source.name;
+
+    const TraceFormat *format = NULL;
+    for (size_t i = 0; i < LENGTH(FORMATS) && !format; i++)
+        if (FORMATS[i].matches(&source))
+            format = &FORMATS[i];
+    bool done = format ? format->read(ctx, &source, recording)
+                       : fail(ctx, (Origin){source.name},
+                              "the trace is HTML or XML, perhaps a login page; export CSV or JSON");
+    source_close(&source);
+    if (done)
+        describe_series(&ctx->arena, &recording->series);
+    return done;
+}

@@ -1,0 +1,23 @@
+/* A trace file as UTF-8 that can be read more than once, wherever it came from. */
+#pragma once
+
+#include "sim/base/context.h"
+
+typedef struct {
+    const char *name; /* for messages */
+    int descriptor;
+    size_t start, size; /* the text lies between these offsets, past any byte order mark */
+    const char *head;   /* its beginning, terminated */
+} Source;
+
+/* "-" is standard input. That, a pipe and UTF-16 are first copied to a temporary file. `asked` is
+ * where the path was written. After success, the caller closes the source. */
+bool source_open(Context *ctx, const char *path, Origin asked, Source *source);
+void source_close(Source *source);
+
+/* Reads from `*offset` on and advances it. Returns 0 at the end, and SIZE_MAX with errno set on
+ * failure. */
+size_t source_read(const Source *source, size_t *offset, char *buffer, size_t size);
+
+/* The number of line feeds, counted no further than just past `most`. */
+size_t source_count_lines(const Source *source, size_t most);
