@@ -18,6 +18,11 @@ typedef struct {
     LIST(Object) objects; /* of every kind, autoscalers included */
     const Node *scenario; /* the document with `version` or `workloads`, and no `kind`; or null */
     Words files;
+
+    /* Takes each document that nothing recognises. The caller sets it, as --paasta does. */
+    const Dialect *fallback;
+
+    Node *positions; /* in `objects`, by kind and name; so a copy of a Catalog may only be read */
 } Catalog;
 
 /* False when the file cannot be read, or holds nothing that hpasim knows. Whether its objects are

@@ -1,0 +1,159 @@
+#include "sim/input/kubernetes/pod.h"
+
+#include "sim/base/text.h"
+#include "sim/input/document/field.h"
+
+enum { DEFAULT_PROBE_PERIOD = 10 };
+
+typedef struct {
+    Milli cpu, memory;
+} Size;
+
+/* What the init containers, which start one after another, have come to so far. */
+typedef struct {
+    Size sidecars, peak;
+    Seconds delay;
+} Startup;
+
+typedef LIST(Container) Containers;
+
+static Milli add_request(Milli total, Milli request)
+{
+    return total + LESSER(GREATER(request, 0), INT64_MAX - total);
+}
+
+static Size size_with(Size size, const Container *container)
+{
+    return (Size){add_request(size.cpu, container->cpu_request),
+                  add_request(size.memory, container->memory_request)};
+}
+
+static Size size_covering(Size a, Size b)
+{
+    return (Size){GREATER(a.cpu, b.cpu), GREATER(a.memory, b.memory)};
+}
+
+static bool read_resource(Context *ctx, const Node *resources, const char *name, Milli *request,
+                          Milli *limit)
+{
+    const Node *requests = node_get(resources, "requests"), *limits = node_get(resources, "limits");
+    *limit = NO_QUANTITY;
+    if (!field_quantity(ctx, limits, name, limit))
+        return false;
+    *request = *limit;
+    if (!field_quantity(ctx, requests, name, request))
+        return false;
+    return *limit == NO_QUANTITY || *request <= *limit ||
+           fail(ctx, node_get(requests, name)->origin,
+                "the %s request, %s, is above its limit, %s; lower it or raise the limit", name,
+                node_get(requests, name)->text, node_get(limits, name)->text);
+}
+
+/* Reads the `resources` of a container, or of the whole pod. */
+static bool read_container(Context *ctx, const Node *node, Container *container)
+{
+    static const char *const KEYS[] = {"requests", "limits", "claims"};
+    const char *name = node_text(node_get(node, "name"));
+    const Node *resources = node_get(node, "resources");
+    *container = (Container){.name = name ? name : "", .origin = node ? node->origin : NOWHERE};
+    return field_check_keys(ctx, resources, "resources", KEYS, LENGTH(KEYS)) &&
+           read_resource(ctx, resources, "cpu", &container->cpu_request, &container->cpu_limit) &&
+           read_resource(ctx, resources, "memory", &container->memory_request,
+                         &container->memory_limit);
+}
+
+/* Both kinds of probe count their initial delay from the container's start, but readiness is not
+ * tried until the startup probe has passed. */
+static bool read_probes(Context *ctx, const Node *container, PodTemplate *pod, Seconds *started,
+                        Seconds *ready)
+{
+    const Node *startup = node_get(container, "startupProbe");
+    const Node *readiness = node_get(container, "readinessProbe");
+    Count startup_delay = 0, delay = 0, period = 0, successes = 0;
+    if (!field_count(ctx, startup, "initialDelaySeconds", 0, INT32_MAX, &startup_delay) ||
+        !field_count(ctx, readiness, "initialDelaySeconds", 0, INT32_MAX, &delay) ||
+        !field_count(ctx, readiness, "periodSeconds", 0, INT32_MAX, &period) ||
+        !field_count(ctx, readiness, "successThreshold", 0, INT32_MAX, &successes))
+        return false;
+    pod->has_probes |= startup || readiness;
+    Seconds repeats = (Seconds)GREATER(successes - 1, 0) * (period ? period : DEFAULT_PROBE_PERIOD);
+    *started = startup_delay;
+    *ready = GREATER(startup_delay, delay) + LESSER(repeats, INT32_MAX);
+    return true;
+}
+
+static bool read_init_container(Context *ctx, const Node *node, PodTemplate *pod, Startup *startup,
+                                Containers *sidecars)
+{
+    Container container;
+    if (!read_container(ctx, node, &container))
+        return false;
+    Size running = size_with(startup->sidecars, &container);
+    startup->peak = size_covering(startup->peak, running);
+    if (!text_equal(node_text(node_get(node, "restartPolicy")), "Always"))
+        return true;
+
+    Seconds started = 0, ready = 0;
+    if (!read_probes(ctx, node, pod, &started, &ready))
+        return false;
+    pod->probe_delay = GREATER(pod->probe_delay, startup->delay + ready);
+    startup->delay += started;
+    startup->sidecars = running;
+    LIST_ADD(&ctx->arena, *sidecars, container);
+    return true;
+}
+
+/* Adds to what the containers need that which the pod asks for as a whole. */
+static bool settle_size(Context *ctx, const Node *spec, Size size, PodTemplate *pod)
+{
+    Container whole;
+    Size overhead = {0};
+    if (!read_container(ctx, spec, &whole) ||
+        !field_quantity(ctx, node_get(spec, "overhead"), "cpu", &overhead.cpu) ||
+        !field_quantity(ctx, node_get(spec, "overhead"), "memory", &overhead.memory))
+        return false;
+    const Node *requests = node_at(spec, "resources.requests");
+    if (node_count(requests))
+        warn(ctx, "pod-level-resources", requests->origin,
+             "requests for the whole pod are used for scheduling only; utilization is simulated "
+             "against the containers' requests");
+    if (node_get(requests, "cpu") || !size.cpu)
+        size.cpu = GREATER(whole.cpu_request, 0);
+    if (node_get(requests, "memory") || !size.memory)
+        size.memory = GREATER(whole.memory_request, 0);
+    pod->scheduled_cpu = add_request(size.cpu, overhead.cpu);
+    pod->scheduled_memory = add_request(size.memory, overhead.memory);
+    return true;
+}
+
+bool pod_template_read(Context *ctx, const Node *template, PodTemplate *pod)
+{
+    Arena *arena = &ctx->arena;
+    const Node *spec = node_get(template, "spec");
+    const Node *init = field_items(arena, spec, "initContainers");
+    const Node *regular = field_items(arena, spec, "containers");
+    *pod = (PodTemplate){0};
+
+    Containers containers = {0}, sidecars = {0};
+    Startup startup = {0};
+    for (size_t i = 0; i < init->count; i++)
+        if (!read_init_container(ctx, node_item(init, i), pod, &startup, &sidecars))
+            return false;
+
+    Size size = startup.sidecars;
+    for (size_t i = 0; i < regular->count; i++) {
+        Container container;
+        Seconds started = 0, ready = 0;
+        if (!read_container(ctx, node_item(regular, i), &container) ||
+            !read_probes(ctx, node_item(regular, i), pod, &started, &ready))
+            return false;
+        pod->probe_delay = GREATER(pod->probe_delay, startup.delay + ready);
+        size = size_with(size, &container);
+        LIST_ADD(arena, containers, container);
+    }
+    for (size_t i = 0; i < sidecars.count; i++)
+        LIST_ADD(arena, containers, sidecars.items[i]);
+    pod->containers = containers.items;
+    pod->container_count = containers.count;
+    return settle_size(ctx, spec, size_covering(size, startup.peak), pod);
+}
