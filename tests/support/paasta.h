@@ -1,23 +1,24 @@
-/* Reading the tables of tests/recordings/paasta, where an empty cell is a key left out. */
+/* PaaSTA files written in a test, and the tables of tests/recordings/paasta. */
 #pragma once
 
+#include "sim/input/dialect.h"
 #include "tests/support/table.h"
 
-static inline Table recorded_table(Context *ctx, const char *name)
-{
-    const char *path = arena_printf(&ctx->arena, "tests/recordings/paasta/%s", name);
-    Table table = table_read(ctx, source_path(ctx, path), ',');
-    assert_true(table.rows > 0);
-    return table;
-}
+#define SHOP_FILE "shop/kubernetes-prod.yaml"
 
-static inline double recorded_or(const Table *table, size_t row, const char *column,
-                                 double otherwise)
-{
-    return *table_cell(table, row, column) ? table_number(table, row, column) : otherwise;
-}
+/* Saves `text` as SHOP_FILE and gives its instances. */
+Sources shop_sources(Context *ctx, const char *text);
 
-static inline Count recorded_count(const Table *table, size_t row, const char *column)
-{
-    return (Count)recorded_or(table, row, column, NO_COUNT);
-}
+/* A workload's settings that name `era`; none for null. */
+const Node *era_settings(Context *ctx, const char *era);
+
+/* The translation of the first instance in `text`. Fails the test when there is none. */
+Translation shop_translation(Context *ctx, const char *text, const char *era);
+
+/* The folders of the recordings that match `pattern`; at least one. */
+Words recorded_folders(Context *ctx, const char *pattern);
+
+/* In these tables an empty cell is a key that was left out; its count is NO_COUNT. */
+Table recorded_table(Context *ctx, const char *name);
+double recorded_or(const Table *table, size_t row, const char *column, double otherwise);
+Count recorded_count(const Table *table, size_t row, const char *column);

@@ -1,4 +1,4 @@
-/* The recorded Prometheus values are in tests/sim/input/paasta, since the config picks the rule. */
+/* The recorded values are checked in tests/sim/input/paasta, where a config picks the rule. */
 #include "models/paasta/rule.h"
 #include "tests/support/testing.h"
 
