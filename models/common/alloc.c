@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void alloc_failed(void)
 {
@@ -24,4 +25,14 @@ void *alloc_resized(void *items, size_t count, size_t size)
     if (!resized)
         alloc_failed();
     return resized;
+}
+
+void *alloc_slide(void *items, size_t *first, size_t *end, size_t *capacity, size_t size)
+{
+    enum { LEAST_ROOM = 32 };
+    *end -= *first;
+    if (*end > 0)
+        memmove(items, (char *)items + *first * size, *end * size);
+    *first = 0;
+    return alloc_reserve(items, 2 * *end + LEAST_ROOM, capacity, size);
 }

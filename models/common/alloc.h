@@ -22,5 +22,17 @@ static inline void *alloc_reserve(void *items, size_t needed, size_t *capacity, 
     return alloc_resized(items, *capacity, size);
 }
 
+/* Slides the items from `*first` to `*end` to the array's front, with as much room again behind. */
+void *alloc_slide(void *items, size_t *first, size_t *end, size_t *capacity, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Room for one more in the array `items` of a struct with `first`, `end` and `capacity`. */
+#define QUEUE_MAKE_ROOM(queue, items)                                                              \
+    do {                                                                                           \
+        if ((queue)->end == (queue)->capacity)                                                     \
+            (queue)->items = alloc_slide((queue)->items, &(queue)->first, &(queue)->end,           \
+                                         &(queue)->capacity, sizeof *(queue)->items);              \
+    } while (0)
+
 /* For a library's allocation that failed. */
 _Noreturn void alloc_failed(void);

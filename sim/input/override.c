@@ -48,8 +48,11 @@ static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char 
     if (alone.resolved->translation.target)
         return EDIT_UNKNOWN_KEY;
     const Node *manifest = alone.resolved->manifest;
+    const char *name = alone.resolved->translation.target_name;
     if (!manifest)
-        manifest = document_read_value(ctx, BARE_DEPLOYMENT, value->origin);
+        manifest = node_with(ctx, document_read_value(ctx, BARE_DEPLOYMENT, value->origin),
+                             "metadata.name",
+                             node_string(&ctx->arena, value->origin, name ? name : workload->name));
     workload->target = node_with(ctx, manifest, path, value);
     return workload->target ? EDIT_DONE : EDIT_FAILED;
 }

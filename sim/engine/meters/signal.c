@@ -2,8 +2,6 @@
 
 #include "models/common/alloc.h"
 
-#include <string.h>
-
 Signal signal_new(Milli value, Seconds memory)
 {
     Signal signal = {.memory = memory, .end = 1};
@@ -24,13 +22,7 @@ void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling)
     while (signal->first + 1 < signal->end &&
            signal->steps[signal->first + 1].from < now - signal->memory)
         signal->first++;
-    if (signal->end == signal->capacity) {
-        signal->end -= signal->first;
-        memmove(signal->steps, signal->steps + signal->first, signal->end * sizeof *signal->steps);
-        signal->first = 0;
-        signal->steps =
-            alloc_reserve(signal->steps, 2 * signal->end, &signal->capacity, sizeof *signal->steps);
-    }
+    QUEUE_MAKE_ROOM(signal, steps);
     uint64_t area = area_until(&signal->steps[signal->end - 1], now);
     signal->steps[signal->end++] = (SignalStep){now, after_sampling, value, area};
 }

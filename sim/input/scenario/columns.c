@@ -38,6 +38,12 @@ static void wish_for_workload(Arena *arena, TraceWishes *wishes, const Node *set
     wish_for(arena, wishes, followed);
     wish_for(arena, wishes, node_get(settings, "load"));
     wish_for(arena, wishes, node_get(settings, "observed"));
+    wish_for(arena, wishes, node_get(settings, "observed_cpu"));
+    wish_for(arena, wishes, node_get(settings, "observed_ready"));
+    if (node_get(settings, "observed")) {
+        add_wish(arena, wishes, (ColumnWish){"cpu", settings->origin, true});
+        add_wish(arena, wishes, (ColumnWish){"ready", settings->origin, true});
+    }
 
     const Node *metrics = node_get(settings, "metrics");
     for (size_t i = 0; i < node_count(metrics); i++) {

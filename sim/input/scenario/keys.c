@@ -15,9 +15,11 @@ static const char *const CONTROLLER[] = {"sync-period",
                                          "paasta-period",
                                          "phase"};
 static const char *const WORKLOAD[] = {
-    "name",     "manifests",         "replicas",    "pod",           "load",         "capacity",
-    "metrics",  "overload_at",       "pod_price",   "rollout",       "service_time", "paasta",
-    "observed", "recorded_replicas", "recorded_as", "recorded_unit", "keda"};
+    "name",      "manifests",         "replicas",      "pod",
+    "load",      "capacity",          "metrics",       "overload_at",
+    "pod_price", "rollout",           "service_time",  "paasta",
+    "observed",  "recorded_replicas", "recorded_as",   "recorded_unit",
+    "keda",      "observed_cpu",      "observed_ready"};
 static const char *const POD[] = {"pending_for", "ready_after", "stops_after"};
 static const char *const METRIC[] = {"column",       "per_unit", "idle",         "starting",
                                      "average_over", "arrivals", "drain_per_pod"};

@@ -111,6 +111,11 @@ static bool read_scoring(Draft *draft)
          workload->service_time < 1e-9))
         return fail(ctx, service->origin, "%s is no service time; write a duration such as 80ms",
                     node_describe(&ctx->arena, service));
+    if (service)
+        assume(ctx,
+               "%slatency is an M/M/c estimate that takes the load for requests per second, "
+               "and leaves out the time that the pods are saturated",
+               draft->prefix);
     return true;
 }
 

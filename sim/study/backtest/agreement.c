@@ -1,0 +1,111 @@
+#include "sim/study/backtest/agreement.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Scenario *scenario;
+    size_t workload, row;
+    Seconds seconds, equal, within_one;
+    double error, bias;
+    Disagreement open; /* its counts are equal while there is none */
+    Agreement *agreement;
+} Tally;
+
+static Count size_of(const Disagreement *disagreement)
+{
+    return abs(disagreement->simulated - disagreement->observed);
+}
+
+static bool outranks(const Disagreement *a, const Disagreement *b)
+{
+    if (size_of(a) != size_of(b))
+        return size_of(a) > size_of(b);
+    return a->until - a->from > b->until - b->from;
+}
+
+static void close_disagreement(Tally *tally)
+{
+    Agreement *agreement = tally->agreement;
+    if (size_of(&tally->open) == 0)
+        return;
+    size_t at = agreement->disagreement_count;
+    for (; at > 0 && outranks(&tally->open, &agreement->largest[at - 1]); at--)
+        if (at < MOST_DISAGREEMENTS)
+            agreement->largest[at] = agreement->largest[at - 1];
+    if (at < MOST_DISAGREEMENTS)
+        agreement->largest[at] = tally->open;
+    agreement->disagreement_count = LESSER(agreement->disagreement_count + 1, MOST_DISAGREEMENTS);
+    tally->open = (Disagreement){0};
+}
+
+static void add_stretch(Tally *tally, Disagreement stretch)
+{
+    Seconds seconds = stretch.until - stretch.from;
+    Count size = size_of(&stretch);
+    tally->seconds += seconds;
+    tally->equal += size == 0 ? seconds : 0;
+    tally->within_one += size <= 1 ? seconds : 0;
+    tally->error += (double)(size * seconds);
+    tally->bias += (double)((stretch.simulated - stretch.observed) * seconds);
+
+    if (size == 0) {
+        close_disagreement(tally);
+        return;
+    }
+    if (size_of(&tally->open) > 0)
+        stretch.from = tally->open.from;
+    if (size > size_of(&tally->open))
+        tally->open = stretch;
+    tally->open.until = stretch.until;
+}
+
+/* The engine ends a span at every row of the trace, so one observed count covers it. */
+static void take_span(void *self, const Span *span)
+{
+    Tally *tally = self;
+    const Scenario *scenario = tally->scenario;
+    const Trace *trace = scenario->trace;
+    Seconds from = GREATER(span->from, scenario->warmup);
+    if (span->workload != tally->workload || from >= span->until)
+        return;
+    while (tally->row + 1 < trace->rows && trace->seconds[tally->row + 1] <= from)
+        tally->row++;
+    Count observed =
+        count_ceil(round(scenario->workloads[tally->workload].observed_replicas[tally->row]));
+    add_stretch(tally, (Disagreement){from, span->until, from, span->census.replicas, observed});
+}
+
+const Scenario *agreement_start_as_observed(Arena *arena, const Scenario *scenario)
+{
+    Scenario *copy = arena_copy(arena, scenario, 1, sizeof *copy);
+    Workload *workloads =
+        arena_copy(arena, scenario->workloads, scenario->workload_count, sizeof *workloads);
+    for (size_t i = 0; i < scenario->workload_count; i++) {
+        const double *observed = workloads[i].observed_replicas;
+        if (observed && observed[0] >= 1 && workloads[i].replicas == NO_COUNT)
+            workloads[i].replicas = count_ceil(round(observed[0]));
+    }
+    copy->workloads = workloads;
+    return copy;
+}
+
+bool agreement_measure(Context *ctx, const Scenario *scenario, size_t workload,
+                       const Observer *also, Agreement *agreement, RunResult *result)
+{
+    *agreement = (Agreement){0};
+    Tally tally = {.scenario = scenario, .workload = workload, .agreement = agreement};
+    Observer observers[] = {{.self = &tally, .span = take_span}, also ? *also : (Observer){0}};
+    RunResult outcome = engine_run(
+        ctx, scenario, &(RunOptions){.observers = observers, .observer_count = also ? 2 : 1});
+    if (result)
+        *result = outcome;
+    close_disagreement(&tally);
+
+    double seconds = (double)GREATER(tally.seconds, 1);
+    agreement->equal_share = (double)tally.equal / seconds;
+    agreement->within_one_share = (double)tally.within_one / seconds;
+    agreement->mean_error = tally.error / seconds;
+    agreement->bias = tally.bias / seconds;
+    return !outcome.stopped;
+}

@@ -1,0 +1,30 @@
+/* How closely a simulated workload follows the replicas that the real cluster ran. */
+#pragma once
+
+#include "sim/engine/engine.h"
+
+enum { MOST_DISAGREEMENTS = 5 };
+
+/* An unbroken stretch in which the counts differed, and its worst moment. */
+typedef struct {
+    Seconds from, until, worst_at;
+    Count simulated, observed;
+} Disagreement;
+
+/* Over the scored part of the run, weighted by time. */
+typedef struct {
+    double equal_share, within_one_share;
+    double mean_error; /* in replicas, whichever way */
+    double bias;       /* simulated less observed */
+    Disagreement largest[MOST_DISAGREEMENTS];
+    size_t disagreement_count;
+} Agreement;
+
+/* The scenario with each workload that has observed replicas, and no stated count, starting at the
+ * first of them. */
+const Scenario *agreement_start_as_observed(Arena *arena, const Scenario *scenario);
+
+/* Runs the scenario, with `also` (which may be null) watching too, and measures `workload`, which
+ * has observed replicas. `result` may be null. False when the run failed. */
+bool agreement_measure(Context *ctx, const Scenario *scenario, size_t workload,
+                       const Observer *also, Agreement *agreement, RunResult *result);
