@@ -273,3 +273,11 @@ Series *collection_settle(Context *ctx, Collection *collection, const SeriesList
          first->labels.count ? "--series" : "--column");
     return NULL;
 }
+
+bool collection_refuse_choice(Context *ctx, const SeriesList *candidates)
+{
+    Words names = series_names(&ctx->arena, candidates);
+    return fail(ctx, (Origin){candidates->items[0]->file},
+                "it is not clear which column is the load; choose among %s with --column",
+                names_listed(&ctx->arena, &names));
+}

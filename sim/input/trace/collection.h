@@ -30,3 +30,6 @@ SeriesList collection_loads(Arena *arena, const Collection *collection, const Se
  * ask for that. Null on failure. */
 Series *collection_settle(Context *ctx, Collection *collection, const SeriesList *found,
                           const char *name);
+
+/* Reports that any of `candidates` might be the load. */
+bool collection_refuse_choice(Context *ctx, const SeriesList *candidates);

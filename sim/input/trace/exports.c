@@ -25,16 +25,24 @@ static const char *text_at(json_t *value, const char *path)
     return json_string_value(export_at(value, path));
 }
 
+static Words prometheus_warnings(Arena *arena, json_t *root)
+{
+    json_t *list = export_at(root, "warnings");
+    Words warnings = {0};
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_is_string(json_array_get(list, i)))
+            LIST_ADD(arena, warnings, json_string_value(json_array_get(list, i)));
+    return warnings;
+}
+
 bool export_check_prometheus_status(Context *ctx, Origin origin, json_t *root)
 {
     if (text_equal(text_at(root, "status"), "error"))
         return fail(ctx, origin, "Prometheus answered with an error: %.500s",
                     text_at(root, "error") ? text_at(root, "error") : "it gave no reason");
-    json_t *warnings = export_at(root, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        if (json_is_string(json_array_get(warnings, i)))
-            warn(ctx, "server-warning", origin, "Prometheus warned: %.500s",
-                 json_string_value(json_array_get(warnings, i)));
+    Words warnings = prometheus_warnings(&ctx->arena, root);
+    for (size_t i = 0; i < warnings.count; i++)
+        warn(ctx, "server-warning", origin, "Prometheus warned: %.500s", warnings.items[i]);
     return true;
 }
 
@@ -42,10 +50,14 @@ static bool check_prometheus(Context *ctx, Origin origin, json_t *root)
 {
     if (!export_check_prometheus_status(ctx, origin, root))
         return false;
+    /* Warnings are not shown beside an error, and here they may be its cause. */
+    Words warnings = prometheus_warnings(&ctx->arena, root);
     if (json_array_size(export_at(root, "data.result")) == 0)
         return fail(ctx, origin,
                     "the query's result is empty, so there is no sample; check its labels and "
-                    "its period");
+                    "its period%s%.500s",
+                    warnings.count ? ". Prometheus warned: " : "",
+                    text_join(&ctx->arena, warnings.items, warnings.count, ", "));
     if (!export_at(root, "data.result.0.values"))
         return fail(ctx, origin,
                     "this is the result of an instant query, with one value for each series; a "

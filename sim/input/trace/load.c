@@ -91,7 +91,7 @@ static void offer_replicas(Loader *loader)
     LIST_ADD(&ctx->arena, loader->taken, series);
 }
 
-static Words list_unchosen(Loader *loader)
+static SeriesList list_unchosen(Loader *loader)
 {
     Arena *arena = &loader->ctx->arena;
     SeriesList left = {0};
@@ -103,22 +103,17 @@ static Words list_unchosen(Loader *loader)
         if (!taken)
             LIST_ADD(arena, left, series);
     }
-    return series_names(arena, &left);
+    return left;
 }
 
 /* With nothing to keep there is no axis of time, so the choice cannot be left to the caller. */
 static bool refuse_choice(Loader *loader)
 {
-    Context *ctx = loader->ctx;
-    const Series *first = loader->collection.series.items[0];
-    Words names = list_unchosen(loader);
-    if (names.count == 0 && first->kept && !series_check(ctx, first))
+    const SeriesList *all = &loader->collection.series;
+    SeriesList left = list_unchosen(loader);
+    if (left.count == 0 && all->items[0]->kept && !series_check(loader->ctx, all->items[0]))
         return false;
-    if (names.count == 0)
-        names = series_names(&ctx->arena, &loader->collection.series);
-    return fail(ctx, (Origin){first->file},
-                "it is not clear which column is the load; choose among %s with --column",
-                names_listed(&ctx->arena, &names));
+    return collection_refuse_choice(loader->ctx, left.count ? &left : all);
 }
 
 /* Cores and percent cannot be told apart by a file called cpu.csv, but the doubt is worth a line.
@@ -165,9 +160,10 @@ const Trace *trace_load(Context *ctx, const Node *setting, const TraceWishes *wi
 
     for (size_t i = 0; i < loader.collection.files.count; i++)
         LIST_ADD(&ctx->arena, *files, loader.collection.files.items[i].path);
-    Words left = trace ? list_unchosen(&loader) : (Words){0};
-    for (size_t i = 0; i < left.count; i++)
-        LIST_ADD(&ctx->arena, *unchosen, left.items[i]);
+    SeriesList left = trace ? list_unchosen(&loader) : (SeriesList){0};
+    Words names = series_names(&ctx->arena, &left);
+    for (size_t i = 0; i < names.count; i++)
+        LIST_ADD(&ctx->arena, *unchosen, names.items[i]);
     collection_free(&loader.collection);
     return trace;
 }

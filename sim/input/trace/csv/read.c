@@ -5,6 +5,7 @@
 #include "sim/input/trace/csv/groups.h"
 #include "sim/input/trace/csv/habits.h"
 #include "sim/input/trace/names.h"
+#include "sim/input/trace/synthetic.h"
 
 #include <string.h>
 

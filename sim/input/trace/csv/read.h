@@ -3,9 +3,6 @@
 
 #include "sim/input/trace/recording.h"
 
-/* How the first line of a generated trace begins. */
-#define SYNTHETIC_LABEL "# Synthetic load"
-
 /* Any text but markup. */
 bool csv_trace_matches(const Source *source);
 

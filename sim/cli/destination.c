@@ -1,0 +1,28 @@
+#include "sim/cli/destination.h"
+
+#include "sim/base/text.h"
+#include "sim/output/terminal.h"
+
+bool destination_open(Context *ctx, const Arguments *arguments, const Words *inputs,
+                      Destination *destination)
+{
+    const char *path = argument_value(arguments, "output");
+    *destination = (Destination){stdout};
+    if (!path || text_equal(path, "-"))
+        return true;
+    destination->path = path;
+    destination->file = folder_open_file(ctx, path, inputs, &destination->folder);
+    return destination->file != NULL;
+}
+
+bool destination_close(Context *ctx, Destination *destination, bool done)
+{
+    if (!destination->path)
+        return done;
+    done = done && folder_commit(destination->folder, NULL);
+    folder_discard(destination->folder);
+    Terminal terminal = terminal_on(&ctx->arena, stderr);
+    if (done)
+        terminal_print(&terminal, STYLE_DIM, "Wrote %s\n", destination->path);
+    return done;
+}
