@@ -54,6 +54,7 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
         return true;
 
     Catalog *catalog = ARENA_NEW(&ctx->arena, Catalog);
+    catalog->fallback = inputs->shared->fallback;
     for (size_t i = 0; i < node_count(paths); i++) {
         const Node *path = node_item(paths, i);
         if (!node_text(path))
@@ -261,11 +262,17 @@ bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
 
 bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs)
 {
+    return inputs_load_as(ctx, paths, NULL, inputs);
+}
+
+bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, Inputs *inputs)
+{
     if (paths->count == 0)
         return fail(ctx, NOWHERE,
                     "no file is named; give a scenario or a manifest, as in: hpasim run web.yaml "
                     "--trace load.csv --capacity 100");
     Catalog *shared = ARENA_NEW(&ctx->arena, Catalog);
+    shared->fallback = dialect;
     for (size_t i = 0; i < paths->count; i++)
         if (!catalog_add_file(ctx, shared, paths->items[i], NOWHERE))
             return false;

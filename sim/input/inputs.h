@@ -45,6 +45,9 @@ typedef struct {
 /* Reads a scenario, or any mix of manifests, in which case each autoscaler makes a workload. */
 bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs);
 
+/* The same, where the user has said that a file of no recognised kind is in `dialect`. */
+bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, Inputs *inputs);
+
 /* The same from the files of a catalog, which must outlive the inputs. */
 bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs);
 

@@ -27,6 +27,13 @@ static void wish_for(Arena *arena, TraceWishes *wishes, const Node *name)
         add_wish(arena, wishes, (ColumnWish){name->text, name->origin, false});
 }
 
+static void wish_for_counts(Arena *arena, TraceWishes *wishes, const Node *name)
+{
+    if (node_text(name))
+        add_wish(arena, wishes,
+                 (ColumnWish){.name = name->text, .origin = name->origin, .counts_replicas = true});
+}
+
 static void wish_for_workload(Arena *arena, TraceWishes *wishes, const Node *settings,
                               const Translation *translation)
 {
@@ -34,15 +41,16 @@ static void wish_for_workload(Arena *arena, TraceWishes *wishes, const Node *set
     const Node *followed = node_at(settings, "replicas.column");
     double number;
     if (node_text(recorded) && !number_parse(recorded->text, &number))
-        wish_for(arena, wishes, recorded);
-    wish_for(arena, wishes, followed);
+        wish_for_counts(arena, wishes, recorded);
+    wish_for_counts(arena, wishes, followed);
     wish_for(arena, wishes, node_get(settings, "load"));
-    wish_for(arena, wishes, node_get(settings, "observed"));
+    wish_for_counts(arena, wishes, node_get(settings, "observed"));
     wish_for(arena, wishes, node_get(settings, "observed_cpu"));
-    wish_for(arena, wishes, node_get(settings, "observed_ready"));
+    wish_for_counts(arena, wishes, node_get(settings, "observed_ready"));
     if (node_get(settings, "observed")) {
         add_wish(arena, wishes, (ColumnWish){"cpu", settings->origin, true});
-        add_wish(arena, wishes, (ColumnWish){"ready", settings->origin, true});
+        add_wish(arena, wishes,
+                 (ColumnWish){"ready", settings->origin, true, .counts_replicas = true});
     }
 
     const Node *metrics = node_get(settings, "metrics");
