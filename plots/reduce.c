@@ -19,26 +19,20 @@ static size_t point_at(PlotSteps steps, double x)
 
 static PlotColumn reduce_column(PlotSteps steps, double from, double to)
 {
-    PlotColumn column = {NAN, NAN, NAN, NAN, NAN, 0};
-    double area = 0;
-    double covered = 0;
+    PlotColumn column = {NAN, NAN, NAN, NAN, 0};
     for (size_t i = point_at(steps, from); i < steps.count && steps.points[i].x < to; i++) {
         double y = steps.points[i].y;
         double end = i + 1 < steps.count ? fmin(steps.points[i + 1].x, to) : to;
         double width = end - fmax(steps.points[i].x, from);
         if (!isfinite(y) || width <= 0)
             continue;
-        if (covered == 0)
+        if (isnan(column.first))
             column.first = y;
         column.last = y;
         column.least = fmin(column.least, y);
         column.most = fmax(column.most, y);
         column.share += y > 0 ? width / (to - from) : 0;
-        area += y * width;
-        covered += width;
     }
-    if (covered > 0)
-        column.mean = column.least == column.most ? column.least : area / covered;
     return column;
 }
 
