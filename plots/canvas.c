@@ -12,32 +12,36 @@ enum { TITLE_SIZE = 21, TITLE_ROW = 28, KEY_WIDTH = 24, KEY_GAP = 16, LONGEST_KE
 static const struct {
     const char *name, *colour;
 } INKS[PLOT_INK_COUNT] = {
-    [PLOT_BLACK] = {"black", "#1B1F24"},   [PLOT_GREY] = {"grey", "#5F6873"},
-    [PLOT_BLUE] = {"blue", "#0072B2"},     [PLOT_ORANGE] = {"orange", "#E69F00"},
-    [PLOT_GREEN] = {"green", "#009E73"},   [PLOT_PURPLE] = {"purple", "#CC79A7"},
-    [PLOT_SKY] = {"sky", "#56B4E9"},       [PLOT_RED] = {"red", "#D55E00"},
-    [PLOT_SILVER] = {"silver", "#E2E5E9"}, [PLOT_WHITE] = {"white", "#FFFFFF"},
+    [PLOT_BLACK] = {"black", "#1B1F24"}, [PLOT_GREY] = {"grey", "#5F6873"},
+    [PLOT_BLUE] = {"blue", "#0072B2"},   [PLOT_ORANGE] = {"orange", "#E69F00"},
+    [PLOT_GREEN] = {"green", "#009E73"}, [PLOT_PURPLE] = {"purple", "#CC79A7"},
+    [PLOT_SKY] = {"sky", "#56B4E9"},     [PLOT_RED] = {"red", "#D55E00"},
+    [PLOT_ASH] = {"ash", "#A3AAB3"},     [PLOT_SILVER] = {"silver", "#E2E5E9"},
+    [PLOT_WHITE] = {"white", "#FFFFFF"},
 };
 
-/* The scales make a font size or a line width come out the same in all three formats. */
+/* The scales make fonts, lines and dots come out the same in all three formats. */
 static const char SETTINGS[] =
     "typeface = \"Arial\"\n"
     "regular(size) = sprintf(\"%s,%d\", typeface, size)\n"
-    "bold(size) = sprintf(\"%s:Bold,%d\", typeface, size)\n"
+    "bold(size) = sprintf(\"%s Bold,%d\", typeface, size)\n"
     "X(pixel) = pixel / width\n"
     "Y(pixel) = 1 - pixel / height\n\n"
     "if (!exists(\"format\")) { format = \"svg\" }\n"
     "set encoding utf8\n"
     "if (format eq \"svg\") {\n"
     "    set terminal svg size width, height noenhanced font regular(13) background white\n"
+    "    dot(radius) = radius / 4.5\n"
     "}\n"
     "if (format eq \"png\") {\n"
     "    set terminal pngcairo size 2 * width, 2 * height noenhanced font regular(13) \\\n"
     "        fontscale 1.5 linewidth 2 background white\n"
+    "    dot(radius) = radius / 1.5\n"
     "}\n"
     "if (format eq \"pdf\") {\n"
     "    set terminal pdfcairo size width / 96, height / 96 noenhanced font regular(13) \\\n"
     "        fontscale 0.5625 linewidth 1.5 background white\n"
+    "    dot(radius) = radius / 4.0\n"
     "}\n"
     "set dashtype 2 (6, 4)\n"
     "set dashtype 3 (2, 3)\n"

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { HEIGHT = 720, LONGEST_LABEL = 260, SCALE_ROOM = 150, SCALE_WIDTH = 18, SCALE_STEPS = 64 };
+enum { HEIGHT = 720, LONGEST_LABEL = 260, SCALE_ROOM = 128, SCALE_WIDTH = 18, SCALE_STEPS = 64 };
 
 #define CELL_STYLE                                                                                 \
     "using 1:2:(0.5):(0.5):3 with boxxyerror fillcolor rgb variable fillstyle solid 1 "

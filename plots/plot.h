@@ -19,6 +19,7 @@ typedef enum {
     PLOT_PURPLE,
     PLOT_SKY,
     PLOT_RED,
+    PLOT_ASH,
     PLOT_SILVER,
     PLOT_WHITE,
     PLOT_INK_COUNT,

@@ -89,12 +89,9 @@ static void draw_front(Sheet *sheet)
     free(front);
 }
 
-/* Circles, since the size of gnuplot's points depends on the format. */
 static void draw_dots(Sheet *sheet, bool on_front, const CanvasKey *key)
 {
     bool taken[PLOT_WIDTH / GRAIN + 1][HEIGHT / GRAIN + 1] = {0};
-    double radius =
-        key->pen.width * (sheet->x.high - sheet->x.low) / (sheet->box.right - sheet->box.left);
     FILE *out = NULL;
     for (size_t i = 0; i < sheet->scatter->dot_count; i++) {
         const PlotDot *dot = &sheet->scatter->dots[i];
@@ -107,9 +104,8 @@ static void draw_dots(Sheet *sheet, bool on_front, const CanvasKey *key)
         *square = true;
         if (!out)
             out = canvas_curve(&sheet->canvas,
-                               "using 1:2:(%.6g) with circles fillcolor rgb %s "
-                               "fillstyle transparent solid %g noborder",
-                               radius, canvas_ink(key->pen.ink), on_front ? 1 : 0.5);
+                               "with points pointtype 7 pointsize dot(%g) linecolor rgb %s",
+                               key->pen.width, canvas_ink(key->pen.ink));
         fprintf(out, "%.9g %.9g\n", dot->x, dot->y);
     }
 }
@@ -185,7 +181,7 @@ static void place_labels(Sheet *sheet)
 static void draw_keyed(Sheet *sheet)
 {
     const PlotScatter *scatter = sheet->scatter;
-    const CanvasKey rest = {scatter->rest_label, CANVAS_DOT, {PLOT_GREY, .width = 4}};
+    const CanvasKey rest = {scatter->rest_label, CANVAS_DOT, {PLOT_ASH, .width = 4}};
     const CanvasKey front = {scatter->front_label, CANVAS_DOT, {PLOT_BLUE, .width = 6}};
     draw_dots(sheet, false, &rest);
     draw_front(sheet);

@@ -21,6 +21,8 @@ static size_t id_opening(const char *text)
 static const char *copy_tag(FILE *out, const char *at, const char *id)
 {
     static const char FONT[] = "font-family=\"";
+    /* Without smoothing, a spike one pixel wide can vanish from a picture that is scaled down. */
+    static const char JAGGED[] = "shape-rendering='crispEdges'";
     while (*at && *at != '>') {
         size_t opening = id_opening(at);
         if (opening) {
@@ -30,6 +32,8 @@ static const char *copy_tag(FILE *out, const char *at, const char *id)
             size_t length = strlen(FONT) + strcspn(at + strlen(FONT), "\"");
             fprintf(out, "%.*s, sans-serif", (int)length, at);
             at += length;
+        } else if (*at == *JAGGED && begins(at, JAGGED)) {
+            at += strlen(JAGGED);
         } else {
             fputc(*at++, out);
         }
@@ -52,14 +56,32 @@ static const char *copy_text(FILE *out, const char *at)
     return at;
 }
 
+static const char *past_space(const char *at)
+{
+    return at + strspn(at, " \t\n");
+}
+
+/* The end of the group at `at` when it holds nothing to see, as half of gnuplot's do; or null. */
+static const char *end_of_empty_group(const char *at)
+{
+    static const char NO_TEXT[] = "<text></text>";
+    const char *inside = begins(at, "<g ") ? strchr(at, '>') : NULL;
+    if (!inside)
+        return NULL;
+    inside = past_space(inside + 1);
+    if (begins(inside, NO_TEXT))
+        inside = past_space(inside + strlen(NO_TEXT));
+    return begins(inside, "</g>") ? past_space(inside + strlen("</g>")) : NULL;
+}
+
 /* Where the element at `at` ends, when it is one to drop; otherwise null. */
 static const char *dropped_until(const char *at)
 {
-    const char *closing = begins(at, "<title>")  ? "</title>"
-                          : begins(at, "<desc>") ? "</desc>"
-                                                 : NULL;
-    const char *end = closing ? strstr(at, closing) : NULL;
-    return end ? end + strlen(closing) : NULL;
+    if (!begins(at, "<title>") && !begins(at, "<desc>"))
+        return end_of_empty_group(at);
+    const char *closing = strstr(at, "</");
+    const char *last = closing ? strchr(closing, '>') : NULL;
+    return last ? last + 1 : NULL;
 }
 
 bool plot_svg_mend(FILE *out, const char *svg, const char *id)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 /* Copies `svg` from its root element on. It escapes what gnuplot leaves bare in text, puts `id`
- * (letters, digits and dashes) before every id, drops the titles that a browser would show as
- * tooltips, and gives the font a fallback. False when `svg` is not a whole document. */
+ * (letters, digits and dashes) before every id, drops empty groups and the titles that a browser
+ * would show as tooltips, and gives the font a fallback. False when `svg` is not a whole document.
+ */
 bool plot_svg_mend(FILE *out, const char *svg, const char *id);

@@ -23,7 +23,8 @@ static Plot make_panels(const char *text, bool stacked)
     const PlotPanel panels[] = {{text, text, .series = series, .series_count = PLOT_LANE},
                                 {text, .series = NULL},
                                 {text, .series = &series[PLOT_LANE], .series_count = 1}};
-    PlotTimeline timeline = {{text, text}, {0, 60}, panels, stacked ? 3 : 2, &(PlotMark){9, text}, 1};
+    PlotTimeline timeline = {{text, text},         {0, 60}, panels, stacked ? 3 : 2,
+                             &(PlotMark){9, text}, 1};
     return stacked ? plot_timeline(&timeline) : plot_multiples(&timeline, true);
 }
 
@@ -40,8 +41,8 @@ static Plot make_multiples(const char *text)
 static Plot make_scatter(const char *text)
 {
     const PlotDot dots[] = {{1, 5, text, true, text}, {2, 1, text, true}, {3, 3}, {NAN, 1, text}};
-    return plot_scatter(&(PlotScatter){{text}, text, text, PLOT_NUMBER, PLOT_SHARE, text, text, dots,
-                                       LENGTH(dots)});
+    return plot_scatter(&(PlotScatter){
+        {text}, text, text, PLOT_NUMBER, PLOT_SHARE, text, text, dots, LENGTH(dots)});
 }
 
 static Plot make_heatmap(const char *text)
@@ -69,7 +70,8 @@ static const char *title_as_parsed(Context *ctx, Plot plot)
     assert_int_equal(picture.status, PLOT_DRAWN);
     write_file("figure.svg", picture.bytes);
     Outcome outcome =
-        shell(ctx, "xmllint --xpath 'normalize-space(//*[local-name()=\"text\"])' figure.svg");
+        shell(ctx, "xmllint --xpath "
+                   "'normalize-space(//*[local-name()=\"text\"][normalize-space()])' figure.svg");
     assert_status(outcome, 0);
     return arena_text(&ctx->arena, outcome.out, strcspn(outcome.out, "\n"));
 }
@@ -149,7 +151,8 @@ static void the_script_draws_the_figure_by_itself(void **state)
 static void a_missing_gnuplot_is_told_from_one_that_fails(void **state)
 {
     Context *ctx = *state;
-    write_file("bin/gnuplot", "#!/bin/sh\necho >&2; echo '  line 3: no such terminal' >&2; exit 1\n");
+    write_file("bin/gnuplot",
+               "#!/bin/sh\necho >&2; echo '  line 3: no such terminal' >&2; exit 1\n");
     assert_status(shell(ctx, "chmod +x bin/gnuplot"), 0);
     const char *path = arena_printf(&ctx->arena, "%s", getenv("PATH"));
     setenv("PATH", "nowhere", 1);

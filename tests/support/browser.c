@@ -116,11 +116,11 @@ Browser *browser_open(Context *ctx, const char *file)
     free(path);
     start(browser);
 
-    const char *target = call(browser, "Target.createTarget", json_pack("{ss}", "url", "about:blank"),
-                              "result.targetId");
-    browser->session = call(browser, "Target.attachToTarget",
-                            json_pack("{ss sb}", "targetId", target, "flatten", true),
-                            "result.sessionId");
+    const char *target = call(browser, "Target.createTarget",
+                              json_pack("{ss}", "url", "about:blank"), "result.targetId");
+    browser->session =
+        call(browser, "Target.attachToTarget",
+             json_pack("{ss sb}", "targetId", target, "flatten", true), "result.sessionId");
     static const char *const REPORTS[] = {"Page.enable", "Runtime.enable", "Log.enable",
                                           "Network.enable"};
     for (size_t i = 0; i < LENGTH(REPORTS); i++)
