@@ -98,7 +98,8 @@ static void draw_strip(Canvas *canvas, const PlotPanel *panel, const PlotPeriod 
         double y = plot_axis_pixel(&lanes, low + 0.4, box.bottom, box.top);
         canvas_text(canvas, box.left - 8, y, lane->label,
                     (CanvasFont){CANVAS_SMALL, .align = CANVAS_RIGHT, .room = LONGEST_LANE_LABEL});
-        canvas_text(canvas, box.right + 8, y, lane->note, (CanvasFont){CANVAS_SMALL, PLOT_GREY});
+        canvas_text(canvas, box.right + 8, y, lane->note,
+                    (CanvasFont){CANVAS_SMALL, PLOT_GREY, .room = TICK_ROOM});
         series_draw(canvas, lane, period, (size_t)(box.right - box.left), low, low + 0.75);
     }
 }
@@ -185,7 +186,7 @@ static PlotBox frame_of(const PlotTimeline *timeline)
         }
     }
     return (PlotBox){.left = ceil(CANVAS_MARGIN + fmin(labels, LONGEST_LANE_LABEL)),
-                     .right = floor(PLOT_WIDTH - CANVAS_MARGIN - notes)};
+                     .right = floor(PLOT_WIDTH - CANVAS_MARGIN - fmin(notes, TICK_ROOM))};
 }
 
 /* Shares out the height of a slide, which the figure passes only when it has many panels. */
