@@ -9,13 +9,26 @@ static const struct {
     const char *event, *label;
     Detail detail;
 } MARKED[] = {
-    {"set_replicas", "scaled by hand to", WITH_COUNT},
-    {"apply", "new HPA spec", WITH_NOTHING},
-    {"restart", "controller restarts", WITH_NOTHING},
-    {"outage_begins", "outage of", WITH_REASON},
-    {"outage_ends", "outage ends", WITH_NOTHING},
-    {"pause_begins", "paused (hypothetical)", WITH_NOTHING},
-    {"pause_ends", "pause ends", WITH_NOTHING},
+    {"set_replicas", "scaled by hand to ", WITH_COUNT},
+    {"apply", "new HPA spec"},
+    {"restart", "controller restarts"},
+    {"outage_begins", "outage of ", WITH_REASON},
+    {"outage_ends", "outage ends"},
+    {"pause_begins", "HPA paused (hypothetical)"},
+    {"pause_ends", "pause ends"},
+    {"alert_fires", "alert fires"},
+    {"deploy", "deploy"},
+    {"rollout_step", "", WITH_REASON},
+    {"rollout_paused", "rollout paused"},
+    {"rollout_resumed", "rollout resumed"},
+    {"rollout_deadline", "progress deadline"},
+    {"rollout_aborted", "aborted"},
+    {"rollout_completed", "deployed"},
+    {"pool_added", "new pool ", WITH_SUBJECT},
+    {"pool_changed", "change to pool ", WITH_SUBJECT},
+    {"pool_resized", "resize of pool ", WITH_SUBJECT},
+    {"pool_backed_off", "backoff of pool ", WITH_SUBJECT},
+    {"nodes_lost", "nodes lost in ", WITH_SUBJECT},
 };
 
 /* Null for a change that is not marked. */
@@ -27,8 +40,8 @@ static const char *label_of(Arena *arena, const Change *change)
         if (MARKED[i].detail == WITH_NOTHING)
             return MARKED[i].label;
         if (MARKED[i].detail == WITH_COUNT)
-            return arena_printf(arena, "%s %d", MARKED[i].label, change->to);
-        return arena_printf(arena, "%s %s", MARKED[i].label,
+            return arena_printf(arena, "%s%d", MARKED[i].label, change->to);
+        return arena_printf(arena, "%s%s", MARKED[i].label,
                             MARKED[i].detail == WITH_REASON ? change->reason : change->subject);
     }
     return NULL;
