@@ -92,16 +92,16 @@ size_t plot_text_line(const char *text, double size, double room)
 }
 
 /* In a gnuplot string a backquote runs a command, so only bytes known to be harmless stand for
- * themselves. An octal escape that begins with 0 takes four digits, and any other takes three. */
-static void write_bytes(FILE *out, const char *bytes, size_t length)
+ * themselves. gnuplot 5 would take a digit after an escape as part of it, and gnuplot 6 would not,
+ * so such a digit is escaped too. */
+static void write_bytes(FILE *out, const char *bytes, size_t length, bool *escaped)
 {
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)bytes[i];
         bool letter = (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-        if (letter || strchr("0123456789 .,:-()/", byte))
-            fputc(byte, out);
-        else
-            fprintf(out, byte < 0100 ? "\\%04o" : "\\%03o", byte);
+        bool digit = byte >= '0' && byte <= '9';
+        *escaped = digit ? *escaped : !letter && !strchr(" .,:-()/", byte);
+        fprintf(out, *escaped ? "\\%03o" : "%c", byte);
     }
 }
 
@@ -111,16 +111,17 @@ void plot_text_quote(FILE *out, const char *text, size_t length, double size, do
     if (cut)
         length = bytes_within(text, length, room / size - 1);
 
+    bool escaped = false;
     fputc('"', out);
     for (size_t at = 0; at < length;) {
         Character character = character_at(text + at);
         if (character.code)
-            write_bytes(out, text + at, character.length);
+            write_bytes(out, text + at, character.length, &escaped);
         else
-            write_bytes(out, REPLACEMENT, strlen(REPLACEMENT));
+            write_bytes(out, REPLACEMENT, strlen(REPLACEMENT), &escaped);
         at += character.length;
     }
     if (cut)
-        write_bytes(out, ELLIPSIS, strlen(ELLIPSIS));
+        write_bytes(out, ELLIPSIS, strlen(ELLIPSIS), &escaped);
     fputc('"', out);
 }

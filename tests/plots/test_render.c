@@ -58,8 +58,8 @@ static PlotPicture render(Context *ctx, Plot plot, PlotFormat format)
 {
     PlotPicture picture = plot_render(&plot, format, "first");
     plot_free(&plot);
-    if (picture.bytes)
-        arena_adopt(&ctx->arena, picture.bytes);
+    picture.bytes =
+        picture.bytes ? arena_adopt(&ctx->arena, picture.bytes) : arena_text(&ctx->arena, "", 0);
     return picture;
 }
 
