@@ -29,19 +29,16 @@ static void *start(WorkloadRun *workload)
 {
     const Autoscaler *autoscaler = workload->autoscaler;
     const Scenario *scenario = workload->run->scenario;
-    const PodModel *pod = &workload->spec->pod;
     if (!autoscaler->legacy)
         return NULL;
-    bool reads_cpu = autoscaler->legacy->reads_cpu;
-    bool has_request = pod->container_count > 0 && pod->containers[0].cpu_request > 0;
     LegacyController *loop = ARENA_NEW(&workload->run->arena, LegacyController);
     *loop = (LegacyController){
         .spec = autoscaler->legacy,
         .model = &workload->spec->metrics[autoscaler->links[0].model],
-        .full = reads_cpu && has_request ? (double)pod->containers[0].cpu_request : 1000,
+        .full = (double)autoscaler->links[0].request,
         .epoch = scenario->trace->dated ? scenario->trace->start : UNDATED_START,
         .next_run = scenario->phase,
-        .averages = reads_cpu && !scenario->sampling.ideal,
+        .averages = autoscaler->legacy->reads_cpu && !scenario->sampling.ideal,
     };
     return loop;
 }
