@@ -48,6 +48,18 @@ void context_absorb(Context *ctx, const Context *from, Severity least)
     }
 }
 
+void context_retract(Context *ctx, const char *check)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < ctx->diagnostics.count; i++) {
+        Diagnostic diagnostic = ctx->diagnostics.items[i];
+        if (diagnostic.severity != SEVERITY_ASSUMPTION ||
+            (check && !text_equal(diagnostic.check, check)))
+            ctx->diagnostics.items[kept++] = diagnostic;
+    }
+    ctx->diagnostics.count = kept;
+}
+
 void context_free(Context *ctx)
 {
     arena_free(&ctx->arena);

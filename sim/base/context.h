@@ -55,4 +55,7 @@ static inline bool failure(void)
 /* Copies the diagnostics of `from` that are at least as severe as `least`. */
 void context_absorb(Context *ctx, const Context *from, Severity least);
 
+/* Takes back the assumptions named `check`, or with null all of them, once they no longer hold. */
+void context_retract(Context *ctx, const char *check);
+
 void context_free(Context *ctx);

@@ -33,9 +33,14 @@ const Option RESULT_OPTIONS[] = {
 static const struct {
     const char *option, *key;
 } SHORTHANDS[] = {
-    {"paasta", "paasta"},           {"capacity", "capacity"},
-    {"observed", "observed"},       {"recorded-replicas", "recorded_replicas"},
-    {"recorded-as", "recorded_as"}, {"recorded-unit", "recorded_unit"},
+    {"paasta", "paasta"},
+    {"capacity", "capacity"},
+    {"observed", "observed"},
+    {"recorded-replicas", "recorded_replicas"},
+    {"recorded-as", "recorded_as"},
+    {"recorded-unit", "recorded_unit"},
+    {"observed-cpu", "observed_cpu"},
+    {"observed-ready", "observed_ready"},
 };
 
 bool split_assignment(Context *ctx, const char *option, const char *text, const char **key,
@@ -66,7 +71,7 @@ static bool apply_trace_options(Context *ctx, const Arguments *arguments, Inputs
     return !setting || inputs_set(ctx, inputs, "trace", setting);
 }
 
-static bool apply_overrides(Context *ctx, const Arguments *arguments, Inputs *inputs)
+bool simulate_apply(Context *ctx, const Arguments *arguments, Inputs *inputs)
 {
     for (size_t i = 0; i < LENGTH(SHORTHANDS); i++) {
         const Node *value = option_node(ctx, arguments, SHORTHANDS[i].option);
@@ -114,6 +119,5 @@ bool simulate_load(Context *ctx, const Arguments *arguments, const Words *files,
     const Node *only = option_node(ctx, arguments, "workload");
     return inputs_load_as(ctx, &documents, fallback, inputs) &&
            (!only || inputs_keep_only(ctx, inputs, only->text, only->origin)) &&
-           apply_trace_options(ctx, &with_traces, inputs) &&
-           apply_overrides(ctx, arguments, inputs);
+           apply_trace_options(ctx, &with_traces, inputs) && simulate_apply(ctx, arguments, inputs);
 }

@@ -78,6 +78,14 @@ static bool read_controller(Context *ctx, const Node *map, Scenario *scenario)
            field_duration(ctx, map, "phase", &scenario->phase);
 }
 
+bool inputs_read_flags(Context *ctx, const Inputs *inputs, HpaFlags *flags)
+{
+    Scenario scenario;
+    bool ok = read_controller(ctx, node_get(inputs->scenario, "controller"), &scenario);
+    *flags = scenario.flags;
+    return ok;
+}
+
 static bool read_length(Context *ctx, const Node *root, Scenario *scenario)
 {
     Arena *arena = &ctx->arena;

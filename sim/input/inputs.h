@@ -67,6 +67,9 @@ bool inputs_resolve(Context *ctx, Inputs *inputs);
 bool inputs_find_workload(Context *ctx, const Inputs *inputs, const char *name, Origin origin,
                           size_t *index);
 
+/* The HPA controller's flags, which need no trace either. */
+bool inputs_read_flags(Context *ctx, const Inputs *inputs, HpaFlags *flags);
+
 /* Converts the documents, reading the trace unless `inputs` already holds it. Reports each
  * assumption that it makes. Null on failure. */
 const Scenario *scenario_build(Context *ctx, Inputs *inputs);

@@ -75,7 +75,7 @@ static bool read_replicas(Draft *draft)
 
     if (translation->autoscaler.hpa || translation->autoscaler.legacy) {
         if (*replicas == NO_COUNT)
-            assume(ctx,
+            report(ctx, SEVERITY_ASSUMPTION, "first-count", NOWHERE,
                    "%sthe run starts with the replicas that the first sample calls for "
                    "(replicas)",
                    draft->prefix);
