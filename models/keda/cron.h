@@ -23,6 +23,7 @@ typedef struct {
 } UtcOffset;
 
 typedef struct {
+    const char *text; /* the schedules and the zone as written, for a person */
     CronSchedule start, end;
     const UtcOffset *offsets; /* at least one, in order; the first holds before its time too */
     size_t offset_count;

@@ -113,9 +113,9 @@ bool rollout_is_analysing(const Rollout *rollout)
 }
 
 /* An analysis that did not succeed stops the Rollout: for good, or until a person decides. */
-static RolloutChange stop_for(Rollout *rollout, Verdict verdict, bool by_step, Seconds now)
+static RolloutChange stop_for(Rollout *rollout, AnalysisResult verdict, bool by_step, Seconds now)
 {
-    if (verdict == VERDICT_FAILED)
+    if (verdict == ANALYSIS_FAILED)
         return canary_abort(rollout, ABORT_BY_ANALYSIS);
     rollout->canary.halted_at = now;
     rollout->canary.halted_by_step = by_step;
@@ -136,7 +136,7 @@ static RolloutChange sync_background(Rollout *rollout, Seconds now)
     if (now < canary_background_end(rollout))
         return ROLLOUT_SETTLED;
     progress->background_ended = true;
-    if (canary->background.verdict == VERDICT_SUCCESSFUL)
+    if (canary->background.verdict == ANALYSIS_SUCCESSFUL)
         return ROLLOUT_BACKGROUND_PASSED;
     return stop_for(rollout, canary->background.verdict, false, now);
 }
@@ -184,7 +184,7 @@ static RolloutChange finish_step(Rollout *rollout, Seconds now)
     RolloutWait wait = canary_wait(rollout);
     if (wait.kind == WAIT_NOTHING ? !canary_in_place(rollout) : now < wait.until)
         return ROLLOUT_SETTLED;
-    if (step->kind == STEP_ANALYSIS && step->analysis.verdict != VERDICT_SUCCESSFUL)
+    if (step->kind == STEP_ANALYSIS && step->analysis.verdict != ANALYSIS_SUCCESSFUL)
         return stop_for(rollout, step->analysis.verdict, true, now);
     return next_step(rollout, now);
 }

@@ -13,7 +13,7 @@ const Strategy STRATEGY_DEFAULT = {
 
 const char *const STRATEGY_NAMES[] = {"RollingUpdate", "Recreate", "canary"};
 const char *const STEP_NAMES[] = {"setWeight", "setCanaryScale", "pause", "analysis"};
-const char *const VERDICT_NAMES[] = {"successful", "failed", "inconclusive"};
+const char *const ANALYSIS_RESULT_NAMES[] = {"successful", "failed", "inconclusive"};
 
 int64_t portion_ceil(Portion portion, Count replicas)
 {

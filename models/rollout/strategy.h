@@ -9,12 +9,17 @@ typedef struct {
     bool percent;
 } Portion;
 
-typedef enum { VERDICT_SUCCESSFUL, VERDICT_FAILED, VERDICT_INCONCLUSIVE, VERDICT_COUNT } Verdict;
+typedef enum {
+    ANALYSIS_SUCCESSFUL,
+    ANALYSIS_FAILED,
+    ANALYSIS_INCONCLUSIVE,
+    ANALYSIS_RESULT_COUNT
+} AnalysisResult;
 
 /* An analysis run. What it measures is not simulated, so its length and its end are given. */
 typedef struct {
     Seconds duration; /* NEVER for one that runs until it is stopped */
-    Verdict verdict;
+    AnalysisResult verdict;
 } Analysis;
 
 typedef enum {
@@ -77,7 +82,7 @@ extern const Strategy STRATEGY_DEFAULT;
 /* The spelling of each value in a manifest. */
 extern const char *const STRATEGY_NAMES[STRATEGY_KIND_COUNT];
 extern const char *const STEP_NAMES[STEP_KIND_COUNT];
-extern const char *const VERDICT_NAMES[VERDICT_COUNT];
+extern const char *const ANALYSIS_RESULT_NAMES[ANALYSIS_RESULT_COUNT];
 
 /* What maxSurge and maxUnavailable come to at one replica count. */
 typedef struct {

@@ -57,7 +57,7 @@ static void pod_counts_approximate_the_weight(void **state)
 static void steps_wait_for_pods_then_timers_then_promotion(void **state)
 {
     (void)state;
-    const CanaryStep steps[] = {WEIGHT(20), PAUSE(60), ANALYSIS(120, VERDICT_SUCCESSFUL)};
+    const CanaryStep steps[] = {WEIGHT(20), PAUSE(60), ANALYSIS(120, ANALYSIS_SUCCESSFUL)};
     Fixture fixture;
     Rollout *rollout = prepare(&fixture, steps, LENGTH(steps), false);
     deploy(rollout, 1, 0);
@@ -138,7 +138,7 @@ static void a_full_promotion_skips_the_steps(void **state)
 static void a_failed_analysis_returns_every_pod_to_stable(void **state)
 {
     (void)state;
-    const CanaryStep steps[] = {WEIGHT(20), ANALYSIS(60, VERDICT_FAILED)};
+    const CanaryStep steps[] = {WEIGHT(20), ANALYSIS(60, ANALYSIS_FAILED)};
     Fixture fixture;
     Rollout *rollout = prepare(&fixture, steps, LENGTH(steps), false);
     reach_second_step(rollout);
@@ -153,7 +153,7 @@ static void a_failed_analysis_returns_every_pod_to_stable(void **state)
 static void a_halted_rollout_ignores_its_replicas(void **state)
 {
     (void)state;
-    const CanaryStep steps[] = {WEIGHT(20), ANALYSIS(60, VERDICT_INCONCLUSIVE), PAUSE(10)};
+    const CanaryStep steps[] = {WEIGHT(20), ANALYSIS(60, ANALYSIS_INCONCLUSIVE), PAUSE(10)};
     Fixture fixture;
     Rollout *rollout = prepare(&fixture, steps, LENGTH(steps), false);
     reach_second_step(rollout);
@@ -176,7 +176,7 @@ static void a_background_analysis_holds_up_no_step_but_can_abort(void **state)
     Fixture fixture;
     Rollout *rollout = prepare(&fixture, steps, LENGTH(steps), false);
     fixture.strategy.canary.has_background = true;
-    fixture.strategy.canary.background = (Analysis){100, VERDICT_FAILED};
+    fixture.strategy.canary.background = (Analysis){100, ANALYSIS_FAILED};
     fixture.strategy.canary.background_step = 1;
     assert_changed(reach_second_step(rollout), ROLLOUT_BACKGROUND_BEGAN);
     assert_changed(settle(rollout, 41), ROLLOUT_STEPPED);

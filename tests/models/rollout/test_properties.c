@@ -27,7 +27,7 @@ static Analysis any_analysis(Trial *trial)
 {
     Seconds duration = pick(trial, 0, 300);
     return (Analysis){duration,
-                      pick(trial, 0, 2) ? VERDICT_SUCCESSFUL : (Verdict)pick(trial, 1, 2)};
+                      pick(trial, 0, 2) ? ANALYSIS_SUCCESSFUL : (AnalysisResult)pick(trial, 1, 2)};
 }
 
 static void choose_canary(Trial *trial, Canary *canary, bool routed)

@@ -1,0 +1,52 @@
+/* The accounts of a workload's deploys: a record of each, and the rollout scores over them all. */
+#pragma once
+
+#include "models/rollout/rollout.h"
+#include "sim/engine/deploy/outcome.h"
+#include "sim/engine/run.h"
+
+/* How the pods on one side of a traffic split stand to their load. */
+typedef struct {
+    bool overloaded;
+    double utilization;
+} SideStrain;
+
+/* What has held since `since`. */
+typedef struct {
+    Seconds since;
+    WaitKind wait;
+    bool waits_for_added_pods, analysing, autoscaler_paused;
+    SideStrain stable, canary;
+} Stretch;
+
+/* A zeroed Tally is ready. */
+typedef struct {
+    LIST(DeployRecord) records; /* in the context's arena */
+    bool under_way;             /* the last record's deploy */
+    Stretch stretch;
+    int64_t scales;      /* the autoscaler's changes at the last look */
+    Count nodes_ordered; /* when the deploy began */
+    Count catch_up_to;   /* the Ready pods that end a catch-up; 0 when there is none */
+
+    Seconds scored, scored_node_wait, scored_readiness_wait;
+    int64_t scored_scales;
+    Count scored_shortfall;
+} Tally;
+
+/* Books the time up to `now`. Call it before anything changes, and tally_observe after. */
+void tally_advance(Tally *tally, const WorkloadRun *workload, Seconds now);
+void tally_observe(Tally *tally, const WorkloadRun *workload, const Rollout *rollout,
+                   bool autoscaler_paused);
+
+void tally_begin(Tally *tally, const WorkloadRun *workload, const DeployAction *action);
+
+/* Closes the record of the deploy under way. `cause` is copied, and may be null. */
+void tally_end(Tally *tally, const WorkloadRun *workload, DeployResult result, const char *cause);
+
+/* The record of the latest deploy. There must be one. */
+static inline DeployRecord *tally_latest(const Tally *tally)
+{
+    return &tally->records.items[tally->records.count - 1];
+}
+
+void tally_finish(const Tally *tally, const WorkloadRun *workload, WorkloadResult *result);

@@ -1,0 +1,227 @@
+#include "sim/output/deploy/summary.h"
+
+#include "sim/base/format.h"
+#include "sim/base/timestamp.h"
+#include "sim/engine/deploy/outcome.h"
+#include "sim/output/json.h"
+
+#include <math.h>
+
+/* Past these many deploys in a run each gets one line, and then only those that went wrong do. */
+enum { MOST_DETAILED = 3, MOST_LISTED = 20 };
+
+typedef struct {
+    Arena *arena;
+    const Workload *workload;
+    const DeployRecord *record;
+} Subject;
+
+static const char *span(const Subject *subject, Seconds seconds)
+{
+    return format_time_span(subject->arena, (double)seconds);
+}
+
+static const char *pods(const Subject *subject, Count count)
+{
+    return format_count(subject->arena, count, "pod");
+}
+
+static bool knows_capacity(const Workload *workload)
+{
+    return workload->load && workload->capacity > 0;
+}
+
+static bool is_routed(const DeployRecord *record)
+{
+    return record->action->strategy->canary.routing.enabled;
+}
+
+static const char *describe_cause(const Subject *subject)
+{
+    const DeployRecord *record = subject->record;
+    if (record->cause || !record->passed_deadline)
+        return record->cause;
+    return "it passed its progress deadline on the way, which a pipeline takes for a failure";
+}
+
+static const char *describe_waits(const Subject *subject)
+{
+    const DeployRecord *record = subject->record;
+    const char *text = arena_printf(subject->arena, "waited %s for readiness",
+                                    span(subject, record->readiness_wait));
+    if (record->nodes_added != NO_COUNT)
+        text = arena_printf(subject->arena, "%s and %s for nodes", text,
+                            span(subject, record->node_wait));
+    if (record->added_pod_wait > 0)
+        text = arena_printf(subject->arena, "%s; %s of that for pods added since it began", text,
+                            span(subject, record->added_pod_wait));
+    return text;
+}
+
+static const char *describe_size(const Subject *subject)
+{
+    const DeployRecord *record = subject->record;
+    const char *text = arena_printf(subject->arena, "replicas from %d to %d, with up to %s at once",
+                                    record->first_replicas, record->last_replicas,
+                                    pods(subject, record->peak_pods));
+    if (record->nodes_added <= 0)
+        return text;
+    return arena_printf(subject->arena, "%s; the cluster added %s meanwhile", text,
+                        format_count(subject->arena, record->nodes_added, "node"));
+}
+
+static const char *describe_side(const Subject *subject, const char *name, SideRecord side)
+{
+    if (isnan(side.peak_utilization))
+        return arena_printf(subject->arena, "%s had no Ready pod", name);
+    const char *text = arena_printf(subject->arena, "%s peaked at %s", name,
+                                    format_percent(subject->arena, side.peak_utilization));
+    if (side.overloaded == 0)
+        return text;
+    return arena_printf(subject->arena, "%s and was overloaded for %s", text,
+                        span(subject, side.overloaded));
+}
+
+static const char *describe_load(const Subject *subject)
+{
+    const DeployRecord *record = subject->record;
+    if (!knows_capacity(subject->workload))
+        return NULL;
+    if (is_routed(record))
+        return arena_printf(subject->arena, "%s; %s",
+                            describe_side(subject, "the stable set", record->stable),
+                            describe_side(subject, "the canary", record->canary));
+    return describe_side(subject, "the workload", record->stable);
+}
+
+static const char *describe_pause(const Subject *subject)
+{
+    const DeployRecord *record = subject->record;
+    if (record->paused == 0)
+        return NULL;
+    const char *text =
+        arena_printf(subject->arena, "hypothetical: the autoscaler could not scale%s for %s",
+                     subject->workload->deploys->pause == PAUSE_DOWN ? " down" : "",
+                     span(subject, record->paused));
+    if (record->catch_up_pods == 0)
+        return text;
+    return arena_printf(subject->arena, "%s, and then took %s to catch up by %s", text,
+                        span(subject, record->catch_up), pods(subject, record->catch_up_pods));
+}
+
+/* Each gives a line, or null when it has nothing to say. The first two are never left out. */
+static const char *(*const DETAILS[])(const Subject *) = {
+    describe_cause, describe_pause, describe_waits, describe_size, describe_load,
+};
+
+enum { BRIEF_DETAILS = 2 };
+
+static void print_record(const Terminal *terminal, const Scenario *scenario, const Subject *subject,
+                         size_t details)
+{
+    const DeployRecord *record = subject->record;
+    const DeployAction *action = record->action;
+    Style style = record->result == DEPLOY_STUCK ? STYLE_BAD : STYLE_PLAIN;
+    terminal_print(terminal, style, "  %s%s%s at %s: %s after %s\n",
+                   scenario->workload_count > 1 ? subject->workload->name : "",
+                   scenario->workload_count > 1 ? ": " : "", action->name ? action->name : "deploy",
+                   trace_format_moment(terminal->arena, scenario->trace, action->at),
+                   DEPLOY_RESULT_NAMES[record->result], span(subject, record->ended - action->at));
+    for (size_t i = 0; i < details; i++) {
+        const char *line = DETAILS[i](subject);
+        if (line)
+            terminal_wrap(terminal, "    ", line);
+    }
+}
+
+/* The deploys of the first `workloads` workloads. */
+static size_t count_deploys(const RunResult *result, size_t workloads)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < workloads; i++)
+        count += result->workloads[i].deploys ? result->workloads[i].deploys->count : 0;
+    return count;
+}
+
+void deploy_print_summary(const Terminal *terminal, const Scenario *scenario,
+                          const RunResult *result, size_t workload)
+{
+    const DeployOutcome *outcome = result->workloads[workload].deploys;
+    size_t total = count_deploys(result, scenario->workload_count);
+    if (outcome->count > 0 && count_deploys(result, workload) == 0) {
+        terminal_print(terminal, STYLE_BOLD, "\nDeploys\n");
+        if (total > MOST_LISTED)
+            terminal_print(terminal, STYLE_DIM,
+                           "  %zu in all, which --json lists; any that did not complete follow\n",
+                           total);
+    }
+    for (size_t i = 0; i < outcome->count; i++) {
+        Subject subject = {terminal->arena, &scenario->workloads[workload], &outcome->records[i]};
+        if (total <= MOST_LISTED || subject.record->result != DEPLOY_COMPLETED)
+            print_record(terminal, scenario, &subject,
+                         total <= MOST_DETAILED ? LENGTH(DETAILS) : BRIEF_DETAILS);
+    }
+}
+
+static void put_number(json_t *object, const char *key, double value)
+{
+    json_object_set_new(object, key, json_of_number(value));
+}
+
+static json_t *side_json(SideRecord side)
+{
+    return json_pack("{sI so}", "overloaded_seconds", (json_int_t)side.overloaded,
+                     "peak_utilization", json_of_number(side.peak_utilization));
+}
+
+static json_t *pause_json(const DeployPlan *plan, const DeployRecord *record)
+{
+    return json_pack("{sb ss ss sI si sI}", "hypothetical", true, "during",
+                     PAUSE_WHEN_NAMES[plan->pause_when], "direction",
+                     plan->pause == PAUSE_DOWN ? "down" : "both", "seconds",
+                     (json_int_t)record->paused, "catch_up_pods", record->catch_up_pods,
+                     "catch_up_seconds", (json_int_t)record->catch_up);
+}
+
+static json_t *record_json(const Trace *trace, const Workload *workload, const DeployRecord *record)
+{
+    const DeployAction *action = record->action;
+    char time[TIMESTAMP_SIZE];
+    timestamp_format(trace->dated ? trace->start + action->at : 0, time);
+    json_t *object = json_pack(
+        "{so sI so ss ss so sb}", "name", json_of_text(action->name), "at", (json_int_t)action->at,
+        "time", json_of_text(trace->dated ? time : NULL), "strategy",
+        STRATEGY_NAMES[action->strategy->kind], "result", DEPLOY_RESULT_NAMES[record->result],
+        "cause", json_of_text(record->cause), "passed_deadline", record->passed_deadline);
+    put_number(object, "seconds", (double)(record->ended - action->at));
+    put_number(object, "node_wait_seconds", (double)record->node_wait);
+    put_number(object, "readiness_wait_seconds", (double)record->readiness_wait);
+    put_number(object, "added_pod_wait_seconds", (double)record->added_pod_wait);
+    put_number(object, "first_replicas", record->first_replicas);
+    put_number(object, "last_replicas", record->last_replicas);
+    put_number(object, "peak_pods", record->peak_pods);
+    put_number(object, "scales_during_analysis", (double)record->scales_during_analysis);
+    put_number(object, "shortfall", workload->autoscaler.hpa ? (double)record->shortfall : NAN);
+    put_number(object, "nodes_added",
+               record->nodes_added == NO_COUNT ? NAN : (double)record->nodes_added);
+    put_number(object, "overloaded_seconds",
+               knows_capacity(workload) ? (double)record->overloaded : NAN);
+    if (is_routed(record) && knows_capacity(workload)) {
+        json_object_set_new(object, "stable", side_json(record->stable));
+        json_object_set_new(object, "canary", side_json(record->canary));
+    }
+    if (workload->deploys->pause_when != PAUSE_NEVER)
+        json_object_set_new(object, "pause", pause_json(workload->deploys, record));
+    return object;
+}
+
+void deploy_add_json(json_t *object, const Scenario *scenario, const RunResult *result,
+                     size_t workload)
+{
+    const DeployOutcome *outcome = result->workloads[workload].deploys;
+    json_t *deploys = json_array();
+    for (size_t i = 0; i < outcome->count; i++)
+        json_array_append_new(deploys, record_json(scenario->trace, &scenario->workloads[workload],
+                                                   &outcome->records[i]));
+    json_object_set_new(object, "deploys", deploys);
+}
