@@ -49,10 +49,10 @@ static void add_stretch(Tally *tally, Disagreement stretch)
     tally->error += (double)(size * seconds);
     tally->bias += (double)((stretch.simulated - stretch.observed) * seconds);
 
-    if (size == 0) {
+    if (size == 0 || (size > 1) != (size_of(&tally->open) > 1))
         close_disagreement(tally);
+    if (size == 0)
         return;
-    }
     if (size_of(&tally->open) > 0)
         stretch.from = tally->open.from;
     if (size > size_of(&tally->open))

@@ -5,7 +5,7 @@
 
 enum { MOST_DISAGREEMENTS = 5 };
 
-/* An unbroken stretch in which the counts differed, and its worst moment. */
+/* An unbroken stretch in which the counts differed by one, or by more, and its worst moment. */
 typedef struct {
     Seconds from, until, worst_at;
     Count simulated, observed;
