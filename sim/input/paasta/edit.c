@@ -136,6 +136,11 @@ static EditResult put_in_provider(Editing *editing, const Provider *provider, co
     bool is_level = text_equal(key, provider->target_key) || text_equal(key, THRESHOLD_KEY) ||
                     text_equal(key, "offset");
     own_the_list(editing);
+    if (text_equal(key, PROPOSED_REQUESTS_KEY)) {
+        put(editing, arena_printf(arena, "%s.%s", provider->path, key),
+            node_null(arena, editing->value->origin));
+        key = REQUESTS_KEY;
+    }
     return put(editing, arena_printf(arena, "%s.%s", provider->path, key),
                is_level ? as_number(arena, editing->value) : editing->value);
 }

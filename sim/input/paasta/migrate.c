@@ -135,6 +135,17 @@ static const Node *new_section(const Migration *migration)
     return section;
 }
 
+static bool meets_new_rules(const Migration *migration, const Node *keys)
+{
+    Context *ctx = migration->ctx;
+    PaastaConfig config =
+        paasta_config_in(&ctx->arena, &(Source){.document = keys}, migration->era);
+    config.is_pasted = migration->old->is_pasted;
+    size_t errors = ctx->errors;
+    review_rules(&(Review){ctx, &config});
+    return ctx->errors == errors;
+}
+
 /* The instance's keys with the new section; null on failure. */
 static const Node *new_keys(const Migration *migration)
 {
@@ -155,7 +166,7 @@ static const Node *new_keys(const Migration *migration)
         node_put(arena, keys, "max_instances", node_integer(arena, old->max_origin, old->max));
     }
     node_put(arena, keys, "autoscaling", section);
-    return keys;
+    return meets_new_rules(migration, keys) ? keys : NULL;
 }
 
 /* An instance of a half-migrated file, or of one already done, goes by its own keys. */

@@ -94,9 +94,23 @@ static bool hints_at_paasta(const Entry *entry)
            any_entry(entry->value, is_size);
 }
 
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* These share an instance's keys, but hold no service that runs. */
+static bool is_other_soa_config(const char *path)
+{
+    return path && (text_after(file_name(path), "tron-") || text_after(file_name(path), "adhoc-") ||
+                    strstr(path, "autotuned_defaults/"));
+}
+
 PaastaShape paasta_shape(const Node *document)
 {
-    if (!node_count(document) || node_text(node_get(document, "kind")))
+    if (!node_count(document) || node_text(node_get(document, "kind")) ||
+        is_other_soa_config(document->origin.file))
         return SHAPE_FOREIGN;
     if (any_entry(document, marks_section))
         return SHAPE_SECTION;
@@ -117,9 +131,8 @@ const char *paasta_after_file_type(const char *path)
     static const char *const TYPES[] = {"kubernetes-", "eks-", "marathon-"};
     if (!path || !text_ends_with(path, ".yaml"))
         return NULL;
-    const char *slash = strrchr(path, '/');
     const char *rest = NULL;
     for (size_t i = 0; !rest && i < LENGTH(TYPES); i++)
-        rest = text_after(slash ? slash + 1 : path, TYPES[i]);
+        rest = text_after(file_name(path), TYPES[i]);
     return rest;
 }

@@ -56,8 +56,8 @@ static void check_target(const Review *review, const Provider *provider)
              is_share ? " (0.8 is 80%)" : "");
     else if (is_share && target > 1)
         warn(ctx, "paasta-setpoint", provider->target_origin,
-             "%s is a share, so %g means %g%%; write %g for %g%%", key, target, percent,
-             target / 100, target);
+             "%s is a share, so %g means %g%%; keep it at most 1 (0.8 is 80%%)", key, target,
+             percent);
     else if (is_resource && !is_legacy && fabs(percent - rint(percent)) < 1e-9 &&
              paasta_percent(target) < rint(percent))
         warn(ctx, "paasta-truncated-setpoint", provider->target_origin,

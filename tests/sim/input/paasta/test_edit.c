@@ -28,6 +28,10 @@ static void writes_each_key_as_the_generation_spells_it(void **state)
         {TWO_PROVIDERS, "active-requests.setpoint", "12",
          "autoscaling: {metrics_providers: [{type: cpu},"
          " {type: active-requests, desired_active_requests_per_replica: 12}]}"},
+        {"metrics_providers: [{type: active-requests, desired_requests_per_replica: 9}]",
+         "setpoint", "12",
+         "autoscaling: {metrics_providers:"
+         " [{type: active-requests, desired_active_requests_per_replica: 12}]}"},
         {TWO_PROVIDERS, "moving_average_window_seconds", "60",
          "autoscaling: {metrics_providers: [{type: cpu},"
          " {type: active-requests, moving_average_window_seconds: 60}]}"},

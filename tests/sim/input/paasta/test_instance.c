@@ -88,6 +88,18 @@ static void add_file(Context *ctx, const char *path, const char *text, Sources *
     assert_true(PAASTA_DIALECT.find(ctx, documents.items[0], sources));
 }
 
+static void passes_over_batch_jobs_and_tuned_defaults(void **state)
+{
+    static const char *const PATHS[] = {"shop/tron-prod.yaml",
+                                        "shop/autotuned_defaults/eks-a.yaml"};
+    const char *text = "main: {cpus: 1, deploy_group: prod}";
+    for (size_t i = 0; i < LENGTH(PATHS); i++) {
+        Documents documents = {0};
+        assert_true(document_read_bytes(*state, PATHS[i], text, strlen(text), &documents));
+        assert_false(PAASTA_DIALECT.matches(documents.items[0]));
+    }
+}
+
 static void tells_namesakes_apart_by_service_and_cluster(void **state)
 {
     Sources sources = shop_sources(*state, "{main: {instances: 1}, batch: {instances: 1}}");
@@ -144,6 +156,7 @@ int main(void)
         TEST(tells_files_and_pasted_parts_by_content),
         TEST(claims_only_its_own_among_real_files),
         TEST(defaults_to_the_newest_era_that_knows_the_file),
+        TEST(passes_over_batch_jobs_and_tuned_defaults),
         TEST(tells_namesakes_apart_by_service_and_cluster),
         TEST(a_file_without_a_service_replaces_its_namesake),
         TEST(lays_an_instance_over_the_files_beside_it),

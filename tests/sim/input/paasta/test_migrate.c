@@ -47,6 +47,8 @@ static void says_what_changes_in_meaning(void **state)
     assert_contains(said, "worker-load stands in");
     assert_contains(said, "offset is left out");
     assert_contains(said, "30% a minute");
+    assert_non_null(migrated(*state, "{cpus: 2, metrics_provider: mesos_cpu}", NULL));
+    assert_contains(diagnostics_text(*state), "override-cpu-setting");
 }
 
 static void cannot_rewrite_a_signalflow_query(void **state)
