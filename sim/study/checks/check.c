@@ -1,0 +1,44 @@
+#include "sim/study/checks/check.h"
+
+const Check CHECKS[] = {
+    {"limit-blocks-scale-up", "a limit keeps the usage within tolerance of the target",
+     check_limit},
+    {"missing-request", "a container lacks the request that a utilization needs", check_requests},
+    {"sidecar-dilutes", "a sidecar's request hides how busy the main container is", check_sidecars},
+    {"idle-blocks-scale-down", "idle usage alone keeps the count above the minimum",
+     check_idle_usage},
+    {"memory-target", "a memory target, with idle usage unknown", check_memory_target},
+    {"small-count-rounding", "rounding up keeps two pods from becoming one", check_rounding},
+    {"replicas-set", "a manifest sets the replicas that an autoscaler owns", check_replicas_set},
+    {"two-autoscalers", "two autoscalers act on one workload", check_second_autoscaler,
+     check_vertical_autoscaler},
+    {"min-equals-max", "the bounds leave nothing to scale", check_equal_bounds},
+    {"percent-policy", "a Percent policy does nothing, or far more than it says",
+     check_percent_policies},
+    {"slow-scale-down", "the way from maximum to minimum takes over half an hour", check_descent},
+    {"behavior-changes-scale-up", "a behavior for scale-down also replaces the scale-up rules",
+     check_first_behavior},
+    {"api-version", "an API version or field that the cluster does not serve", check_fields_served,
+     check_api_version},
+    {"feature-gate", "a field that needs a feature gate", check_feature_gates},
+    {"target-type", "a target's type belies the field beside it", check_target_types},
+};
+
+const size_t CHECK_COUNT = LENGTH(CHECKS);
+
+Origin subject_origin(const Subject *subject, const char *path)
+{
+    const Node *field = node_at(node_get(subject->resolved.translation.hpa, "spec"), path);
+    return (field && field->origin.file ? field : subject->input.source.document)->origin;
+}
+
+bool subject_has_own_manifest(const Subject *subject)
+{
+    return subject->resolved.manifest && !subject->resolved.translation.target;
+}
+
+const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name)
+{
+    return arena_printf(arena, "%s/%s/%s", namespace ? namespace : "", kind ? kind : "",
+                        name ? name : "");
+}

@@ -1,0 +1,72 @@
+/* The checks of `validate`: what is legal but will surprise. Adding one is a function and a row of
+ * CHECKS, with a section in docs/validate.md. */
+#pragma once
+
+#include "sim/input/inputs.h"
+#include "sim/input/kubernetes/pod.h"
+
+/* A workload that could be read. */
+typedef struct {
+    WorkloadInput input;
+    Resolved resolved;
+    const HpaSpec *hpa; /* or null */
+    PodTemplate pod;    /* with no containers when no manifest describes them */
+    size_t index;       /* among the scenario's workloads, or NOT_SIMULATED */
+} Subject;
+
+#define NOT_SIMULATED SIZE_MAX
+
+/* All that the files hold, for a check that looks beyond its own subject. */
+typedef struct {
+    int kubernetes; /* the cluster's minor version; 0 when it is not stated */
+    HpaFlags flags;
+    LIST(Subject) subjects;
+    const Node *first_on_target; /* by target_key(): the position of the first subject on it */
+    const ClusterPlan *cluster;  /* or null */
+} Survey;
+
+/* One check at work on a subject that has an HPA, or on an object. */
+typedef struct {
+    Context *ctx;
+    const char *name;
+    const Survey *survey;
+    const Subject *subject;
+    const Object *object;
+} Inspection;
+
+typedef void CheckFunction(const Inspection *inspection);
+
+typedef struct {
+    const char *name; /* released, so it never changes */
+    const char *summary;
+    CheckFunction *of_autoscaler, *of_object; /* either may be null */
+} Check;
+
+extern const Check CHECKS[];
+extern const size_t CHECK_COUNT;
+
+/* Reports the check's warning: the reason with its numbers, a semicolon, and the remedy. */
+#define caution(inspection, ...) warn((inspection)->ctx, (inspection)->name, __VA_ARGS__)
+
+/* Where the field at `path` under the HPA's `spec` was written; failing that, the autoscaler. */
+Origin subject_origin(const Subject *subject, const char *path);
+
+/* Whether the user wrote the pods' manifest, as opposed to a dialect that renders it. */
+bool subject_has_own_manifest(const Subject *subject);
+
+/* What is scaled, as "NAMESPACE/KIND/NAME". */
+const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name);
+
+/* In usage.c. */
+CheckFunction check_limit, check_requests, check_sidecars, check_idle_usage, check_memory_target,
+    check_rounding;
+
+/* In ownership.c. */
+CheckFunction check_replicas_set, check_second_autoscaler, check_vertical_autoscaler,
+    check_equal_bounds;
+
+/* In behavior.c. */
+CheckFunction check_percent_policies, check_descent, check_first_behavior;
+
+/* In versions.c. */
+CheckFunction check_api_version, check_fields_served, check_feature_gates, check_target_types;

@@ -1,0 +1,90 @@
+#include "sim/study/checks/collect.h"
+
+#include "sim/base/text.h"
+#include "sim/input/hpa/rules.h"
+#include "sim/study/checks/silence.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_silenced(const Validation *validation, const Diagnostic *warning,
+                        const Node *document, const Node *another)
+{
+    for (size_t i = 0; i < validation->ignored.count; i++)
+        if (silence_lists(validation->ignored.items[i], warning->check))
+            return true;
+    return silence_covers(document, warning) || silence_covers(another, warning);
+}
+
+void findings_collect(Validation *validation, const Node *document, const Node *another)
+{
+    Context *ctx = validation->ctx;
+    size_t kept = 0;
+    for (size_t i = 0; i < ctx->diagnostics.count; i++) {
+        Diagnostic found = ctx->diagnostics.items[i];
+        if (text_equal(found.check, HPA_CHECK_REFUSED))
+            found.severity = SEVERITY_ERROR;
+        found.check = found.check ? found.check : CHECK_INVALID;
+
+        if (found.severity == SEVERITY_ASSUMPTION)
+            ctx->diagnostics.items[kept++] = found;
+        else if (found.severity == SEVERITY_WARNING &&
+                 is_silenced(validation, &found, document, another))
+            validation->silenced++;
+        else
+            LIST_ADD(&ctx->arena, validation->findings, found);
+    }
+    findings_discard(validation, kept);
+}
+
+void findings_collect_unreadable(Validation *validation)
+{
+    Context *ctx = validation->ctx;
+    for (size_t i = 0; i < ctx->diagnostics.count; i++) {
+        Diagnostic *found = &ctx->diagnostics.items[i];
+
+        /* A key given twice is well-formed YAML, which the real systems read and then refuse. */
+        if (found->severity == SEVERITY_ERROR && !text_equal(found->check, "duplicate-key")) {
+            found->check = CHECK_UNREADABLE;
+            validation->is_unreadable = true;
+        }
+    }
+    findings_collect(validation, NULL, NULL);
+}
+
+void findings_discard(Validation *validation, size_t first)
+{
+    validation->ctx->diagnostics.count = first;
+    validation->ctx->errors = 0;
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const Diagnostic *left = a, *right = b;
+    int files = strcmp(left->origin.file ? left->origin.file : "",
+                       right->origin.file ? right->origin.file : "");
+    if (files != 0)
+        return files;
+    if (left->origin.line != right->origin.line)
+        return left->origin.line - right->origin.line;
+    if (left->severity != right->severity)
+        return (int)right->severity - (int)left->severity;
+    return strcmp(left->message, right->message);
+}
+
+void findings_finish(Validation *validation)
+{
+    Findings *findings = &validation->findings;
+    if (findings->count == 0)
+        return;
+    qsort(findings->items, findings->count, sizeof *findings->items, by_place);
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (kept > 0 && by_place(&findings->items[kept - 1], &findings->items[i]) == 0)
+            continue;
+        validation->errors += findings->items[i].severity == SEVERITY_ERROR;
+        findings->items[kept++] = findings->items[i];
+    }
+    findings->count = kept;
+    validation->warnings = kept - validation->errors;
+}

@@ -1,0 +1,78 @@
+#include "sim/study/checks/steady.h"
+
+/* Stands in for the HPA's metrics where only windows and policies matter: a total of N calls for N
+ * pods. */
+static const HpaMetric WISH = {HPA_EXTERNAL, "", NULL, HPA_AVERAGE_VALUE, 1};
+
+HpaProposal steady_proposal(const SteadyMetric *steady, Count pods, Milli usage)
+{
+    HpaPods group = {pods, .ready = true, .started = LONG_AGO, .readiness_changed = LONG_AGO};
+    HpaReading reading = {.available = true, .usage = &usage, .request = steady->request};
+    HpaView view = {.replicas = pods,
+                    .status_replicas = pods,
+                    .ready = pods,
+                    .groups = &group,
+                    .group_count = 1};
+    HpaProposal proposal;
+    hpa_propose(steady->metric, &reading, &view, steady->flags,
+                hpa_band(steady->spec, steady->flags), &proposal);
+    return proposal;
+}
+
+Milli steady_usage_for(const SteadyMetric *steady, Count pods, Count wanted)
+{
+    Milli low = 0, high = INT64_MAX / 2;
+    while (low < high) {
+        Milli middle = low + (high - low) / 2;
+        if (steady_proposal(steady, pods, middle).replicas >= wanted)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static HpaSpec with_wish(const HpaSpec *spec)
+{
+    HpaSpec wishing = *spec;
+    wishing.metrics = &WISH;
+    wishing.metric_count = 1;
+    wishing.up.tolerance = wishing.down.tolerance = 0;
+    return wishing;
+}
+
+static HpaDecision sync_wishing(HpaState *state, Seconds now, Count pods, Count wanted)
+{
+    HpaReading reading = {.available = true, .total = wanted};
+    HpaView view = {.now = now, .replicas = pods, .status_replicas = pods, .readings = &reading};
+    HpaDecision decision;
+    hpa_sync(state, &view, &decision);
+    return decision;
+}
+
+Count steady_first_rise(const HpaSpec *spec, const HpaFlags *flags, Count pods)
+{
+    HpaSpec wishing = with_wish(spec);
+    HpaState state = hpa_state_new(&wishing, flags, false);
+    Count replicas = sync_wishing(&state, 0, pods, spec->max_replicas).replicas;
+    hpa_state_free(&state);
+    return replicas;
+}
+
+Seconds steady_descent(const HpaSpec *spec, const HpaFlags *flags, Seconds longest)
+{
+    HpaSpec wishing = with_wish(spec);
+    HpaState state = hpa_state_new(&wishing, flags, false);
+    Count pods = spec->max_replicas;
+    Seconds now = 0;
+    while (now <= longest) {
+        HpaDecision decision = sync_wishing(&state, now, pods, 0);
+        pods = decision.replicas;
+        if (pods <= spec->min_replicas)
+            break;
+        now = next_tick(now + flags->sync_period, flags->sync_period,
+                        hpa_steady_until(&state, &decision, now));
+    }
+    hpa_state_free(&state);
+    return now <= longest ? now : NEVER;
+}

@@ -1,0 +1,210 @@
+/* The readers say what the real system refuses. What they accept goes on to the checks. */
+#include "sim/study/checks/validation.h"
+
+#include "sim/base/text.h"
+#include "sim/input/deploy/strategy.h"
+#include "sim/input/paasta/dialect.h"
+#include "sim/input/paasta/validate.h"
+#include "sim/input/scenario/columns.h"
+#include "sim/input/scenario/keys.h"
+#include "sim/study/checks/check.h"
+#include "sim/study/checks/collect.h"
+
+typedef LIST(const Catalog *) Catalogs;
+
+static const Node *settings_with_era(const Validation *validation, const Node *settings)
+{
+    Arena *arena = &validation->ctx->arena;
+    Node *copy = settings ? node_copy(arena, settings) : node_new_map(arena, NOWHERE);
+    node_put(arena, copy, "paasta", validation->era);
+    return copy;
+}
+
+/* False when the checks have nothing sound to work on. */
+static bool read_subject(Validation *validation, Subject *subject)
+{
+    Context *ctx = validation->ctx;
+    const Source *source = &subject->input.source;
+    bool is_paasta = source->dialect == &PAASTA_DIALECT;
+    subject->input.settings = settings_with_era(validation, subject->input.settings);
+    bool is_sound = !is_paasta || paasta_validate(ctx, source, subject->input.settings);
+
+    size_t verdict_end = ctx->diagnostics.count;
+    Inputs alone = {.workloads = &subject->input, .workload_count = 1};
+    is_sound = is_sound && inputs_resolve(ctx, &alone);
+    if (is_sound) {
+        subject->resolved = *alone.resolved;
+        subject->hpa = subject->resolved.translation.autoscaler.hpa;
+        if (subject->resolved.template &&
+            !pod_template_read(ctx, subject->resolved.template, &subject->pod))
+            subject->pod = (PodTemplate){0};
+    }
+
+    /* What a simulation cannot use is not what PaaSTA refuses. */
+    if (is_paasta)
+        findings_discard(validation, verdict_end);
+    findings_collect(validation, source->document, subject->resolved.manifest);
+    return is_sound;
+}
+
+static void add_subject(Validation *validation, Survey *survey, WorkloadInput input, size_t index)
+{
+    Subject subject = {.input = input, .index = index};
+    if (read_subject(validation, &subject))
+        LIST_ADD(&validation->ctx->arena, survey->subjects, subject);
+    const Autoscaler *autoscaler = &subject.resolved.translation.autoscaler;
+    validation->autoscalers += autoscaler->hpa || autoscaler->legacy;
+}
+
+static Catalogs list_catalogs(Arena *arena, const Inputs *inputs)
+{
+    Catalogs catalogs = {0};
+    for (size_t i = 0; i < inputs->workload_count; i++)
+        if (i == 0 || inputs->workloads[i].catalog != inputs->workloads[i - 1].catalog)
+            LIST_ADD(arena, catalogs, inputs->workloads[i].catalog);
+    if (catalogs.count == 0)
+        LIST_ADD(arena, catalogs, inputs->shared);
+    return catalogs;
+}
+
+/* The workloads, then each autoscaler in their files that the scenario leaves out. */
+static void list_subjects(Validation *validation, const Catalogs *catalogs, Survey *survey)
+{
+    Arena *arena = &validation->ctx->arena;
+    const Inputs *inputs = &validation->inputs;
+    Node *seen = node_new_map(arena, NOWHERE);
+    const Node *yes = node_bool(arena, NOWHERE, true);
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        add_subject(validation, survey, inputs->workloads[i], i);
+        if (inputs->workloads[i].source.dialect)
+            node_put(arena, seen, inputs->workloads[i].source.identity, yes);
+    }
+    for (size_t i = 0; i < catalogs->count; i++) {
+        const Catalog *catalog = catalogs->items[i];
+        for (size_t j = 0; j < catalog->sources.count; j++) {
+            const Source *source = &catalog->sources.items[j];
+            if (node_get(seen, source->identity))
+                continue;
+            node_put(arena, seen, source->identity, yes);
+            add_subject(validation, survey,
+                        (WorkloadInput){source->name, .source = *source, .catalog = catalog},
+                        NOT_SIMULATED);
+        }
+    }
+}
+
+static const Node *index_targets(Arena *arena, const Survey *survey)
+{
+    Node *first = node_new_map(arena, NOWHERE);
+    for (size_t i = survey->subjects.count; i-- > 0;) {
+        const Subject *subject = &survey->subjects.items[i];
+        const Translation *own = &subject->resolved.translation;
+        if (subject->hpa && !own->target)
+            node_put(arena, first,
+                     target_key(arena, own->target_namespace, own->target_kind, own->target_name),
+                     node_integer(arena, NOWHERE, (int64_t)i));
+    }
+    return first;
+}
+
+static void inspect_subject(Validation *validation, const Survey *survey, const Subject *subject)
+{
+    for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
+        if (check->of_autoscaler)
+            check->of_autoscaler(&(Inspection){validation->ctx, check->name, survey, subject});
+    findings_collect(validation, subject->input.source.document, subject->resolved.manifest);
+}
+
+static void inspect_object(Validation *validation, const Survey *survey, const Object *object)
+{
+    const Node *template = node_at(object->root, "spec.template");
+    if (catalog_is_workload(object->kind) && node_at(template, "spec.containers"))
+        pod_template_read(validation->ctx, template, &(PodTemplate){0});
+    strategy_check(validation->ctx, object->root);
+    for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
+        if (check->of_object)
+            check->of_object(&(Inspection){validation->ctx, check->name, survey, NULL, object});
+    findings_collect(validation, object->root, NULL);
+}
+
+static void check_scenario_keys(Context *ctx, const Inputs *inputs)
+{
+    keys_check(ctx, inputs->scenario, &SCENARIO_KEYS);
+    keys_check(ctx, node_get(inputs->scenario, "sampling"), &SAMPLING_KEYS);
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        const Node *settings = inputs->workloads[i].settings;
+        const Node *metrics = node_get(settings, "metrics");
+        keys_check(ctx, node_get(settings, "pod"), &POD_KEYS);
+        for (size_t j = 0; node_is(metrics, NODE_MAP) && j < metrics->count; j++)
+            keys_check(ctx, node_get(metrics, metrics->entries[j].key), &METRIC_KEYS);
+    }
+}
+
+static bool has_errors(const Validation *validation)
+{
+    for (size_t i = 0; i < validation->findings.count; i++)
+        if (validation->findings.items[i].severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+/* The rest of a scenario can be judged only against its trace, where that is at hand. Warnings
+ * about other files have been given already, or concern the run. */
+static void rehearse_scenario(Validation *validation)
+{
+    Context *ctx = validation->ctx, trial = {0};
+    Inputs inputs = validation->inputs;
+    const Node *trace = node_get(inputs.scenario, "trace");
+    if (inputs_resolve(&trial, &inputs) && columns_read(&trial, &inputs))
+        scenario_build(&trial, &inputs);
+
+    for (size_t i = 0; i < trial.diagnostics.count; i++) {
+        const Diagnostic *found = &trial.diagnostics.items[i];
+        bool is_error = found->severity == SEVERITY_ERROR;
+        if (is_error && !inputs.cache.trace)
+            warn(ctx, "trace-unread", trace->origin,
+                 "without its trace the scenario is checked only in part: %s", found->message);
+        else if (is_error || text_equal(found->origin.file, inputs.scenario->origin.file))
+            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+    }
+    for (size_t i = validation->inputs.files.count; i < inputs.files.count; i++)
+        LIST_ADD(&ctx->arena, validation->consulted,
+                 arena_printf(&ctx->arena, "%s", inputs.files.items[i]));
+    context_free(&trial);
+}
+
+static void check_scenario(Validation *validation)
+{
+    const Inputs *inputs = &validation->inputs;
+    check_scenario_keys(validation->ctx, inputs);
+    findings_collect(validation, NULL, NULL);
+    if (inputs->workload_count > 0 && node_get(inputs->scenario, "trace") &&
+        !has_errors(validation))
+        rehearse_scenario(validation);
+    findings_collect(validation, inputs->scenario, NULL);
+}
+
+void validation_check(Validation *validation)
+{
+    Context *ctx = validation->ctx;
+    Survey survey = {.kubernetes = validation->kubernetes};
+    if (!inputs_read_flags(ctx, &validation->inputs, &survey.flags))
+        survey.flags = HPA_DEFAULT_FLAGS;
+    findings_collect(validation, NULL, NULL);
+
+    Catalogs catalogs = list_catalogs(&ctx->arena, &validation->inputs);
+    list_subjects(validation, &catalogs, &survey);
+    survey.first_on_target = index_targets(&ctx->arena, &survey);
+    for (size_t i = 0; i < validation->replaced.count; i++)
+        read_subject(validation, &(Subject){.input = {.source = validation->replaced.items[i],
+                                                      .catalog = &validation->catalog}});
+
+    for (size_t i = 0; i < survey.subjects.count; i++)
+        if (survey.subjects.items[i].hpa)
+            inspect_subject(validation, &survey, &survey.subjects.items[i]);
+    for (size_t i = 0; i < catalogs.count; i++)
+        for (size_t j = 0; j < catalogs.items[i]->objects.count; j++)
+            inspect_object(validation, &survey, &catalogs.items[i]->objects.items[j]);
+    check_scenario(validation);
+    findings_finish(validation);
+}

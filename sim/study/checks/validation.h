@@ -1,0 +1,35 @@
+/* Everything that is wrong with a set of files, or will surprise, found without a trace.
+ *
+ *     validation_load → any overrides of `inputs` → validation_check */
+#pragma once
+
+#include "sim/input/inputs.h"
+
+/* The `check` of an error that has no name of its own. */
+#define CHECK_INVALID "invalid"
+#define CHECK_UNREADABLE "unreadable"
+
+typedef LIST(Diagnostic) Findings;
+
+/* Set the options in a zeroed one. It borrows the arena of `ctx`, and leaves only assumptions among
+ * its diagnostics. */
+typedef struct {
+    Context *ctx;
+    const Node *era; /* of PaaSTA; or null */
+    int kubernetes;  /* the cluster's minor version; or 0 */
+    Words ignored;   /* lists of check names, each as in "a, b" */
+
+    Inputs inputs; /* with no workloads when the files hold none, or the scenario is invalid */
+    Catalog catalog;
+    Sources replaced; /* by a later file, but applied to a cluster all the same */
+    Words consulted;  /* files read beyond `inputs.files`: the trace, and what events apply */
+
+    Findings findings; /* once checked: by file and line, each with a `check` */
+    size_t errors, warnings, silenced, autoscalers;
+    bool is_unreadable;
+} Validation;
+
+/* Goes on past a file that cannot be read. */
+void validation_load(Validation *validation, const Words *paths);
+
+void validation_check(Validation *validation);
