@@ -2,6 +2,7 @@
 
 #include "sim/base/text.h"
 #include "sim/input/document/read.h"
+#include "sim/input/helm/dialect.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -151,6 +152,15 @@ static bool add_scenario(Context *ctx, Catalog *catalog, const Node *document)
     return true;
 }
 
+/* Any map can be a layer of values, once there are values to lay it on. */
+static const Dialect *fallback_of(const Catalog *catalog)
+{
+    const Sources *sources = &catalog->sources;
+    bool follows_values =
+        sources->count > 0 && sources->items[sources->count - 1].dialect == &HELM_DIALECT;
+    return follows_values ? &HELM_DIALECT : catalog->fallback;
+}
+
 static bool add(Context *ctx, Catalog *catalog, const Node *document, bool *recognised);
 
 static bool add_items(Context *ctx, Catalog *catalog, const Node *list, bool *recognised)
@@ -182,7 +192,7 @@ static bool add(Context *ctx, Catalog *catalog, const Node *document, bool *reco
         return add_scenario(ctx, catalog, document);
     }
     const Dialect *dialect = dialect_of(document);
-    dialect = dialect ? dialect : catalog->fallback;
+    dialect = dialect ? dialect : fallback_of(catalog);
     *recognised |= dialect != NULL;
     return !dialect || dialect->find(ctx, document, &catalog->sources);
 }

@@ -133,7 +133,8 @@ static void check_api_version(Context *ctx, const Node *reference, bool is_scale
         is_scaled && !text_equal(node_text(node_get(reference, "kind")), "ReplicationController");
     if (slash != strrchr(text, '/') || (needs_group && (!slash || slash == text)))
         fail(ctx, (version ? version : reference)->origin,
-             "the apiVersion of %s is %s; give its group and version, such as apps/v1",
+             "the apiVersion of %s is %s; from 1.34 on it needs a group and a version, such as "
+             "apps/v1",
              is_scaled ? "scaleTargetRef" : "describedObject",
              version ? node_describe(&ctx->arena, version) : "missing");
 }

@@ -1,0 +1,24 @@
+/* Finding the autoscaled components in a chart's values, and laying one file over another. */
+#pragma once
+
+#include "sim/input/document/node.h"
+
+/* The paths of the maps that have an autoscaling block; "" is the top. Failing any, of those that
+ * describe pods. Empty when the document does not look like values. */
+Words helm_component_paths(Arena *arena, const Node *values);
+
+/* `key` under `path`, which may be empty. */
+const char *helm_path(Arena *arena, const char *path, const char *key);
+
+/* `over` laid on `under` as Helm lays one -f on another. A null stays, so that it can go on to
+ * delete a default of the chart. */
+const Node *helm_layered(Arena *arena, const Node *under, const Node *over);
+
+/* As node_with, but a NODE_NULL is stored, for the same reason. */
+const Node *helm_with(Context *ctx, const Node *values, const char *path, const Node *value);
+
+/* Whether a template's `if` takes the value for true. The text "false" is true. */
+bool helm_is_true(const Node *value);
+
+/* What a scalar becomes when a template prints it: "5" is a number. Null for an empty one. */
+const Node *helm_printed(Arena *arena, const Node *value);
