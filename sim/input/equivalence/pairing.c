@@ -1,0 +1,134 @@
+/* Finds each config's counterpart. The keys are tried from the surest to the loosest, and a key
+ * pairs two configs only where each is alone on its side in having it. */
+#include "sim/input/equivalence/config.h"
+
+#include <string.h>
+
+/* Null for a config that does not take part. */
+typedef const char *(*PairKey)(Arena *arena, const Config *config);
+
+static const char *in_namespace(Arena *arena, const Config *config, const char *name)
+{
+    const char *namespace = config->translation.target_namespace;
+    return name ? arena_printf(arena, "%s\n%s", namespace ? namespace : "", name) : NULL;
+}
+
+static const char *by_object(Arena *arena, const Config *config)
+{
+    return in_namespace(arena, config,
+                        node_text(node_at(config->source.document, "metadata.name")));
+}
+
+static const char *by_identity(Arena *arena, const Config *config)
+{
+    (void)arena;
+    return config->source.identity;
+}
+
+static const char *by_file_and_identity(Arena *arena, const Config *config)
+{
+    return arena_printf(arena, "%s\n%s", config->place, config->source.identity);
+}
+
+static const char *by_name(Arena *arena, const Config *config)
+{
+    (void)arena;
+    return config->source.name;
+}
+
+static const char *by_namespace_and_name(Arena *arena, const Config *config)
+{
+    return in_namespace(arena, config, config->source.name);
+}
+
+static const char *by_file_and_name(Arena *arena, const Config *config)
+{
+    return arena_printf(arena, "%s\n%s", config->place, by_namespace_and_name(arena, config));
+}
+
+static const char *by_folder_and_name(Arena *arena, const Config *config)
+{
+    const char *slash = strrchr(config->place, '/');
+    return arena_printf(arena, "%.*s\n%s", slash ? (int)(slash - config->place) : 0, config->place,
+                        by_namespace_and_name(arena, config));
+}
+
+/* PaaSTA's instance `main` of the service `shop` is the Deployment `shop-main`. */
+static const char *by_target(Arena *arena, const Config *config)
+{
+    (void)arena;
+    return config->translation.target_name;
+}
+
+/* A name that Helm or PaaSTA would make is unknown here, so being alone in a file must do. */
+static const char *by_file(Arena *arena, const Config *config)
+{
+    (void)arena;
+    return config->place;
+}
+
+static const PairKey KEYS[] = {
+    by_file_and_identity,
+    by_file_and_name,
+    by_identity,
+    by_folder_and_name,
+    by_object,
+    by_namespace_and_name,
+    by_name,
+    by_target,
+    by_file,
+};
+
+typedef struct {
+    const Configs *configs;
+    const Config **counterparts;
+} Side;
+
+/* The position of each key's config, or -1 for a key that several have. */
+static const Node *index_side(Arena *arena, const Side *side, PairKey key_of)
+{
+    Node *positions = node_new_map(arena, NOWHERE);
+    for (size_t i = 0; i < side->configs->count; i++) {
+        /* Only a config that was alone in its file from the start goes by the file. */
+        bool takes_part = !side->counterparts[i] || key_of == by_file;
+        const char *key = takes_part ? key_of(arena, &side->configs->items[i]) : NULL;
+        if (key)
+            node_put(arena, positions, key,
+                     node_integer(arena, NOWHERE, node_get(positions, key) ? -1 : (int64_t)i));
+    }
+    return positions;
+}
+
+static void pair_by(Arena *arena, const Side *a, const Side *b, PairKey key_of)
+{
+    const Node *in_a = index_side(arena, a, key_of), *in_b = index_side(arena, b, key_of);
+    for (size_t k = 0; k < in_a->count; k++) {
+        const Node *ours = node_item(in_a, k), *theirs = node_get(in_b, in_a->entries[k].key);
+        if (!theirs || ours->number < 0 || theirs->number < 0)
+            continue;
+        size_t i = (size_t)ours->number, j = (size_t)theirs->number;
+        const Config *first = &a->configs->items[i], *second = &b->configs->items[j];
+        bool is_renamed =
+            key_of == by_file && *first->place && first->source.dialect == second->source.dialect;
+        if (!a->counterparts[i] && !b->counterparts[j] && !is_renamed) {
+            a->counterparts[i] = second;
+            b->counterparts[j] = first;
+        }
+    }
+}
+
+ConfigPairs configs_pair(Arena *arena, const Configs *a, const Configs *b)
+{
+    Side first = {a, ARENA_ARRAY(arena, const Config *, a->count)};
+    Side second = {b, ARENA_ARRAY(arena, const Config *, b->count)};
+    for (size_t i = 0; i < LENGTH(KEYS); i++)
+        pair_by(arena, &first, &second, KEYS[i]);
+
+    ConfigPairs pairs = {0};
+    for (size_t i = 0; i < a->count; i++)
+        LIST_ADD(arena, pairs, (ConfigPair){&a->items[i], first.counterparts[i]});
+    for (size_t i = 0; i < b->count; i++)
+        if (!second.counterparts[i])
+            LIST_ADD(arena, pairs, (ConfigPair){NULL, &b->items[i]});
+    return pairs;
+}
