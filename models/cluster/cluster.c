@@ -1,0 +1,115 @@
+#include "models/cluster/internal.h"
+
+#include <stdlib.h>
+
+static void open_pool(Cluster *cluster, size_t index)
+{
+    const PoolSpec *spec = &cluster->spec->pools[index];
+    NodePool *pool = &cluster->pools[index];
+    *pool = (NodePool){.spec = spec, .bounds = spec->bounds, .rooms_stale = true};
+    pool_order_nodes(cluster, index, spec->nodes);
+    for (size_t slot = 0; slot < pool->nodes.count; slot++)
+        cluster_node(cluster, pool->nodes.items[slot])->joins_at = 0;
+    pool->supply = spec->supply;
+}
+
+static void open_kinds(Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->spec->kind_count; i++) {
+        const PodKind *kind = &cluster->spec->kinds[i];
+        cluster->kinds[i].replicas = NO_COUNT;
+        cluster->lowest_priority = LESSER(cluster->lowest_priority, kind->priority);
+        cluster->highest_priority = GREATER(cluster->highest_priority, kind->priority);
+        if (kind->budget != NO_BUDGET)
+            VECTOR_ADD(cluster->budgets[kind->budget].kinds, i);
+    }
+}
+
+Cluster *cluster_new(const ClusterSpec *spec)
+{
+    Cluster *cluster = alloc_zeroed(1, sizeof *cluster);
+    *cluster = (Cluster){
+        .spec = spec,
+        .rules = release_rules(spec->release, spec->patch),
+        .pools = alloc_zeroed(spec->pool_count, sizeof(NodePool)),
+        .kinds = alloc_zeroed(spec->kind_count, sizeof(KindState)),
+        .budgets = alloc_zeroed(spec->budget_count, sizeof(BudgetState)),
+        .next_deletion_step = NEVER,
+        .next_departure = NEVER,
+        .extra_loop_at = NEVER,
+        .lowest_priority = INT32_MAX,
+        .highest_priority = INT32_MIN,
+        .changed = true,
+        .scheduler = scheduler_new(spec),
+        .loop = loop_new(spec),
+    };
+    open_kinds(cluster);
+    for (size_t pool = 0; pool < spec->pool_count; pool++)
+        open_pool(cluster, pool);
+    node_join_due(cluster);
+    cluster->node_changes.count = 0;
+    autoscaler_follow_pools(cluster);
+    return cluster;
+}
+
+static void free_members(Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->spec->pool_count; i++) {
+        free(cluster->pools[i].nodes.items);
+        free(cluster->pools[i].rooms.branches.items);
+        free(cluster->pools[i].scratch.branches.items);
+    }
+    for (size_t i = 0; i < cluster->spec->kind_count; i++)
+        free(cluster->kinds[i].groups.items);
+    for (size_t i = 0; i < cluster->spec->budget_count; i++)
+        free(cluster->budgets[i].kinds.items);
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        free(cluster->nodes.items[i].residents.items);
+    for (size_t i = 0; i < cluster->groups.count; i++)
+        free(cluster->groups.items[i].pods.items);
+}
+
+void cluster_free(Cluster *cluster)
+{
+    if (!cluster)
+        return;
+    free_members(cluster);
+    scheduler_free(cluster->scheduler);
+    loop_free(cluster->loop);
+    void *arrays[] = {
+        cluster->pools,
+        cluster->kinds,
+        cluster->budgets,
+        cluster->nodes.items,
+        cluster->by_age.items,
+        cluster->vacant.items,
+        cluster->deleting.items,
+        cluster->groups.items,
+        cluster->queue.items,
+        cluster->bereaved.items,
+        cluster->tally.items,
+        cluster->departures.items,
+        cluster->ranks.items,
+        cluster->pod_changes.items,
+        cluster->node_changes.items,
+    };
+    for (size_t i = 0; i < LENGTH(arrays); i++)
+        free(arrays[i]);
+    free(cluster);
+}
+
+void cluster_advance(Cluster *cluster, Seconds now)
+{
+    cluster->now = now;
+    if (cluster->next_join <= now)
+        node_join_due(cluster);
+    if (cluster->next_departure <= now)
+        departures_end(cluster);
+}
+
+Seconds cluster_next_due(const Cluster *cluster)
+{
+    Seconds nodes = LESSER(cluster->next_join, cluster->next_deletion_step);
+    Seconds others = LESSER(cluster->next_departure, cluster->extra_loop_at);
+    return GREATER(LESSER(nodes, others), cluster->now + 1);
+}

@@ -1,0 +1,45 @@
+/* An index of the free room on a pool's nodes, so that finding a node does not mean trying each.
+ *
+ * It is a binary tree over the nodes, oldest first. Each branch holds the most that any node under
+ * it has of each resource, and a search passes over the branches where a pod cannot fit. */
+#pragma once
+
+#include "models/cluster/resources.h"
+#include "models/cluster/vector.h"
+
+/* The unit of Room.spare: a whole node's CPU, or its memory, is this many. */
+enum { SPARE_SCALE = 10000 };
+
+typedef struct {
+    Resources free;
+
+    /* The free shares of CPU and memory, summed: under [1] for a soft-tainted node, else under
+     * [0], with -1 in the other. It bounds the LeastAllocated score. */
+    int32_t spare[2];
+} Room;
+
+/* Where nothing fits. */
+#define ROOM_CLOSED ((Room){{{-1, -1, -1, -1}}, {-1, -1}})
+
+#define NO_SLOT SIZE_MAX
+
+/* Branch 1 is the root, and the children of `b` are `2b` and `2b + 1`. Slot `s` is branch
+ * `leaves + s`. */
+typedef struct {
+    VECTOR(Room) branches;
+    size_t leaves;
+} RoomIndex;
+
+/* Begins an index of so many slots and returns them. Fill each, then call room_index_finish. */
+Room *room_index_begin(RoomIndex *index, size_t slots);
+void room_index_finish(RoomIndex *index);
+
+static inline const Room *room_at(const RoomIndex *index, size_t slot)
+{
+    return &index->branches.items[index->leaves + slot];
+}
+
+void room_set(RoomIndex *index, size_t slot, const Room *room);
+
+/* The first slot from `from` on that has room for `need`; or NO_SLOT. */
+size_t room_find(const RoomIndex *index, const Resources *need, size_t from);

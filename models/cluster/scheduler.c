@@ -1,0 +1,127 @@
+/* The scheduler's queue: pending pods by priority, then by age, each to the node that suits it. */
+#include "models/cluster/scoring.h"
+
+#include <stdlib.h>
+
+Scheduler *scheduler_new(const ClusterSpec *spec)
+{
+    Scheduler *scheduler = alloc_zeroed(1, sizeof *scheduler);
+    scheduler->zone_pods = alloc_zeroed(spec->pool_count + 1, sizeof(Count));
+    scheduler->zone_seen = alloc_zeroed(spec->pool_count + 1, sizeof(bool));
+    return scheduler;
+}
+
+void scheduler_free(Scheduler *scheduler)
+{
+    free(scheduler->zone_pods);
+    free(scheduler->zone_seen);
+    free(scheduler->candidates.items);
+    free(scheduler->barred.items);
+    free(scheduler);
+}
+
+/* Compares two groups by their oldest pending pods. */
+static int compare_turns(const void *left, const void *right, void *cluster)
+{
+    const PodGroup *a = cluster_group(cluster, *(const size_t *)left);
+    const PodGroup *b = cluster_group(cluster, *(const size_t *)right);
+    if (a->spec->priority != b->spec->priority)
+        return a->spec->priority > b->spec->priority ? -1 : 1;
+    return a->pods.items[a->bound].serial < b->pods.items[b->bound].serial ? -1 : 1;
+}
+
+static void tidy_queue(Cluster *cluster)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cluster->queue.count; i++) {
+        PodGroup *group = cluster_group(cluster, cluster->queue.items[i]);
+        group->queued = group_pending(group) > 0;
+        if (group->queued)
+            cluster->queue.items[kept++] = cluster->queue.items[i];
+    }
+    cluster->queue.count = kept;
+}
+
+static bool is_overtaken(Cluster *cluster, size_t at)
+{
+    const size_t *queue = cluster->queue.items;
+    return at + 1 < cluster->queue.count && compare_turns(&queue[at], &queue[at + 1], cluster) > 0;
+}
+
+static void refuse(Cluster *cluster, PodGroup *group)
+{
+    group->refused_at = cluster->openings;
+    bool is_new = group->pods.items[group->pods.count - 1].created == cluster->now;
+    if (is_new && cluster->autoscaling && cluster->spec->flags.frequent_loops)
+        cluster->extra_loop_at = LESSER(cluster->extra_loop_at, cluster->now + 1);
+}
+
+/* Binds pods of the group at this place in the queue until it is another's turn. False when the
+ * group is done with: it has no pod left, or no node will take one. */
+static bool serve(Cluster *cluster, size_t at, Seconds bound_at)
+{
+    size_t index = cluster->queue.items[at];
+    PodGroup *group = cluster_group(cluster, index);
+    if (group->refused_at == cluster->openings) {
+        refuse(cluster, group);
+        return false;
+    }
+    NodeId node;
+    do {
+        node = scoring_choose(cluster, index);
+        if (node == NO_NODE)
+            node = preempt_for(cluster, index);
+        if (node == NO_NODE)
+            break;
+        pod_bind(cluster, index, node, bound_at);
+        scoring_count(cluster, node);
+    } while (group_pending(group) > 0 && !is_overtaken(cluster, at));
+    scoring_end_turn(cluster, index);
+    if (node == NO_NODE)
+        refuse(cluster, group);
+    return node != NO_NODE && group_pending(group) > 0;
+}
+
+static void serve_queue(Cluster *cluster, Seconds bound_at)
+{
+    tidy_queue(cluster);
+    size_t *queue = cluster->queue.items;
+    if (cluster->queue.count > 1)
+        qsort_r(queue, cluster->queue.count, sizeof *queue, compare_turns, cluster);
+    for (size_t pool = 0; pool < cluster->spec->pool_count; pool++)
+        pool_reindex(cluster, &cluster->pools[pool]);
+
+    for (size_t front = 0; front < cluster->queue.count;) {
+        if (!serve(cluster, front, bound_at)) {
+            front++;
+            continue;
+        }
+        for (size_t at = front; is_overtaken(cluster, at); at++) {
+            size_t overtaken = queue[at];
+            queue[at] = queue[at + 1];
+            queue[at + 1] = overtaken;
+        }
+    }
+}
+
+static void schedule(Cluster *cluster, Seconds bound_at)
+{
+    /* Preempted pods are replaced, and their replacements get a turn of their own. */
+    do {
+        cluster_replace_pods(cluster);
+        if (cluster->pending == 0 || cluster->tried_at == cluster->openings)
+            return;
+        cluster->tried_at = cluster->openings;
+        serve_queue(cluster, bound_at);
+    } while (cluster->bereaved.count > 0);
+}
+
+void cluster_schedule(Cluster *cluster)
+{
+    schedule(cluster, cluster->now);
+}
+
+void cluster_schedule_running(Cluster *cluster)
+{
+    schedule(cluster, LONG_AGO);
+}

@@ -1,0 +1,293 @@
+/* Each score is a whole number from 0 to 100 times a weight. The highest sum wins, and where the
+ * real scheduler would draw lots, the oldest node does.
+ *
+ * Above 100 nodes the real scheduler stops looking once it has found enough that fit, and goes on
+ * from there for the next pod. So does this, except under `least-allocated`, which gives the best
+ * of all nodes. */
+#include "models/cluster/scoring.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { TOP_SCORE = 100, SPREAD_WEIGHT = 2, TAINT_WEIGHT = 3, LEAST_SAMPLE = 100 };
+
+typedef struct {
+    bool packs;        /* MostAllocated in place of LeastAllocated */
+    bool full_profile; /* with BalancedAllocation and PodTopologySpread */
+} Profile;
+
+static const Profile PROFILES[SCORING_COUNT] = {
+    [SCORING_DEFAULT] = {.full_profile = true},
+    [SCORING_LEAST_ALLOCATED] = {0},
+    [SCORING_MOST_ALLOCATED] = {.packs = true},
+    [SCORING_DEFAULT_MOST_ALLOCATED] = {.packs = true, .full_profile = true},
+};
+
+/* `part × 100 div whole`. Doubles give it exactly for any real node, and several times sooner. */
+static int32_t whole_percent(int64_t part, int64_t whole)
+{
+    return (int32_t)((double)(GREATER(0, LESSER(part, whole)) * TOP_SCORE) / (double)whole);
+}
+
+static int32_t allocation_score(const PoolSpec *pool, const ClusterNode *node, const PodKind *kind,
+                                bool packs)
+{
+    int32_t sum = 0;
+    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++) {
+        int64_t whole = pool->allocatable.of[i];
+        int64_t taken = pool->daemons.of[i] + node->scored.of[i] + kind->scored.of[i];
+        sum += whole_percent(packs ? taken : whole - taken, whole);
+    }
+    return sum / 2;
+}
+
+static int32_t balance_score(const PoolSpec *pool, const ClusterNode *node, const PodKind *kind)
+{
+    double shares[2];
+    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++)
+        shares[i] = (double)(pool->daemons.of[i] + node->used.of[i] + kind->requests.of[i]) /
+                    (double)pool->allocatable.of[i];
+    return (int32_t)((1 - fabs((shares[RESOURCE_CPU] - shares[RESOURCE_MEMORY]) / 2)) * TOP_SCORE);
+}
+
+static Count soft_taints(const PodKind *kind, size_t pool, bool marked)
+{
+    return kind->access[pool].soft_taints + (marked && !kind->ignores_soft_taint);
+}
+
+/* Whether anti-affinity bars the node. Then the rest of the turn need not come across it. */
+static bool bar_if_repelled(Cluster *cluster, NodeId id, const PodKind *kind)
+{
+    const ClusterNode *node = cluster_node(cluster, id);
+    if (kind->repelled_count == 0 || !node_repels(cluster, node, kind))
+        return false;
+    room_set(&cluster->pools[node->pool].rooms, node->slot, &ROOM_CLOSED);
+    VECTOR_ADD(cluster->scheduler->barred, id);
+    return true;
+}
+
+/* A search of the whole index for the highest LeastAllocated score. */
+typedef struct {
+    Cluster *cluster;
+    const PodKind *kind;
+    size_t pool;
+    int32_t pod_spare; /* what the pod takes of Room.spare in that pool */
+    NodeId best;
+    int32_t best_score;
+    int64_t best_serial;
+} Search;
+
+/* With no other score to outweigh it, a soft taint more always loses. */
+static int32_t taint_penalty(const Search *search, bool marked)
+{
+    return soft_taints(search->kind, search->pool, marked) * (TOP_SCORE + 1);
+}
+
+/* No node under the branch scores higher. INT32_MIN when none has room. */
+static int32_t score_ceiling(const Search *search, size_t branch)
+{
+    const NodePool *pool = &search->cluster->pools[search->pool];
+    const Room *room = &pool->rooms.branches.items[branch];
+    const Resources *need = &search->kind->requests;
+    int32_t ceiling = INT32_MIN, apart = 0;
+    if (!resources_fit(need, &room->free))
+        return ceiling;
+    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++)
+        apart += whole_percent(room->free.of[i] - need->of[i], pool->spec->allocatable.of[i]);
+    for (int marked = 0; marked <= 1; marked++) {
+        int32_t together = (room->spare[marked] - search->pod_spare) / (SPARE_SCALE / TOP_SCORE);
+        int32_t score = LESSER(apart, together) / 2 - taint_penalty(search, marked);
+        if (room->spare[marked] >= 0)
+            ceiling = GREATER(ceiling, score);
+    }
+    return ceiling;
+}
+
+static bool beats_best(const Search *search, int32_t score, NodeId id)
+{
+    if (score != search->best_score)
+        return score > search->best_score;
+    return cluster_node(search->cluster, id)->serial < search->best_serial;
+}
+
+/* `branch` covers `width` slots from `first` on. */
+static void search_branch(Search *search, size_t branch, size_t first, size_t width,
+                          int32_t ceiling)
+{
+    const NodePool *pool = &search->cluster->pools[search->pool];
+    if (ceiling == INT32_MIN || !beats_best(search, ceiling, pool->nodes.items[first]))
+        return;
+    if (width > 1) {
+        int32_t ceilings[] = {score_ceiling(search, 2 * branch),
+                              score_ceiling(search, 2 * branch + 1)};
+        size_t better = ceilings[1] > ceilings[0], worse = 1 - better, half = width / 2;
+        search_branch(search, 2 * branch + better, first + better * half, half, ceilings[better]);
+        search_branch(search, 2 * branch + worse, first + worse * half, half, ceilings[worse]);
+        return;
+    }
+    NodeId id = pool->nodes.items[first];
+    const ClusterNode *node = cluster_node(search->cluster, id);
+    int32_t score = allocation_score(pool->spec, node, search->kind, false) -
+                    taint_penalty(search, node->soft_tainted);
+    if (beats_best(search, score, id) && !bar_if_repelled(search->cluster, id, search->kind)) {
+        search->best = id;
+        search->best_score = score;
+        search->best_serial = node->serial;
+    }
+}
+
+static NodeId choose_least_allocated(Cluster *cluster, const PodKind *kind)
+{
+    Search search = {cluster, kind, .best = NO_NODE, .best_score = INT32_MIN};
+    for (; search.pool < cluster->spec->pool_count; search.pool++) {
+        const NodePool *pool = &cluster->pools[search.pool];
+        const Resources *whole = &pool->spec->allocatable;
+        if (kind->access[search.pool].admission != ADMITTED ||
+            !resources_fit(&kind->requests, whole))
+            continue;
+        search.pod_spare =
+            (int32_t)(SPARE_SCALE * (resources_share(&kind->requests, whole, RESOURCE_CPU) +
+                                     resources_share(&kind->requests, whole, RESOURCE_MEMORY)));
+        search_branch(&search, 1, 0, pool->rooms.leaves, score_ceiling(&search, 1));
+    }
+    return search.best;
+}
+
+/* How many fitting nodes are enough: half of a small cluster, down to 5% of a large one. */
+static int64_t sample_size(Count nodes)
+{
+    int64_t percent = GREATER(50 - nodes / 125, 5);
+    return GREATER(nodes * percent / 100, LEAST_SAMPLE);
+}
+
+/* Adds up to `wanted` of the pool's nodes to the candidates. */
+static void sample_pool(Cluster *cluster, size_t index, const PodKind *kind, int64_t wanted)
+{
+    NodePool *pool = &cluster->pools[index];
+    Profile profile = PROFILES[cluster->spec->scoring];
+    size_t start = pool->sample_from, end = pool->nodes.count, slot = start;
+    for (int lap = 0; lap < 2; lap++, slot = 0, end = start) {
+        for (; (slot = room_find(&pool->rooms, &kind->requests, slot)) < end; slot++) {
+            NodeId id = pool->nodes.items[slot];
+            const ClusterNode *node = cluster_node(cluster, id);
+            if (bar_if_repelled(cluster, id, kind))
+                continue;
+            int32_t score = allocation_score(pool->spec, node, kind, profile.packs) +
+                            (profile.full_profile ? balance_score(pool->spec, node, kind) : 0);
+            VECTOR_ADD(cluster->scheduler->candidates,
+                       (Candidate){id, score, soft_taints(kind, index, node->soft_tainted),
+                                   .zone = pool->spec->zone});
+            if (--wanted == 0) {
+                pool->sample_from = slot + 1;
+                return;
+            }
+        }
+    }
+}
+
+/* Each pool gives its share of the sample. */
+static void sample_nodes(Cluster *cluster, const PodKind *kind)
+{
+    int64_t admitted = 0, size = sample_size(cluster->ready_nodes);
+    for (size_t i = 0; i < cluster->spec->pool_count; i++)
+        if (kind->access[i].admission == ADMITTED)
+            admitted += cluster->pools[i].ready;
+    cluster->scheduler->candidates.count = 0;
+    for (size_t i = 0; admitted > 0 && i < cluster->spec->pool_count; i++) {
+        Count ready = cluster->pools[i].ready;
+        if (kind->access[i].admission == ADMITTED && ready > 0)
+            sample_pool(cluster, i, kind, (size * ready + admitted - 1) / admitted);
+    }
+}
+
+void scoring_count(Cluster *cluster, NodeId id)
+{
+    if (!cluster->scheduler->tallied)
+        return;
+    cluster->tally.items[id]++;
+    cluster->scheduler->zone_pods[cluster->pools[cluster_node(cluster, id)->pool].spec->zone]++;
+}
+
+static size_t count_zones(const Cluster *cluster)
+{
+    Scheduler *scheduler = cluster->scheduler;
+    memset(scheduler->zone_seen, 0, (cluster->spec->pool_count + 1) * sizeof(bool));
+    for (size_t i = 0; i < scheduler->candidates.count; i++)
+        scheduler->zone_seen[scheduler->candidates.items[i].zone] = true;
+    size_t zones = 0;
+    for (size_t zone = 1; zone <= cluster->spec->pool_count; zone++)
+        zones += scheduler->zone_seen[zone];
+    return zones;
+}
+
+/* PodTopologySpread, with the default constraints: a skew of 3 over nodes and of 5 over zones. */
+static void add_spread_scores(Cluster *cluster, const PodGroup *group)
+{
+    Scheduler *scheduler = cluster->scheduler;
+    if (!scheduler->tallied) {
+        scheduler->tallied = true;
+        for (size_t i = 0; i < group->bound; i++)
+            scoring_count(cluster, group->pods.items[i].node);
+    }
+    Candidate *candidates = scheduler->candidates.items;
+    size_t count = scheduler->candidates.count;
+    double node_weight = log((double)count + 2);
+    double zone_weight = log((double)count_zones(cluster) + 2);
+    Count least = INT32_MAX, most = 1;
+    for (size_t i = 0; i < count; i++) {
+        double raw = cluster->tally.items[candidates[i].node] * node_weight + 2;
+        if (candidates[i].zone > 0)
+            raw += scheduler->zone_pods[candidates[i].zone] * zone_weight + 4;
+        candidates[i].crowding = (Count)lrint(raw);
+        least = LESSER(least, candidates[i].crowding);
+        most = GREATER(most, candidates[i].crowding);
+    }
+    for (size_t i = 0; i < count; i++)
+        candidates[i].score +=
+            SPREAD_WEIGHT * (TOP_SCORE * (most + least - candidates[i].crowding) / most);
+}
+
+static NodeId best_candidate(const Cluster *cluster)
+{
+    const Candidate *candidates = cluster->scheduler->candidates.items;
+    size_t count = cluster->scheduler->candidates.count;
+    Count most_taints = 1;
+    for (size_t i = 0; i < count; i++)
+        most_taints = GREATER(most_taints, candidates[i].taints);
+    Search search = {.best = NO_NODE, .best_score = INT32_MIN};
+    for (size_t i = 0; i < count; i++) {
+        int32_t score = candidates[i].score;
+        if (candidates[i].taints > 0)
+            score -= TAINT_WEIGHT * (TOP_SCORE * candidates[i].taints / most_taints);
+        if (score < search.best_score)
+            continue;
+        int64_t serial = cluster_node(cluster, candidates[i].node)->serial;
+        if (score > search.best_score || serial < search.best_serial)
+            search = (Search){.best = candidates[i].node, score, serial};
+    }
+    return search.best;
+}
+
+NodeId scoring_choose(Cluster *cluster, size_t group)
+{
+    const PodGroup *owner = cluster_group(cluster, group);
+    if (cluster->spec->scoring == SCORING_LEAST_ALLOCATED)
+        return choose_least_allocated(cluster, owner->spec);
+    sample_nodes(cluster, owner->spec);
+    if (PROFILES[cluster->spec->scoring].full_profile && cluster->scheduler->candidates.count > 1)
+        add_spread_scores(cluster, owner);
+    return best_candidate(cluster);
+}
+
+void scoring_end_turn(Cluster *cluster, size_t group)
+{
+    Scheduler *scheduler = cluster->scheduler;
+    while (scheduler->barred.count > 0)
+        node_reindex(cluster,
+                     cluster_node(cluster, scheduler->barred.items[--scheduler->barred.count]));
+    if (!scheduler->tallied)
+        return;
+    scheduler->tallied = false;
+    group_tally(cluster, cluster_group(cluster, group), -1);
+    memset(scheduler->zone_pods, 0, (cluster->spec->pool_count + 1) * sizeof(Count));
+}
