@@ -45,29 +45,21 @@ typedef struct {
 } PoolOptions;
 
 typedef struct {
-    Seconds scan_interval;
-    bool frequent_loops;
-
-    Seconds new_pod_delay;
-    ExpanderChain expanders;
-    bool balance_similar, enforce_min_size, salvo;
-    Count max_nodes_total, max_nodes_per_scale_up; /* 0 is no limit */
-    TotalLimit cores_total, memory_total;          /* in cores and GiB */
-    Count expendable_cutoff;
-    Seconds initial_backoff, max_backoff, backoff_reset;
-
-    bool scale_down_enabled;
-    Seconds delay_after_add, delay_after_delete, delay_after_failure;
-    bool delays_are_local;
-    Seconds recheck_timeout;
-    Count max_deletions, max_drains, max_soft_taints;
-    Seconds delete_delay_after_taint, max_eviction_time;
-    Count max_graceful_termination;
-    bool skip_system_pods, skip_local_storage;
-    Seconds system_pod_timeout;
-    Count min_replica_count;
-
     PoolOptions pool;
+    ExpanderChain expanders;
+    TotalLimit cores_total, memory_total; /* in cores and GiB */
+
+    Seconds scan_interval, new_pod_delay;
+    Seconds initial_backoff, max_backoff, backoff_reset;
+    Seconds delay_after_add, delay_after_delete, delay_after_failure;
+    Seconds recheck_timeout, delete_delay_after_taint, max_eviction_time, system_pod_timeout;
+
+    Count max_nodes_total, max_nodes_per_scale_up; /* 0 is no limit */
+    Count max_deletions, max_drains, max_soft_taints;
+    Count expendable_cutoff, max_graceful_termination, min_replica_count;
+
+    bool frequent_loops, balance_similar, enforce_min_size, salvo;
+    bool scale_down_enabled, delays_are_local, skip_system_pods, skip_local_storage;
 } ClusterFlags;
 
 ClusterFlags cluster_default_flags(int release);

@@ -1,0 +1,323 @@
+/* Runs models/cluster inside the engine: each ReplicaSet of a workload is a group of pods there,
+ * and the cluster's journals are played back onto the workloads, the ledger and the observers. */
+#include "sim/engine/nodes.h"
+
+#include "models/cluster/cluster.h"
+#include "sim/base/format.h"
+#include "sim/base/limits.h"
+#include "sim/engine/cluster/announce.h"
+#include "sim/engine/cluster/ledger.h"
+#include "sim/engine/workload.h"
+
+struct Nodes {
+    Run *run;
+    const ClusterPlan *plan;
+    ClusterSpec spec;
+    Cluster *cluster;
+    Ledger ledger;
+    LIST(size_t) sets; /* by group: which of its workload's ReplicaSets it is */
+    int64_t pods;      /* of all groups */
+    size_t next_event;
+    Seconds scanned_at;
+    bool wants_rows;
+    Count *pool_nodes; /* for ScanRow */
+};
+
+const Cluster *run_cluster(const Run *run)
+{
+    return run->nodes ? run->nodes->cluster : NULL;
+}
+
+/* The workload that a group belongs to; null for a filler. */
+static WorkloadRun *owner_of(const Nodes *nodes, size_t group)
+{
+    size_t kind = cluster_group(nodes->cluster, group)->kind;
+    return kind < nodes->run->scenario->workload_count ? &nodes->run->workloads[kind] : NULL;
+}
+
+static void mirror(const Nodes *nodes, WorkloadRun *workload, const PodChange *change)
+{
+    size_t set = nodes->sets.items[change->group];
+    Seconds now = nodes->cluster->now;
+    if (change->kind == PODS_BOUND) {
+        pods_place(&workload->pods, set, change->count, change->bound_at, now);
+    } else {
+        pods_remove(&workload->pods, set, change->count, change->bound_at);
+        if (change->kind != PODS_DELETED)
+            pods_create(&workload->pods, set, change->count);
+    }
+    workload_touch(workload, now);
+}
+
+/* True when that touched a workload. */
+static bool play_pod_changes(Nodes *nodes)
+{
+    Cluster *cluster = nodes->cluster;
+    const PodChange *changes = cluster->pod_changes.items;
+    size_t count = cluster->pod_changes.count;
+    bool touched = false;
+    Count run_length = 0;
+    for (size_t i = 0; i < count; i++) {
+        WorkloadRun *workload = owner_of(nodes, changes[i].group);
+        ledger_count_pods(&nodes->ledger, &changes[i]);
+        if (workload)
+            mirror(nodes, workload, &changes[i]);
+        touched |= workload != NULL;
+
+        /* Changes that differ only in the pods' ages are told as one. */
+        run_length += changes[i].count;
+        if (i + 1 < count && changes[i + 1].group == changes[i].group &&
+            changes[i + 1].kind == changes[i].kind)
+            continue;
+        if (workload)
+            ledger_review_wait(&nodes->ledger, workload->index);
+        if (run_is_observed(nodes->run))
+            announce_pods(nodes->run, cluster,
+                          &(PodChange){changes[i].kind, changes[i].group, run_length});
+        run_length = 0;
+    }
+    cluster->pod_changes.count = 0;
+    return touched;
+}
+
+static void refuse_size(Nodes *nodes, const char *noun, int limit)
+{
+    Run *run = nodes->run;
+    Arena *arena = &run->ctx->arena;
+    if (!run->stopped)
+        fail(run->ctx, NOWHERE, "at %s the cluster passes the limit of %s; simulate a part of it",
+             trace_format_moment(arena, run->scenario->trace, nodes->cluster->now),
+             format_count(arena, limit, noun));
+    run->stopped = true;
+}
+
+static void play_node_changes(Nodes *nodes)
+{
+    Cluster *cluster = nodes->cluster;
+    for (size_t i = 0; i < cluster->node_changes.count; i++) {
+        const NodeChange *change = &cluster->node_changes.items[i];
+        ledger_count_nodes(&nodes->ledger, change);
+        if (change->kind == NODES_ORDERED || change->kind == NODES_RAISED_TO_MIN)
+            nodes->run->nodes_ordered += change->to - change->from;
+        if (run_is_observed(nodes->run))
+            announce_nodes(nodes->run, cluster, change);
+    }
+    cluster->node_changes.count = 0;
+    if (cluster->by_age.count > MOST_NODES)
+        refuse_size(nodes, "node", MOST_NODES);
+}
+
+static void review_waits(Nodes *nodes)
+{
+    for (size_t i = 0; i < nodes->cluster->queue.count && nodes->cluster->pending > 0; i++) {
+        const WorkloadRun *workload = owner_of(nodes, nodes->cluster->queue.items[i]);
+        if (workload)
+            ledger_review_wait(&nodes->ledger, workload->index);
+    }
+}
+
+/* The group of a kind's ReplicaSet, opened on first use. */
+static size_t group_of(Nodes *nodes, size_t kind, size_t set)
+{
+    const Indexes *groups = &nodes->cluster->kinds[kind].groups;
+    while (groups->count <= set) {
+        LIST_ADD(&nodes->run->arena, nodes->sets, groups->count);
+        cluster_add_group(nodes->cluster, kind);
+    }
+    return groups->items[set];
+}
+
+static bool resize_group(Nodes *nodes, size_t kind, size_t set, Count change)
+{
+    size_t group = group_of(nodes, kind, set);
+    if (nodes->pods + change > MOST_CLUSTER_PODS) {
+        refuse_size(nodes, "pod", MOST_CLUSTER_PODS);
+        return false;
+    }
+    nodes->pods += change;
+    cluster_scale(nodes->cluster, group, cluster_group(nodes->cluster, group)->replicas + change);
+    return true;
+}
+
+static ClusterSpec spec_for(Run *run)
+{
+    ClusterSpec spec = run->scenario->cluster->spec;
+    PodKind *kinds = arena_copy(&run->arena, spec.kinds, spec.kind_count, sizeof *kinds);
+    for (size_t i = 0; i < run->scenario->workload_count; i++) {
+        const PodModel *pod = &run->scenario->workloads[i].pod;
+        kinds[i].pending_for = pod->pending_for;
+        kinds[i].ready_after = pod->ready_after;
+        kinds[i].stops_after = pod->stops_after;
+    }
+    spec.kinds = kinds;
+    return spec;
+}
+
+/* The background was there first. */
+static void place_first_pods(Nodes *nodes)
+{
+    size_t workloads = nodes->run->scenario->workload_count;
+    for (size_t i = 0; i < nodes->plan->filler_count; i++)
+        resize_group(nodes, workloads + i, 0, nodes->plan->fillers[i].replicas);
+    for (size_t i = 0; i < workloads; i++)
+        resize_group(nodes, i, 0, nodes->run->workloads[i].pods.all.size);
+    cluster_schedule_running(nodes->cluster);
+    play_pod_changes(nodes);
+    review_waits(nodes);
+    nodes->ledger.outcome->unplaced_at_start = nodes->ledger.pending;
+}
+
+Nodes *nodes_start(Run *run)
+{
+    Nodes *nodes = ARENA_NEW(&run->arena, Nodes);
+    *nodes = (Nodes){
+        .run = run, .plan = run->scenario->cluster, .spec = spec_for(run), .scanned_at = -1};
+    nodes->cluster = cluster_new(&nodes->spec);
+    nodes->ledger = ledger_new(run, nodes->cluster);
+    nodes->pool_nodes = ARENA_ARRAY(&run->arena, Count, nodes->spec.pool_count);
+    for (size_t i = 0; i < run->options.observer_count; i++)
+        nodes->wants_rows |= run->options.observers[i].scan != NULL;
+    place_first_pods(nodes);
+    return nodes;
+}
+
+static void move_to(Nodes *nodes, Seconds now)
+{
+    if (now == nodes->cluster->now)
+        return;
+    ledger_advance(&nodes->ledger, now);
+    cluster_advance(nodes->cluster, now);
+}
+
+void nodes_resize_set(Nodes *nodes, WorkloadRun *workload, size_t set, Count change, Seconds now)
+{
+    move_to(nodes, now);
+    if (change > 0)
+        pods_create(&workload->pods, set, change);
+
+    /* A stopped run still ends its second, and controllers wait to see their change made. */
+    bool stopped = nodes->run->stopped || !resize_group(nodes, workload->index, set, change);
+    if (stopped && change < 0)
+        pods_create(&workload->pods, set, change);
+    play_pod_changes(nodes);
+    ledger_review_wait(&nodes->ledger, workload->index);
+}
+
+static void apply_event(Nodes *nodes, const PoolEvent *event)
+{
+    Cluster *cluster = nodes->cluster;
+    bool was_autoscaling = cluster->autoscaling;
+    announce_pool_event(nodes->run, cluster, event);
+    if (event->kind == POOL_EVENT_ADD || event->kind == POOL_EVENT_RESIZE)
+        cluster_resize_pool(cluster, event->pool, event->count);
+    if (event->kind == POOL_EVENT_ADD || event->kind == POOL_EVENT_BOUNDS)
+        cluster_bound_pool(cluster, event->pool, event->bounds);
+    if (event->kind == POOL_EVENT_LOSE)
+        cluster_lose_nodes(cluster, event->pool, event->count);
+    if (event->kind == POOL_EVENT_SUPPLY)
+        cluster_set_supply(cluster, event->pool, event->supply);
+    if (cluster->autoscaling != was_autoscaling)
+        announce_autoscaler(nodes->run, cluster);
+    cluster_replace_pods(cluster);
+    play_node_changes(nodes);
+    play_pod_changes(nodes);
+    review_waits(nodes);
+}
+
+static Seconds next_event_at(const Nodes *nodes)
+{
+    const ClusterPlan *plan = nodes->plan;
+    return nodes->next_event < plan->event_count ? plan->events[nodes->next_event].at : NEVER;
+}
+
+void nodes_arrive(Nodes *nodes, Seconds now)
+{
+    move_to(nodes, now);
+    play_node_changes(nodes);
+    while (next_event_at(nodes) <= now && !nodes->run->stopped)
+        apply_event(nodes, &nodes->plan->events[nodes->next_event++]);
+}
+
+bool nodes_schedule(Nodes *nodes, Seconds now)
+{
+    (void)now;
+    cluster_schedule(nodes->cluster);
+    return play_pod_changes(nodes);
+}
+
+/* During a deploy a budget goes by the workload's replicas, not by the pods that surge. */
+static void declare_replicas(Nodes *nodes)
+{
+    for (size_t i = 0; nodes->spec.budget_count > 0 && i < nodes->run->scenario->workload_count;
+         i++)
+        if (nodes->run->workloads[i].sets_are_managed ||
+            nodes->cluster->kinds[i].replicas != NO_COUNT)
+            cluster_declare_replicas(nodes->cluster, i, nodes->run->workloads[i].replicas);
+}
+
+static void write_row(Nodes *nodes, Seconds now)
+{
+    const Cluster *cluster = nodes->cluster;
+    for (size_t i = 0; i < nodes->spec.pool_count; i++)
+        nodes->pool_nodes[i] = pool_target(&cluster->pools[i]);
+    ScanRow row = {now,
+                   nodes->ledger.pending,
+                   (Count)cluster->by_age.count,
+                   cluster->ready_nodes,
+                   nodes->pool_nodes,
+                   nodes->spec.pool_count};
+    RUN_NOTIFY(nodes->run, scan, &row);
+}
+
+void nodes_scan(Nodes *nodes, Seconds now)
+{
+    Cluster *cluster = nodes->cluster;
+    bool regular = now % nodes->spec.flags.scan_interval == 0;
+    if (nodes->scanned_at == now || (!regular && cluster->extra_loop_at > now))
+        return;
+    nodes->scanned_at = now;
+    int64_t loops = cluster->loops;
+    declare_replicas(nodes);
+    cluster_scan(cluster);
+    if (cluster->loops != loops) {
+        play_node_changes(nodes);
+        review_waits(nodes);
+    }
+    if (regular && nodes->wants_rows)
+        write_row(nodes, now);
+}
+
+void nodes_evict(Nodes *nodes, Seconds now)
+{
+    if (now < nodes->cluster->next_deletion_step)
+        return;
+    declare_replicas(nodes);
+    cluster_step_deletions(nodes->cluster);
+    cluster_schedule(nodes->cluster);
+    play_pod_changes(nodes);
+    play_node_changes(nodes);
+}
+
+Seconds nodes_due(const Nodes *nodes)
+{
+    const Cluster *cluster = nodes->cluster;
+    Seconds earliest = nodes->wants_rows ? 0 : cluster_quiet_until(cluster);
+    Seconds scan =
+        next_tick(0, nodes->spec.flags.scan_interval, GREATER(earliest, cluster->now + 1));
+    Seconds own = cluster_next_due(cluster), event = next_event_at(nodes);
+    return LESSER(scan, LESSER(own, event));
+}
+
+void nodes_score(Nodes *nodes, Seconds now, Scores *scores)
+{
+    ledger_advance(&nodes->ledger, now);
+    ledger_read(&nodes->ledger, scores);
+}
+
+void nodes_finish(Nodes *nodes, Seconds end, RunResult *result)
+{
+    nodes_score(nodes, end, &result->cluster);
+    ledger_close(&nodes->ledger);
+    result->cluster_outcome = nodes->ledger.outcome;
+    cluster_free(nodes->cluster);
+}

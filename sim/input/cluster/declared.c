@@ -1,0 +1,101 @@
+#include "sim/input/cluster/declared.h"
+
+#include "sim/base/limits.h"
+#include "sim/base/text.h"
+#include "sim/input/cluster/capi.h"
+#include "sim/input/cluster/deployment.h"
+#include "sim/input/cluster/eksctl.h"
+#include "sim/input/document/edit.h"
+#include "sim/input/document/field.h"
+
+#include <string.h>
+
+typedef bool PoolReader(Context *ctx, const Catalog *catalog, const Object *object, Node *pools);
+
+static const struct {
+    const char *kind;
+    PoolReader *read;
+} SOURCES[] = {
+    {"MachineDeployment", capi_read_machines},
+    {"MachineSet", capi_read_machines},
+    {"MachinePool", capi_read_machines},
+    {"Cluster", capi_read_topology},
+    {"ClusterConfig", eksctl_read},
+};
+
+static PoolReader *reader_of(const Object *object)
+{
+    for (size_t i = 0; i < LENGTH(SOURCES); i++)
+        if (text_equal(object->kind, SOURCES[i].kind))
+            return SOURCES[i].read;
+    return NULL;
+}
+
+bool declared_concerns_cluster(const Object *object)
+{
+    static const char *const KINDS[] = {"PodDisruptionBudget", "PriorityClass", "DaemonSet",
+                                        "ConfigMap"};
+    return reader_of(object) || text_index(object->kind, KINDS, LENGTH(KINDS)) >= 0 ||
+           text_ends_with(object->kind, "MachineTemplate") ||
+           text_ends_with(object->kind, "MachinePool") || deployment_is_autoscaler(object);
+}
+
+void declared_add(Arena *arena, Node *pools, const char *name, const Node *entry)
+{
+    const Node *earlier = node_get(pools, name);
+    node_put(arena, pools, name, earlier ? node_merged(arena, earlier, entry) : entry);
+}
+
+/* --nodes=MIN:MAX:NAME, where some providers put more between the bounds and the name. */
+static bool read_nodes_flag(Context *ctx, const Node *flag, Node *pools)
+{
+    Arena *arena = &ctx->arena;
+    Words parts = text_split(arena, flag->text, ':');
+    if (parts.count < 3 || !*parts.items[parts.count - 1])
+        return fail(ctx, flag->origin, "--nodes is \"%s\"; give MIN:MAX:NAME", flag->text);
+    Node *entry = node_new_map(arena, flag->origin);
+    node_put(arena, entry, "min", node_string(arena, flag->origin, parts.items[0]));
+    node_put(arena, entry, "max", node_string(arena, flag->origin, parts.items[1]));
+    const char *name = parts.items[parts.count - 1], *slash = strrchr(name, '/');
+    declared_add(arena, pools, slash && slash[1] ? slash + 1 : name, entry);
+    return true;
+}
+
+Node *declared_pools(Context *ctx, const Catalog *catalog)
+{
+    Node *pools = node_new_map(&ctx->arena, NOWHERE);
+    for (size_t i = 0; i < catalog->objects.count; i++) {
+        const Object *object = &catalog->objects.items[i];
+        PoolReader *read = reader_of(object);
+        if (read && !read(ctx, catalog, object, pools))
+            return NULL;
+    }
+    const Node *flags = deployment_find(&ctx->arena, catalog).pools;
+    for (size_t i = 0; i < node_count(flags); i++)
+        if (!read_nodes_flag(ctx, node_item(flags, i), pools))
+            return NULL;
+    return pools;
+}
+
+bool declared_bounds(Context *ctx, const char *name, const Node *entry, PoolBounds *bounds,
+                     Count *nodes)
+{
+    const Node *min = node_get(entry, "min"), *max = node_get(entry, "max");
+    *bounds = (PoolBounds){.autoscaled = min || max};
+    if (!field_count(ctx, entry, "min", 0, MOST_NODES, &bounds->min) ||
+        !field_count(ctx, entry, "max", 0, MOST_NODES, &bounds->max) ||
+        !field_bool(ctx, entry, "autoscaled", &bounds->autoscaled))
+        return false;
+    if (bounds->autoscaled && !max)
+        return fail(ctx, entry->origin, "pool %s is autoscaled but has no max; give one", name);
+    if (min && max && bounds->min > bounds->max)
+        return fail(ctx, min->origin, "pool %s has min %d above max %d; lower min or raise max",
+                    name, bounds->min, bounds->max);
+    if (!min && !max && !node_get(entry, "nodes"))
+        return fail(ctx, entry->origin,
+                    "pool %s has no number of nodes; give `min` and `max`, or `nodes` for a fixed "
+                    "pool",
+                    name);
+    *nodes = bounds->min;
+    return field_count(ctx, entry, "nodes", 0, MOST_NODES, nodes);
+}

@@ -1,0 +1,21 @@
+/* The pools that manifests declare: Cluster API's, eksctl's, and the autoscaler's --nodes flags.
+ *
+ * Each is rendered as the entry of `cluster.pools` that would say the same, with every node's
+ * origin in the user's file. The scenario's entry of that name is then laid over it. */
+#pragma once
+
+#include "models/cluster/spec.h"
+#include "sim/input/catalog.h"
+
+/* A map from each pool's name to its entry; null on failure. Warns of what will surprise. */
+Node *declared_pools(Context *ctx, const Catalog *catalog);
+
+/* Whether an object is one that declared_pools or the rest of the cluster's reader looks at. */
+bool declared_concerns_cluster(const Object *object);
+
+/* Lays `entry` over the pool of that name, or adds it. */
+void declared_add(Arena *arena, Node *pools, const char *name, const Node *entry);
+
+/* Reads `min`, `max`, `autoscaled` and `nodes` of an entry. */
+bool declared_bounds(Context *ctx, const char *name, const Node *entry, PoolBounds *bounds,
+                     Count *nodes);

@@ -1,0 +1,150 @@
+/* Pods that take room but are not simulated as workloads: each pool's background, the headroom, and
+ * the other Deployments among the cluster's manifests. */
+#include "sim/base/format.h"
+#include "sim/base/limits.h"
+#include "sim/base/text.h"
+#include "sim/input/cluster/deployment.h"
+#include "sim/input/cluster/reading.h"
+#include "sim/input/document/field.h"
+
+/* Unless told otherwise, no pod of the background takes more of a node than one part in this. */
+enum { BACKGROUND_GRAIN = 8 };
+
+/* Adds pods with no manifest behind them, for one pool or, with SIZE_MAX, any that is untainted. */
+static PodKind *add_plain_pods(ClusterReading *reading, const char *name, Resources requests,
+                               size_t pool, Filler filler)
+{
+    Arena *arena = &reading->ctx->arena;
+    if (!kind_add(reading, name, NULL, NULL))
+        return NULL;
+    LIST_ADD(arena, reading->fillers, filler);
+    PodKind *kind = &reading->kinds.items[reading->kinds.count - 1];
+    requests.of[RESOURCE_PODS] = 1;
+    kind->requests = kind->scored = requests;
+    if (pool == SIZE_MAX)
+        return kind;
+    PoolAccess *access = ARENA_ARRAY(arena, PoolAccess, reading->pools.count);
+    for (size_t i = 0; i < reading->pools.count; i++)
+        access[i].admission = i == pool ? ADMITTED : BARRED_BY_SELECTOR;
+    kind->access = access;
+    return kind;
+}
+
+static Count background_pods(const Resources *total, const PoolSpec *pool)
+{
+    Resources room = pool_room(pool);
+    double nodes = GREATER(resources_share(total, &room, RESOURCE_CPU),
+                           resources_share(total, &room, RESOURCE_MEMORY));
+    return count_ceil(nodes * BACKGROUND_GRAIN);
+}
+
+static bool read_background(ClusterReading *reading, size_t index)
+{
+    static const char *const KEYS[] = {"cpu", "memory", "pods"};
+    Context *ctx = reading->ctx;
+    const PoolSpec *pool = &reading->pools.items[index];
+    const Node *map = node_get(reading->pool_notes.items[index].entry, "background");
+    Resources total = {0}, each = {0};
+    if (!map)
+        return true;
+    if (reading->pool_notes.items[index].added_by)
+        return fail(ctx, map->origin,
+                    "pool %s is added in mid-run, so it has no background yet; "
+                    "remove `background`",
+                    pool->name);
+    if (!field_check_keys(ctx, map, "background", KEYS, LENGTH(KEYS)) ||
+        !resources_read(ctx, map, &total))
+        return false;
+    Count pods = (Count)total.of[RESOURCE_PODS];
+    if (pods == 0) {
+        pods = background_pods(&total, pool);
+        assume(ctx,
+               "the background of pool %s is its total over all nodes, in %s that may be moved",
+               pool->name, format_count(&ctx->arena, pods, "pod"));
+    }
+    if (pods == 0)
+        return true;
+    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++)
+        each.of[i] = total.of[i] / pods;
+    const char *name = arena_printf(&ctx->arena, "%s-background", pool->name);
+    return add_plain_pods(reading, name, each, index, (Filler){pods}) != NULL;
+}
+
+static bool read_headroom(ClusterReading *reading, const Node *map)
+{
+    static const char *const KEYS[] = {"pods", "cpu", "memory", "gpus", "pool", "priority"};
+    Context *ctx = reading->ctx;
+    Resources each = {.of[RESOURCE_PODS] = 1};
+    size_t pool = SIZE_MAX;
+
+    /* The lowest priority that still orders nodes. */
+    Count priority = LESSER(reading->plan->spec.flags.expendable_cutoff, -1);
+    if (!field_check_keys(ctx, map, "headroom", KEYS, LENGTH(KEYS)) ||
+        !resources_read(ctx, map, &each) ||
+        !field_count(ctx, map, "priority", INT32_MIN, INT32_MAX, &priority) ||
+        (node_get(map, "pool") && !pool_find(reading, map, &pool)))
+        return false;
+    if (!each.of[RESOURCE_CPU] && !each.of[RESOURCE_MEMORY] && !each.of[RESOURCE_GPU])
+        return fail(ctx, map->origin,
+                    "the headroom's pods have no size; give the `cpu` or `memory` of each");
+    Filler filler = {(Count)each.of[RESOURCE_PODS], .placeholder = true};
+    PodKind *kind = add_plain_pods(reading, "headroom", each, pool, filler);
+    if (kind)
+        kind->priority = priority;
+    return kind != NULL;
+}
+
+static bool is_simulated(const ClusterReading *reading, const Object *object)
+{
+    for (size_t i = 0; i < reading->inputs->workload_count; i++) {
+        const Resolved *resolved = &reading->inputs->resolved[i];
+        const Node *manifest = resolved->manifest;
+        if (text_equal(node_text(node_at(manifest, "metadata.name")), object->name) ||
+            text_equal(node_text(node_at(manifest, "spec.workloadRef.name")), object->name) ||
+            text_equal(resolved->translation.target_name, object->name))
+            return true;
+    }
+    return false;
+}
+
+/* A Deployment that the scenario lists for the cluster runs as it stands. One that is merely among
+ * the other files does so only if its priority makes it a placeholder. */
+static bool read_bystander(ClusterReading *reading, const Object *object, bool listed)
+{
+    Context *ctx = reading->ctx;
+    const Node *template = node_at(object->root, "spec.template");
+    if (!catalog_is_workload(object->kind) || !template || deployment_is_autoscaler(object) ||
+        node_get(node_get(object->root, "metadata"), "ownerReferences") ||
+        (!listed && !node_at(template, "spec.priorityClassName")) || is_simulated(reading, object))
+        return true;
+    PodKind kind = {0};
+    Count replicas = 1;
+    if (!priority_read(reading, template, &kind))
+        return false;
+    bool placeholder = kind.priority < 0;
+    if (!listed && !placeholder)
+        return true;
+    if (!field_count(ctx, node_get(object->root, "spec"), "replicas", 0, MOST_CLUSTER_PODS,
+                     &replicas) ||
+        !kind_add(reading, object->name, object->root, template))
+        return false;
+    LIST_ADD(&ctx->arena, reading->fillers, (Filler){replicas, placeholder});
+    assume(ctx, "%s keeps %s on the cluster as %s", object->name,
+           format_count(&ctx->arena, replicas, "pod"), placeholder ? "headroom" : "background");
+    return true;
+}
+
+bool fillers_read(ClusterReading *reading)
+{
+    for (size_t i = 0; i < reading->pools.count; i++)
+        if (!read_background(reading, i))
+            return false;
+    for (size_t i = 0; i < reading->catalog.objects.count; i++)
+        if (!read_bystander(reading, &reading->catalog.objects.items[i], i < reading->listed))
+            return false;
+    const Node *headroom = field_items(&reading->ctx->arena, reading->cluster, "headroom");
+    for (size_t i = 0; i < headroom->count; i++)
+        if (!read_headroom(reading, node_item(headroom, i)))
+            return false;
+    return true;
+}

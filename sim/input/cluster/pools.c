@@ -1,0 +1,276 @@
+/* The pools: each is `pool_defaults`, then what manifests declare, then the scenario's entry. */
+#include "sim/base/duration.h"
+#include "sim/base/limits.h"
+#include "sim/base/text.h"
+#include "sim/input/cluster/declared.h"
+#include "sim/input/cluster/deployment.h"
+#include "sim/input/cluster/flags.h"
+#include "sim/input/cluster/reading.h"
+#include "sim/input/document/edit.h"
+#include "sim/input/document/field.h"
+
+#include <math.h>
+
+enum { USUAL_PODS = 110, USUAL_BOOT = 3 * MINUTE, MOST_POOLS = 1000 };
+
+static const char *const POOL_KEYS[] = {
+    "name",  "min",      "max",         "nodes",    "autoscaled", "cpu",        "memory",
+    "gpus",  "pods",     "capacity",    "labels",   "taints",     "daemonsets", "background",
+    "price", "priority", "ready_after", "provider", "autoscaler",
+};
+
+static const char *const SIZE_KEYS[] = {"cpu", "memory", "gpus", "pods"};
+
+bool resources_read(Context *ctx, const Node *map, Resources *resources)
+{
+    /* Far above any machine, yet safe to sum over a whole cluster. */
+    static const int64_t MOST[RESOURCE_COUNT] = {100000000, (int64_t)1 << 43, 10000, 100000};
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+        const char *key = resource_name(resource);
+        Milli amount = NO_QUANTITY;
+        if (!field_quantity(ctx, map, key, &amount))
+            return false;
+        if (amount == NO_QUANTITY)
+            continue;
+        if (resource != RESOURCE_CPU)
+            amount = amount / 1000 + (amount % 1000 > 0);
+        if (amount > MOST[resource])
+            return fail(ctx, node_get(map, key)->origin,
+                        "%s is %s, past the limit of %s; check its unit", key,
+                        node_get(map, key)->text,
+                        resource_format(&ctx->arena, resource, MOST[resource]));
+        resources->of[resource] = amount;
+    }
+    return true;
+}
+
+bool supply_read(Context *ctx, const Node *map, Supply *supply)
+{
+    static const char *const NAMES[SUPPLY_COUNT] = {
+        [SUPPLY_DELIVERS] = "delivers", [SUPPLY_STALLS] = "stalls",   [SUPPLY_IGNORES] = "ignores",
+        [SUPPLY_FAILS] = "fails",       [SUPPLY_REFUSES] = "refuses",
+    };
+    int choice = (int)*supply;
+    bool known = field_choice(ctx, map, "provider", NAMES, SUPPLY_COUNT, &choice);
+    *supply = (Supply)choice;
+    return known;
+}
+
+bool pool_find(const ClusterReading *reading, const Node *map, size_t *pool)
+{
+    Context *ctx = reading->ctx;
+    const char *name = "";
+    Words names = {0};
+    if (!field_text(ctx, map, "pool", &name))
+        return false;
+    for (*pool = 0; *pool < reading->pools.count; ++*pool) {
+        if (text_equal(reading->pools.items[*pool].name, name))
+            return true;
+        LIST_ADD(&ctx->arena, names, reading->pools.items[*pool].name);
+    }
+    return fail(ctx, node_get(map, "pool")->origin, "there is no pool \"%s\"; %s", name,
+                text_suggest(&ctx->arena, name, names.items, names.count));
+}
+
+static bool read_part(Context *ctx, const Node *entry, const char *key, Resources *resources)
+{
+    return field_check_keys(ctx, node_get(entry, key), key, SIZE_KEYS, LENGTH(SIZE_KEYS)) &&
+           resources_read(ctx, node_get(entry, key), resources);
+}
+
+static bool read_size(ClusterReading *reading, const Node *entry, PoolSpec *pool)
+{
+    Context *ctx = reading->ctx;
+    const int64_t *has = pool->allocatable.of;
+    pool->allocatable.of[RESOURCE_PODS] = USUAL_PODS;
+    if (!resources_read(ctx, entry, &pool->allocatable))
+        return false;
+    bool has_cpu = has[RESOURCE_CPU] > 0, has_memory = has[RESOURCE_MEMORY] > 0;
+    reading->lacks_size |= !has_cpu || !has_memory;
+    if (reading->lacks_size && !reading->scenario)
+        return true;
+    if (reading->lacks_size)
+        return fail(ctx, entry->origin,
+                    "pool %s has no node size; give its allocatable %s under cluster.pools, or for "
+                    "every pool under cluster.pool_defaults",
+                    pool->name,
+                    has_cpu      ? "`memory`"
+                    : has_memory ? "`cpu`"
+                                 : "`cpu` and `memory`");
+    if (has[RESOURCE_MEMORY] < 1 << 20)
+        return fail(ctx, node_get(entry, "memory")->origin,
+                    "pool %s has %s bytes of memory; give a unit, as in 14Gi", pool->name,
+                    node_get(entry, "memory")->text);
+    pool->capacity = pool->allocatable;
+    if (!read_part(ctx, entry, "capacity", &pool->capacity) ||
+        !read_part(ctx, entry, "daemonsets", &pool->daemons))
+        return false;
+    return resources_fit(&pool->allocatable, &pool->capacity) ||
+           fail(ctx, node_get(entry, "capacity")->origin,
+                "pool %s has less capacity than it has allocatable; raise the capacity",
+                pool->name);
+}
+
+static bool read_supply(Context *ctx, const Node *entry, PoolSpec *pool)
+{
+    pool->ready_after = USUAL_BOOT;
+    if (text_equal(node_text(node_get(entry, "ready_after")), "never"))
+        pool->supply = SUPPLY_STALLS;
+    else if (!field_duration(ctx, entry, "ready_after", &pool->ready_after))
+        return false;
+    if (!node_get(entry, "ready_after") && pool->bounds.autoscaled)
+        assume(ctx, "a new node is Ready %s after its order, where its pool gives no ready_after",
+               duration_format(&ctx->arena, USUAL_BOOT));
+    return supply_read(ctx, entry, &pool->supply);
+}
+
+/* Every node has these labels, and pods often ask for them. */
+static bool read_labels(Context *ctx, const Node *entry, PoolNotes *notes)
+{
+    Arena *arena = &ctx->arena;
+    const Node *stated = node_get(entry, "labels");
+    if (stated && stated->kind != NODE_MAP)
+        return fail(ctx, stated->origin, "labels is %s; give a map such as {role: web}",
+                    node_describe(arena, stated));
+    Node *labels = node_new_map(arena, entry->origin);
+    node_put(arena, labels, "kubernetes.io/os", node_string(arena, entry->origin, "linux"));
+    node_put(arena, labels, "kubernetes.io/arch", node_string(arena, entry->origin, "amd64"));
+    node_put(arena, labels, HOSTNAME_LABEL, node_string(arena, entry->origin, ""));
+    for (size_t i = 0; stated && i < stated->count; i++)
+        node_put_entry(arena, labels, stated->entries[i]);
+    notes->labels = labels;
+    return taints_read(ctx, node_get(entry, "taints"), &notes->taints);
+}
+
+/* Numbers the pool's zone and its labels by the first pool that has the same. */
+static void classify(const ClusterReading *reading, const Node *labels, PoolSpec *pool)
+{
+    const char *zone = node_text(node_get(labels, ZONE_LABEL));
+    pool->label_class = (int)reading->pools.count;
+    pool->zone = zone ? (int)reading->pools.count + 1 : 0;
+    for (size_t i = reading->pools.count; i > 0; i--) {
+        const Node *others = reading->pool_notes.items[i - 1].labels;
+        if (reading->plan->spec.flags.balance_similar && labels_alike(labels, others))
+            pool->label_class = (int)i - 1;
+        if (zone && text_equal(zone, node_text(node_get(others, ZONE_LABEL))))
+            pool->zone = (int)i;
+    }
+}
+
+static bool add_pool(ClusterReading *reading, const char *name, const Node *own, const Node *event)
+{
+    Context *ctx = reading->ctx;
+    if (reading->pools.count == MOST_POOLS)
+        return fail(ctx, own->origin,
+                    "more than the limit of %d pools; leave out those that the "
+                    "workloads cannot use",
+                    MOST_POOLS);
+    Node *entry = node_copy(
+        &ctx->arena, node_merged(&ctx->arena, node_get(reading->cluster, "pool_defaults"), own));
+    entry->origin = own->origin;
+    PoolSpec pool = {.name = name, .price = NAN, .options = reading->plan->spec.flags.pool};
+    PoolNotes notes = {.entry = entry, .added_by = event};
+    Count priority = 0;
+    if (!declared_bounds(ctx, name, entry, &pool.bounds, &pool.nodes) ||
+        !read_size(reading, entry, &pool) || !read_supply(ctx, entry, &pool) ||
+        !read_labels(ctx, entry, &notes) || !field_number(ctx, entry, "price", &pool.price) ||
+        !field_count(ctx, entry, "priority", INT32_MIN, INT32_MAX, &priority) ||
+        !flags_read_for_pool(ctx, node_get(entry, "autoscaler"), &pool))
+        return false;
+    pool.priority = node_get(entry, "priority") ? priority : NO_PRIORITY;
+    if (pool.bounds.autoscaled && pool.nodes > pool.bounds.max)
+        warn(ctx, "pool-above-max", node_get(entry, "nodes")->origin,
+             "pool %s starts with %d nodes, above its max of %d; it shrinks only as nodes become "
+             "unneeded",
+             name, pool.nodes, pool.bounds.max);
+    classify(reading, notes.labels, &pool);
+    notes.bounds = pool.bounds;
+    notes.nodes = pool.nodes;
+    if (event) {
+        pool.bounds.autoscaled = false;
+        pool.nodes = 0;
+    }
+    LIST_ADD(&ctx->arena, reading->pools, pool);
+    LIST_ADD(&ctx->arena, reading->pool_notes, notes);
+    return true;
+}
+
+/* Checks an entry of the scenario's, and notes its name in `taken`. In a map, the key names it. */
+static const char *claim_name(Context *ctx, const Entry *entry, Node *taken)
+{
+    const Node *pool = entry->value;
+    const char *name = entry->key;
+    if (!field_check_keys(ctx, pool, "a pool", POOL_KEYS, LENGTH(POOL_KEYS)) ||
+        !field_text(ctx, pool, "name", &name))
+        return NULL;
+    if (!name || !*name || pool->kind != NODE_MAP)
+        fail(ctx, entry->origin,
+             "the pool has no name or no settings; write it as {name: general, "
+             "min: 1, max: 10, cpu: 4, memory: 16Gi}");
+    else if (node_get(taken, name))
+        fail(ctx, entry->origin, "there is already a pool %s; give this one another name", name);
+    else {
+        node_put(&ctx->arena, taken, name, pool);
+        return name;
+    }
+    return NULL;
+}
+
+static bool read_first_pools(ClusterReading *reading, Node *entries)
+{
+    Context *ctx = reading->ctx;
+    const Node *stated = node_get(reading->cluster, "pools");
+    if (!node_is(stated, NODE_MAP) || node_text(node_get(stated, "name")))
+        stated = field_items(&ctx->arena, reading->cluster, "pools");
+    Node *taken = node_new_map(&ctx->arena, NOWHERE);
+    for (size_t i = 0; i < stated->count; i++) {
+        const char *name = claim_name(ctx, &stated->entries[i], taken);
+        if (!name)
+            return false;
+        declared_add(&ctx->arena, entries, name, node_item(stated, i));
+    }
+    for (size_t i = 0; i < entries->count; i++)
+        if (!add_pool(reading, entries->entries[i].key, node_item(entries, i), NULL))
+            return false;
+    return true;
+}
+
+static bool read_added_pools(ClusterReading *reading, Node *taken)
+{
+    const Node *events = field_items(&reading->ctx->arena, reading->inputs->scenario, "events");
+    for (size_t i = 0; i < events->count; i++) {
+        const Node *event = node_item(events, i), *pool = node_get(event, "add_pool");
+        if (!pool)
+            continue;
+        const char *name = claim_name(reading->ctx, &(Entry){NULL, pool->origin, pool}, taken);
+        if (!name || !add_pool(reading, name, pool, event))
+            return false;
+    }
+    return true;
+}
+
+bool pools_read(ClusterReading *reading)
+{
+    Context *ctx = reading->ctx;
+    Node *entries = declared_pools(ctx, &reading->catalog);
+    if (!entries ||
+        !field_check_keys(ctx, node_get(reading->cluster, "pool_defaults"), "pool_defaults",
+                          POOL_KEYS + 1, LENGTH(POOL_KEYS) - 1) ||
+        !read_first_pools(reading, entries) || !read_added_pools(reading, entries))
+        return false;
+    Origin origin = reading->cluster ? reading->cluster->origin : NOWHERE;
+    int64_t nodes = 0;
+    for (size_t i = 0; i < reading->pools.count; i++)
+        nodes += reading->pools.items[i].nodes;
+    if (reading->pools.count == 0 && reading->cluster)
+        return fail(ctx, origin,
+                    "the cluster has no pool; list them under `pools`, or their manifests under "
+                    "`manifests`");
+    if (nodes > MOST_NODES)
+        return fail(ctx, origin,
+                    "the pools start with more than the limit of %d nodes; simulate a "
+                    "part of the cluster",
+                    MOST_NODES);
+    return deployment_read_priorities(ctx, &reading->catalog, reading->pools.items,
+                                      reading->pools.count);
+}

@@ -1,0 +1,208 @@
+#include "sim/input/cluster/read.h"
+
+#include "sim/base/text.h"
+#include "sim/input/cluster/declared.h"
+#include "sim/input/cluster/deployment.h"
+#include "sim/input/cluster/reading.h"
+#include "sim/input/cluster/settings.h"
+#include "sim/input/document/edit.h"
+#include "sim/input/document/field.h"
+
+#include <math.h>
+
+static const char *const CLUSTER_KEYS[] = {
+    "pools",    "autoscaler", "manifests",     "release", "scheduler",
+    "scale_in", "headroom",   "pool_defaults", "seed",
+};
+
+static bool read_listed_manifests(ClusterReading *reading, Inputs *inputs)
+{
+    Context *ctx = reading->ctx;
+    const Node *paths = field_items(&ctx->arena, reading->cluster, "manifests");
+
+    /* Variants share the list until one of them adds to it. */
+    inputs->files.capacity = inputs->files.count;
+    for (size_t i = 0; i < paths->count; i++) {
+        const Node *item = node_item(paths, i);
+        const char *path = field_path(&ctx->arena, item);
+        if (!path)
+            return fail(ctx, item->origin, "manifests holds %s; give the paths of files",
+                        node_describe(&ctx->arena, item));
+        if (!catalog_add_file(ctx, &reading->catalog, path, item->origin))
+            return false;
+        LIST_ADD(&ctx->arena, inputs->files, path);
+    }
+    reading->listed = reading->catalog.objects.count;
+    return true;
+}
+
+static bool take_objects(ClusterReading *reading, const Catalog *from, bool with_workloads)
+{
+    for (size_t i = 0; from && i < from->objects.count; i++) {
+        const Object *object = &from->objects.items[i];
+        bool wanted = declared_concerns_cluster(object) ||
+                      (with_workloads && text_equal(object->kind, "Deployment"));
+        if (wanted && !catalog_add_document(reading->ctx, &reading->catalog, object->root))
+            return false;
+    }
+    return true;
+}
+
+/* The files on the command line come last, so that they replace what the scenario names. */
+static bool gather_manifests(ClusterReading *reading, Inputs *inputs)
+{
+    if (!read_listed_manifests(reading, inputs))
+        return false;
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        const Catalog *catalog = inputs->workloads[i].catalog;
+        bool seen =
+            catalog == inputs->shared || (i > 0 && catalog == inputs->workloads[i - 1].catalog);
+        if (!seen && !take_objects(reading, catalog, false))
+            return false;
+    }
+    if (!take_objects(reading, inputs->shared, true))
+        return false;
+    for (size_t i = 0; i < reading->catalog.objects.count; i++) {
+        const Object *object = &reading->catalog.objects.items[i];
+        if (text_equal(object->kind, "PriorityClass") &&
+            text_equal(node_text(node_get(object->root, "globalDefault")), "true"))
+            reading->default_priority_class = object->root;
+    }
+    return true;
+}
+
+/* With no replica of the autoscaler, the pools keep their bounds but nothing acts on them. */
+static void heed_stopped_autoscaler(ClusterReading *reading)
+{
+    const Node *replicas =
+        node_at(deployment_find(&reading->ctx->arena, &reading->catalog).root, "spec.replicas");
+    if (!text_equal(node_text(replicas), "0"))
+        return;
+    warn(reading->ctx, "autoscaler-stopped", replicas->origin,
+         "the autoscaler has 0 replicas, so no pool is autoscaled until an event enables one");
+    for (size_t i = 0; i < reading->pools.count; i++)
+        reading->pools.items[i].bounds.autoscaled = false;
+}
+
+static void warn_of_pools(const ClusterReading *reading)
+{
+    const ClusterSpec *spec = &reading->plan->spec;
+    size_t priced = 0, unpriced = 0, ranked = 0;
+    bool by_priority = false;
+    for (size_t i = 0; i < spec->pool_count; i++) {
+        priced += isnan(spec->pools[i].price) ? 0 : 1;
+        unpriced = isnan(spec->pools[i].price) ? i : unpriced;
+        ranked += spec->pools[i].priority != NO_PRIORITY;
+    }
+    for (size_t i = 0; i < spec->flags.expanders.count; i++)
+        by_priority |= spec->flags.expanders.items[i] == EXPANDER_PRIORITY;
+    Origin origin = reading->pool_notes.items[unpriced].entry->origin;
+    if (priced > 0 && priced < spec->pool_count)
+        warn(reading->ctx, "pool-without-price", origin,
+             "pool %s has no price, so the cluster's cost is unknown; give one, even 0",
+             spec->pools[unpriced].name);
+    if (spec->pool_count > 1 && by_priority != (ranked > 0))
+        warn(reading->ctx, "priority-expander", reading->pool_notes.items[0].entry->origin, "%s",
+             by_priority
+                 ? "no pool has a priority for the priority expander; give each one, or add "
+                   "the expander's ConfigMap"
+                 : "the pools' priorities have no effect; set the autoscaler's expander to "
+                   "priority");
+}
+
+static void warn_of_misfits(const ClusterReading *reading)
+{
+    const ClusterSpec *spec = &reading->plan->spec;
+    for (size_t i = 0; i < spec->kind_count; i++) {
+        const char *why = cluster_describe_misfit(&reading->ctx->arena, spec, i);
+        if (why)
+            warn(reading->ctx, "pod-fits-no-pool", reading->kind_notes.items[i].origin,
+                 "a pod of %s fits no pool and stays Pending: %s", spec->kinds[i].name, why);
+    }
+}
+
+static bool read_pods(ClusterReading *reading)
+{
+    ClusterPlan *plan = reading->plan;
+    if (!daemonsets_read(reading) || !workload_kinds_read(reading) || !fillers_read(reading) ||
+        !relations_read(reading))
+        return false;
+    plan->spec.kinds = reading->kinds.items;
+    plan->spec.kind_count = reading->kinds.count;
+    plan->fillers = reading->fillers.items;
+    plan->filler_count = reading->fillers.count;
+    warn_of_misfits(reading);
+    return true;
+}
+
+static bool read_pools(Context *ctx, Inputs *inputs, const Scenario *scenario,
+                       ClusterReading *reading)
+{
+    const Node *cluster = node_get(inputs->scenario, "cluster");
+    ClusterPlan *plan = ARENA_NEW(&ctx->arena, ClusterPlan);
+    *reading = (ClusterReading){ctx, inputs, scenario, cluster, .plan = plan};
+    if (!field_check_keys(ctx, cluster, "cluster", CLUSTER_KEYS, LENGTH(CLUSTER_KEYS)) ||
+        !gather_manifests(reading, inputs) ||
+        !settings_read(ctx, cluster, &reading->catalog, &plan->spec) || !pools_read(reading))
+        return false;
+    heed_stopped_autoscaler(reading);
+    plan->spec.pools = reading->pools.items;
+    plan->spec.pool_count = reading->pools.count;
+    if (reading->pools.count > 0)
+        warn_of_pools(reading);
+    return true;
+}
+
+static const Node *first_pool_event(Arena *arena, const Node *scenario)
+{
+    const Node *events = field_items(arena, scenario, "events");
+    for (size_t i = 0; i < events->count; i++)
+        if (cluster_owns_event(node_item(events, i)))
+            return node_item(events, i);
+    return NULL;
+}
+
+static bool do_without_cluster(Context *ctx, const Inputs *inputs)
+{
+    const Node *event = first_pool_event(&ctx->arena, inputs->scenario);
+    const Node *autoscaler = deployment_find(&ctx->arena, inputs->shared).root;
+    if (event)
+        return fail(ctx, event->origin,
+                    "the event is about a pool, but there is no cluster; add `cluster`");
+    if (autoscaler)
+        warn(
+            ctx, "autoscaler-without-pools", autoscaler->origin,
+            "no file names a pool for this autoscaler, so nodes are not simulated; list them under "
+            "cluster.pools");
+    return true;
+}
+
+bool cluster_read(Context *ctx, Inputs *inputs, Scenario *scenario)
+{
+    if (!node_get(inputs->scenario, "cluster")) {
+        const Node *pools = declared_pools(ctx, inputs->shared);
+        if (!pools || pools->count == 0)
+            return pools && do_without_cluster(ctx, inputs);
+    }
+    ClusterReading reading;
+    if (!read_pools(ctx, inputs, scenario, &reading) || !read_pods(&reading) ||
+        !pool_events_read(&reading))
+        return false;
+    scenario->cluster = reading.plan;
+    return true;
+}
+
+bool cluster_outline(Context *ctx, Inputs *inputs, const ClusterPlan **plan)
+{
+    ClusterReading reading;
+    *plan = NULL;
+    if (!read_pools(ctx, inputs, NULL, &reading))
+        return false;
+    if (reading.pools.count == 0 || reading.lacks_size)
+        return true;
+    if (!read_pods(&reading))
+        return false;
+    if (!first_pool_event(&ctx->arena, inputs->scenario))
+        *plan = reading.plan;
+    return true;
+}

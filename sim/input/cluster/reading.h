@@ -1,0 +1,76 @@
+/* A ClusterPlan while it is being read, with the labels and manifests that it will not keep. */
+#pragma once
+
+#include "sim/input/cluster/labels.h"
+#include "sim/input/inputs.h"
+#include "sim/scenario/cluster.h"
+
+/* A pool before pods are resolved against it. */
+typedef struct {
+    const Node *entry;
+    const Node *labels;
+    Taints taints;
+    const Node *added_by; /* its event; null for a pool that is there from the start */
+    PoolBounds bounds;    /* of such a pool, once added */
+    Count nodes;
+} PoolNotes;
+
+/* A kind of pod before it is resolved against budgets and other kinds. */
+typedef struct {
+    const char *namespace; /* null when not stated */
+    const Node *template;  /* may be null */
+    Origin origin;
+} KindNotes;
+
+typedef struct {
+    Context *ctx;
+    const Inputs *inputs;
+    const Scenario *scenario; /* null for an outline */
+    const Node *cluster;      /* the scenario's map; may be null */
+    Catalog catalog; /* `cluster.manifests`, and what concerns the cluster in any other file */
+    size_t listed;   /* so many of its objects came from `cluster.manifests` */
+    const Node *default_priority_class;
+    ClusterPlan *plan;
+    bool lacks_size; /* in an outline: some pool has no node size */
+
+    LIST(PoolSpec) pools;
+    LIST(PoolNotes) pool_notes;
+    LIST(PodKind) kinds;
+    LIST(KindNotes) kind_notes;
+    LIST(Filler) fillers;
+} ClusterReading;
+
+/* The parts, in the order in which they are read. */
+
+/* pools.c: those of the manifests, of the scenario and of its events. */
+bool pools_read(ClusterReading *reading);
+
+/* kinds.c: what DaemonSets take of each pool, and the workloads' pods. */
+bool daemonsets_read(ClusterReading *reading);
+bool workload_kinds_read(ClusterReading *reading);
+
+/* fillers.c: background and headroom. */
+bool fillers_read(ClusterReading *reading);
+
+/* relations.c: disruption budgets and anti-affinity. */
+bool relations_read(ClusterReading *reading);
+
+/* events.c */
+bool pool_events_read(ClusterReading *reading);
+
+/* What the parts share. */
+
+/* Reads `cpu`, `memory`, `gpus` and `pods` of a map, leaving those that it lacks as they are. */
+bool resources_read(Context *ctx, const Node *map, Resources *resources);
+
+/* Reads the `pool` of a map. Reports the nearest name when there is no such pool. */
+bool pool_find(const ClusterReading *reading, const Node *map, size_t *pool);
+
+bool supply_read(Context *ctx, const Node *map, Supply *supply);
+
+/* Adds the kind of pod that a manifest describes. `manifest` and `template` may be null. */
+bool kind_add(ClusterReading *reading, const char *name, const Node *manifest,
+              const Node *template);
+
+/* The priority that a pod template gets. */
+bool priority_read(const ClusterReading *reading, const Node *template, PodKind *kind);

@@ -1,0 +1,139 @@
+/* What ties kinds of pod to each other: the budgets that select them, and anti-affinity. */
+#include "sim/base/text.h"
+#include "sim/input/cluster/budget.h"
+#include "sim/input/cluster/reading.h"
+#include "sim/input/document/edit.h"
+
+typedef LIST(size_t) KindList;
+
+static void assign_budget(ClusterReading *reading, const Node *const *labels, const Object *object,
+                          const BudgetSpec *budgets, size_t budget)
+{
+    for (size_t i = 0; i < reading->kinds.count; i++) {
+        const KindNotes *notes = &reading->kind_notes.items[i];
+        PodKind *kind = &reading->kinds.items[i];
+        if (!notes->template || !budget_selects(object, notes->namespace, labels[i]))
+            continue;
+        if (kind->budget == NO_BUDGET)
+            kind->budget = budget;
+        else
+            warn(reading->ctx, "overlapping-budgets", object->root->origin,
+                 "the budgets %s and %s both select %s, so a real cluster refuses every eviction; "
+                 "only the first is simulated",
+                 budgets[kind->budget].name, object->name, kind->name);
+    }
+}
+
+static bool read_budgets(ClusterReading *reading, const Node *const *labels)
+{
+    LIST(BudgetSpec) budgets = {0};
+    for (size_t i = 0; i < reading->catalog.objects.count; i++) {
+        const Object *object = &reading->catalog.objects.items[i];
+        BudgetSpec budget;
+        if (!text_equal(object->kind, "PodDisruptionBudget"))
+            continue;
+        if (!budget_read(reading->ctx, object, &budget))
+            return false;
+        LIST_ADD(&reading->ctx->arena, budgets, budget);
+        assign_budget(reading, labels, object, budgets.items, budgets.count - 1);
+    }
+    reading->plan->spec.budgets = budgets.items;
+    reading->plan->spec.budget_count = budgets.count;
+    return true;
+}
+
+static void repel(Arena *arena, KindList *repelled, size_t a, size_t b)
+{
+    for (size_t i = 0; i < repelled[a].count; i++)
+        if (repelled[a].items[i] == b)
+            return;
+    LIST_ADD(arena, repelled[a], b);
+    if (a != b)
+        LIST_ADD(arena, repelled[b], a);
+}
+
+static bool term_reaches(const Node *term, const char *own, const char *other)
+{
+    const Node *namespaces = node_get(term, "namespaces");
+    if (node_get(term, "namespaceSelector"))
+        return true;
+    for (size_t i = 0; i < node_count(namespaces); i++)
+        if (namespaces_match(node_text(node_item(namespaces, i)), other))
+            return true;
+    return node_count(namespaces) == 0 && namespaces_match(own, other);
+}
+
+static bool read_term(ClusterReading *reading, const Node *const *labels, size_t kind,
+                      const Node *term, KindList *repelled)
+{
+    const KindNotes *notes = reading->kind_notes.items;
+    const Node *selector = node_get(term, "labelSelector");
+    bool by_host = text_equal(node_text(node_get(term, "topologyKey")), HOSTNAME_LABEL);
+    if (!by_host || node_count(node_get(term, "namespaceSelector")) > 0 ||
+        node_get(term, "matchLabelKeys") || node_get(term, "mismatchLabelKeys"))
+        warn(reading->ctx, "constraint-not-modelled", term->origin,
+             "this anti-affinity of %s is %s; only a plain term on " HOSTNAME_LABEL " is modelled",
+             reading->kinds.items[kind].name,
+             by_host ? "simulated by its labelSelector alone" : "not simulated");
+    if (!labels_check_expressions(reading->ctx, node_get(selector, "matchExpressions")))
+        return false;
+    for (size_t other = 0; by_host && other < reading->kinds.count; other++)
+        if (notes[other].template && labels_selected(labels[other], selector) &&
+            term_reaches(term, notes[kind].namespace, notes[other].namespace))
+            repel(&reading->ctx->arena, repelled, kind, other);
+    return true;
+}
+
+/* Two pods cannot have one port of a node. `owners` maps each port to the kinds that use it. */
+static void claim_host_ports(Arena *arena, const Node *spec, size_t kind, Node *owners,
+                             KindList *repelled)
+{
+    const Node *containers = node_get(spec, "containers"), *network = node_get(spec, "hostNetwork");
+    const char *key =
+        node_is(network, NODE_BOOL) && network->number > 0 ? "containerPort" : "hostPort";
+    for (size_t i = 0; i < node_count(containers); i++) {
+        const Node *ports = node_get(node_item(containers, i), "ports");
+        for (size_t at = 0; at < node_count(ports); at++) {
+            const char *number = node_text(node_get(node_item(ports, at), key));
+            const char *protocol = node_text(node_get(node_item(ports, at), "protocol"));
+            if (!number || text_equal(number, "0"))
+                continue;
+            const char *port = arena_printf(arena, "%s/%s", number, protocol ? protocol : "TCP");
+            const Node *earlier = node_get(owners, port);
+            Node *kinds = earlier ? node_copy(arena, earlier) : node_new_list(arena, NOWHERE);
+            node_append(arena, kinds, node_integer(arena, NOWHERE, (int64_t)kind));
+            node_put(arena, owners, port, kinds);
+            for (size_t other = 0; other < kinds->count; other++)
+                repel(arena, repelled, kind, (size_t)node_item(kinds, other)->number);
+        }
+    }
+}
+
+static bool read_repulsion(ClusterReading *reading, const Node *const *labels)
+{
+    Arena *arena = &reading->ctx->arena;
+    KindList *repelled = ARENA_ARRAY(arena, KindList, reading->kinds.count);
+    Node *port_owners = node_new_map(arena, NOWHERE);
+    for (size_t kind = 0; kind < reading->kinds.count; kind++) {
+        const Node *spec = node_get(reading->kind_notes.items[kind].template, "spec");
+        const Node *terms = node_at(
+            spec, "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution");
+        for (size_t i = 0; i < node_count(terms); i++)
+            if (!read_term(reading, labels, kind, node_item(terms, i), repelled))
+                return false;
+        claim_host_ports(arena, spec, kind, port_owners, repelled);
+    }
+    for (size_t kind = 0; kind < reading->kinds.count; kind++) {
+        reading->kinds.items[kind].repelled = repelled[kind].items;
+        reading->kinds.items[kind].repelled_count = repelled[kind].count;
+    }
+    return true;
+}
+
+bool relations_read(ClusterReading *reading)
+{
+    const Node **labels = ARENA_ARRAY(&reading->ctx->arena, const Node *, reading->kinds.count);
+    for (size_t i = 0; i < reading->kinds.count; i++)
+        labels[i] = node_at(reading->kind_notes.items[i].template, "metadata.labels");
+    return read_budgets(reading, labels) && read_repulsion(reading, labels);
+}

@@ -1,0 +1,9 @@
+/* What holds for the whole cluster: the release, the autoscaler's flags and the scheduler. */
+#pragma once
+
+#include "models/cluster/spec.h"
+#include "sim/input/catalog.h"
+
+/* `cluster` is the scenario's map, or null. Its flags are laid over those of the autoscaler's
+ * Deployment, whose image gives the release where the scenario does not. */
+bool settings_read(Context *ctx, const Node *cluster, const Catalog *catalog, ClusterSpec *spec);

@@ -1,0 +1,53 @@
+/* The cluster that a scenario's workloads share, and what happens to it from outside. */
+#pragma once
+
+#include "models/cluster/spec.h"
+#include "sim/scenario/scenario.h"
+
+typedef enum {
+    POOL_EVENT_ADD,    /* `bounds`, and `count` nodes to order */
+    POOL_EVENT_BOUNDS, /* `bounds` */
+    POOL_EVENT_RESIZE, /* to `count` nodes */
+    POOL_EVENT_LOSE,   /* `count` nodes */
+    POOL_EVENT_SUPPLY, /* `supply` */
+} PoolEventKind;
+
+typedef struct {
+    Seconds at;
+    PoolEventKind kind;
+    size_t pool;
+    PoolBounds bounds;
+    Count count;
+    Supply supply;
+} PoolEvent;
+
+/* Pods of a fixed number that belong to no simulated workload. They take room, move and order
+ * nodes like any other, but count in no score. */
+typedef struct {
+    Count replicas;
+    bool placeholder; /* headroom, which real pods displace; otherwise a pool's background */
+} Filler;
+
+struct ClusterPlan {
+    /* Its kinds are the scenario's workloads, in order, and then the fillers. A workload's start
+     * and stop times are taken from its PodModel when a run begins. A pool that an event adds is
+     * here from the start, fixed and empty. */
+    ClusterSpec spec;
+    const Filler *fillers;
+    size_t filler_count;
+    const PoolEvent *events; /* in order of time */
+    size_t event_count;
+};
+
+/* The most nodes that a pool is ever allowed. */
+Count cluster_most_nodes(const ClusterPlan *plan, size_t pool);
+
+/* The most pods of a kind that the pools could hold, each at its largest and with no other pod. */
+int64_t cluster_most_pods(const ClusterPlan *plan, size_t kind);
+
+/* Why no pool takes such a pod, pool by pool, with the resource that is short; null if one does. */
+const char *cluster_describe_misfit(Arena *arena, const ClusterSpec *spec, size_t kind);
+
+/* "cpu", "memory", "gpus" or "pods", and an amount of it as a manifest would spell it. */
+const char *resource_name(Resource resource);
+const char *resource_format(Arena *arena, Resource resource, int64_t amount);
