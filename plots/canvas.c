@@ -12,12 +12,12 @@ enum { TITLE_SIZE = 21, TITLE_ROW = 28, KEY_WIDTH = 24, KEY_GAP = 16, LONGEST_KE
 static const struct {
     const char *name, *colour;
 } INKS[PLOT_INK_COUNT] = {
-    [PLOT_BLACK] = {"black", "#1B1F24"}, [PLOT_GREY] = {"grey", "#5F6873"},
-    [PLOT_BLUE] = {"blue", "#0072B2"},   [PLOT_ORANGE] = {"orange", "#E69F00"},
-    [PLOT_GREEN] = {"green", "#009E73"}, [PLOT_PURPLE] = {"purple", "#CC79A7"},
-    [PLOT_SKY] = {"sky", "#56B4E9"},     [PLOT_RED] = {"red", "#D55E00"},
-    [PLOT_ASH] = {"ash", "#A3AAB3"},     [PLOT_SILVER] = {"silver", "#E2E5E9"},
-    [PLOT_WHITE] = {"white", "#FFFFFF"},
+    [PLOT_BLACK] = {"black", "0x1B1F24"}, [PLOT_GREY] = {"grey", "0x5F6873"},
+    [PLOT_BLUE] = {"blue", "0x0072B2"},   [PLOT_ORANGE] = {"orange", "0xE69F00"},
+    [PLOT_GREEN] = {"green", "0x009E73"}, [PLOT_PURPLE] = {"purple", "0xCC79A7"},
+    [PLOT_SKY] = {"sky", "0x56B4E9"},     [PLOT_RED] = {"red", "0xD55E00"},
+    [PLOT_ASH] = {"ash", "0xA3AAB3"},     [PLOT_SILVER] = {"silver", "0xE2E5E9"},
+    [PLOT_WHITE] = {"white", "0xFFFFFF"},
 };
 
 /* The scales make fonts, lines and dots come out the same in all three formats. */
@@ -25,22 +25,25 @@ static const char SETTINGS[] =
     "typeface = \"Arial\"\n"
     "regular(size) = sprintf(\"%s,%d\", typeface, size)\n"
     "bold(size) = sprintf(\"%s Bold,%d\", typeface, size)\n"
+    "pale(level, share) = int(255 - (255 - level % 256) * share)\n"
+    "tint(ink, share) = pale(ink >> 16, share) << 16 | pale(ink >> 8, share) << 8 | "
+    "pale(ink, share)\n"
     "X(pixel) = pixel / width\n"
     "Y(pixel) = 1 - pixel / height\n\n"
     "if (!exists(\"format\")) { format = \"svg\" }\n"
     "set encoding utf8\n"
     "if (format eq \"svg\") {\n"
-    "    set terminal svg size width, height noenhanced font regular(13) background white\n"
+    "    set terminal svg size width, height noenhanced font regular(13) background rgb white\n"
     "    dot(radius) = radius / 4.5\n"
     "}\n"
     "if (format eq \"png\") {\n"
     "    set terminal pngcairo size 2 * width, 2 * height noenhanced font regular(13) \\\n"
-    "        fontscale 1.5 linewidth 2 background white\n"
+    "        fontscale 1.5 linewidth 2 background rgb white\n"
     "    dot(radius) = radius / 1.5\n"
     "}\n"
     "if (format eq \"pdf\") {\n"
     "    set terminal pdfcairo size width / 96, height / 96 noenhanced font regular(13) \\\n"
-    "        fontscale 0.5625 linewidth 1.5 background white\n"
+    "        fontscale 0.5625 linewidth 1.5 background rgb white\n"
     "    dot(radius) = radius / 4.0\n"
     "}\n"
     "set dashtype 2 (6, 4)\n"
@@ -142,7 +145,7 @@ static void write_settings(FILE *out, double height)
           out);
     fprintf(out, "width = %d.0\nheight = %.0f.0\n", PLOT_WIDTH, height);
     for (size_t i = 0; i < PLOT_INK_COUNT; i++)
-        fprintf(out, "%s = \"%s\"\n", INKS[i].name, INKS[i].colour);
+        fprintf(out, "%s = %s\n", INKS[i].name, INKS[i].colour);
     fputs(SETTINGS, out);
 }
 
@@ -188,7 +191,7 @@ void canvas_symbol(Canvas *canvas, PlotPoint middle, const CanvasKey *key)
     } else if (key->symbol == CANVAS_PATCH) {
         fprintf(out,
                 "set object rectangle from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) "
-                "front noclip fillcolor rgb %s fillstyle transparent solid %g noborder\n",
+                "front noclip fillcolor rgb tint(%s, %g) fillstyle solid 1 noborder\n",
                 left + 6, middle.y - 6, right, middle.y + 6, ink, key->tint);
     } else {
         fprintf(out,

@@ -21,7 +21,8 @@ typedef struct {
     CanvasPart data, drawing;
     CanvasPart curves; /* of the open region */
     int blocks;
-    double top; /* the first pixel below the heading */
+    bool has_means; /* a line was too dense to draw as it is */
+    double top;     /* the first pixel below the heading */
 } Canvas;
 
 typedef enum { CANVAS_LEFT, CANVAS_CENTER, CANVAS_RIGHT } CanvasAlign;

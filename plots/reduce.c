@@ -19,7 +19,9 @@ static size_t point_at(PlotSteps steps, double x)
 
 static PlotColumn reduce_column(PlotSteps steps, double from, double to)
 {
-    PlotColumn column = {NAN, NAN, NAN, NAN, 0};
+    PlotColumn column = {NAN, NAN, NAN, NAN, NAN, 0};
+    double area = 0;
+    double covered = 0;
     for (size_t i = point_at(steps, from); i < steps.count && steps.points[i].x < to; i++) {
         double y = steps.points[i].y;
         double end = i + 1 < steps.count ? fmin(steps.points[i + 1].x, to) : to;
@@ -32,7 +34,10 @@ static PlotColumn reduce_column(PlotSteps steps, double from, double to)
         column.least = fmin(column.least, y);
         column.most = fmax(column.most, y);
         column.share += y > 0 ? width / (to - from) : 0;
+        area += y * width;
+        covered += width;
     }
+    column.mean = column.most > column.least ? area / covered : column.most;
     return column;
 }
 

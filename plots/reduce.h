@@ -12,7 +12,7 @@ typedef struct {
 
 /* What the series did within one column. The values are NaN where it was all a gap. */
 typedef struct {
-    double least, most;
+    double least, most, mean;
     double first, last;
     double share; /* of the column in which it was above zero */
 } PlotColumn;

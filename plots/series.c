@@ -3,9 +3,9 @@
 #include <math.h>
 
 #define AREA_TINT 0.42
-#define BAND_TINT 0.2
+#define BAND_TINT 0.25
 #define SHADE_TINT 0.3
-#define FAINT_SHADE_TINT 0.12
+#define RANGE_TINT 0.4
 #define LEAST_LANE_HEIGHT 0.3
 
 /* A series as the pixels will show it. */
@@ -83,18 +83,34 @@ static double busyness(const Reduced *reduced)
     return (double)moving / (double)reduced->count;
 }
 
+/* Whether it so often turns back within a column that its line would be a solid smear. */
+static bool is_dense(const Reduced *reduced)
+{
+    size_t turning = 0;
+    for (size_t i = 0; i < reduced->count; i++) {
+        const PlotColumn *column = &reduced->columns[i];
+        turning += column->most - column->least > fabs(column->last - column->first);
+    }
+    return turning > reduced->count / 4;
+}
+
 static double line_width(const PlotSeries *series)
 {
     return series->shape == PLOT_LINE ? 2 : 1.3;
 }
 
-static void draw_line(Canvas *canvas, const PlotSeries *series, const Reduced *reduced)
+static Path begin_line(Canvas *canvas, const Reduced *reduced, CanvasPen pen, double tint)
 {
-    /* A line that moves in most columns would blot out the others at its full width. */
-    double width = line_width(series) * fmax(0.45, 1 - busyness(reduced));
-    Path path = {canvas_curve(canvas, "with lines linecolor rgb %s linewidth %.2f dashtype %d",
-                              canvas_ink(series->ink), width, series->dash + 1),
-                 reduced};
+    return (Path){canvas_curve(canvas,
+                               "with lines linecolor rgb tint(%s, %g) linewidth %.2f dashtype %d",
+                               canvas_ink(pen.ink), tint, pen.width, pen.dash + 1),
+                  reduced};
+}
+
+/* Passes through the least and the most of every column. */
+static void draw_range(Canvas *canvas, const Reduced *reduced, CanvasPen pen, double tint)
+{
+    Path path = begin_line(canvas, reduced, pen, tint);
     for (size_t i = 0; i < reduced->count; i++) {
         const PlotColumn *column = &reduced->columns[i];
         if (isnan(column->first)) {
@@ -112,19 +128,45 @@ static void draw_line(Canvas *canvas, const PlotSeries *series, const Reduced *r
     path_flush(&path);
 }
 
+static void draw_mean(Canvas *canvas, const Reduced *reduced, CanvasPen pen)
+{
+    Path path = begin_line(canvas, reduced, pen, 1);
+    for (size_t i = 0; i < reduced->count; i++) {
+        if (isnan(reduced->columns[i].mean))
+            path_break(&path);
+        else
+            path_to(&path, (double)i + 0.5, reduced->columns[i].mean);
+    }
+    path_flush(&path);
+}
+
+static void draw_line(Canvas *canvas, const PlotSeries *series, const Reduced *reduced)
+{
+    /* A line that moves in most columns would blot out the others at its full width. */
+    CanvasPen pen = {series->ink, series->dash,
+                     line_width(series) * fmax(0.6, 1 - busyness(reduced))};
+    if (is_dense(reduced)) {
+        canvas->has_means = true;
+        draw_mean(canvas, reduced, pen);
+    } else {
+        draw_range(canvas, reduced, pen, 1);
+    }
+}
+
+/* The SVG terminal makes any fill that is less than solid transparent, so a tint is mixed here. */
 static Path begin_fill(Canvas *canvas, const Reduced *reduced, PlotInk ink, double tint,
-                       bool opaque)
+                       double opacity)
 {
     return (Path){canvas_curve(canvas,
-                               "with filledcurves closed fillcolor rgb %s fillstyle %ssolid %g "
-                               "noborder",
-                               canvas_ink(ink), opaque ? "" : "transparent ", tint),
+                               "with filledcurves closed fillcolor rgb tint(%s, %g) "
+                               "fillstyle transparent solid %g noborder",
+                               canvas_ink(ink), tint, opacity),
                   reduced};
 }
 
 static void draw_area(Canvas *canvas, const PlotSeries *series, const Reduced *reduced)
 {
-    Path path = begin_fill(canvas, reduced, series->ink, AREA_TINT, true);
+    Path path = begin_fill(canvas, reduced, series->ink, AREA_TINT, 1);
     path_to(&path, 0, 0);
     path_along(&path, reduced, true);
     path_to(&path, (double)reduced->count, 0);
@@ -135,29 +177,46 @@ static void draw_band(Canvas *canvas, const PlotSeries *series, const Reduced *r
 {
     Reduced floor;
     reduce(&floor, series->floor, reduced->period, reduced->count);
-    Path path = begin_fill(canvas, reduced, series->ink, BAND_TINT, false);
+    Path path = begin_fill(canvas, reduced, series->ink, 1, BAND_TINT);
     path_along(&path, reduced, true);
     path_along(&path, &floor, false);
     path_flush(&path);
 }
 
-/* A shade is as high as the panel. A lane's mark is as high as the share of the column that it
- * covers, but never too low to see. */
-static void draw_marks(Canvas *canvas, const PlotSeries *series, const Reduced *reduced, double low,
-                       double high)
+/* The share of the columns that have a mark. */
+static double coverage(const Reduced *reduced)
 {
     size_t marked = 0;
     for (size_t i = 0; i < reduced->count; i++)
         marked += reduced->columns[i].share > 0;
-    bool lane = series->shape == PLOT_LANE;
-    double shade = marked > reduced->count / 8 ? FAINT_SHADE_TINT : SHADE_TINT;
+    return (double)marked / (double)reduced->count;
+}
 
-    Path path = begin_fill(canvas, reduced, series->ink, lane ? 1 : shade, false);
+/* As high as the share of the column that it covers, but never too low to see. The ragged end of a
+ * long mark is filled in. */
+static double lane_height(const Reduced *reduced, size_t i)
+{
+    const PlotColumn *columns = reduced->columns;
+    bool ends_long_mark =
+        (i > 0 && columns[i - 1].least > 0 && columns[i].first > 0) ||
+        (i + 1 < reduced->count && columns[i + 1].least > 0 && columns[i].last > 0);
+    return ends_long_mark ? 1 : fmax(round(columns[i].share * 10) / 10, LEAST_LANE_HEIGHT);
+}
+
+/* Rare marks are drawn strongly so as not to be missed, and a shade that is everywhere faintly. */
+static void draw_marks(Canvas *canvas, const PlotSeries *series, const Reduced *reduced, double low,
+                       double high)
+{
+    double covered = coverage(reduced);
+    bool rare = covered < 0.015;
+    bool lane = series->shape == PLOT_LANE;
+    double shade = SHADE_TINT * (rare ? 2 : covered > 0.15 ? 0.6 : 1);
+
+    Path path = begin_fill(canvas, reduced, series->ink, 1, lane ? 1 : shade);
     path_to(&path, 0, low);
     for (size_t i = 0; i < reduced->count; i++) {
-        double share = reduced->columns[i].share;
-        double height = lane ? fmax(round(share * 10) / 10, LEAST_LANE_HEIGHT) : 1;
-        double y = share > 0 ? low + (high - low) * height : low;
+        double height = lane && !rare ? lane_height(reduced, i) : 1;
+        double y = reduced->columns[i].share > 0 ? low + (high - low) * height : low;
         path_to(&path, (double)i, y);
         path_to(&path, (double)i + 1, y);
     }
@@ -180,6 +239,15 @@ CanvasKey series_key(const PlotSeries *series)
                        series->shape <= PLOT_LIMIT ? CANVAS_STROKE : CANVAS_PATCH,
                        {series->ink, series->dash, line_width(series)},
                        TINTS[series->shape]};
+}
+
+void series_draw_range(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period,
+                       size_t pixels)
+{
+    Reduced reduced;
+    reduce(&reduced, series->steps, period, pixels);
+    if (is_dense(&reduced))
+        draw_range(canvas, &reduced, (CanvasPen){series->ink, PLOT_SOLID, 1.2}, RANGE_TINT);
 }
 
 void series_draw(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period, size_t pixels,

@@ -29,6 +29,11 @@ PlotColumn series_extent(const PlotSeries *series, const PlotPeriod *period);
 
 CanvasKey series_key(const PlotSeries *series);
 
+/* A line too dense to follow is drawn as its mean in each column, over its range in a pale tint.
+ * This adds that range, if need be, to the open region. */
+void series_draw_range(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period,
+                       size_t pixels);
+
 /* Adds its curves to the open region, which is `pixels` wide. A shade or a lane lies between `low`
  * and `high`. */
 void series_draw(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period, size_t pixels,

@@ -29,6 +29,16 @@ typedef struct {
     size_t count;
 } Legend;
 
+/* From the back to the front. */
+typedef enum { LAYER_FILLS, LAYER_RANGES, LAYER_BANDS, LAYER_LINES, LAYER_COUNT } Layer;
+
+static Layer layer_of(const PlotSeries *series)
+{
+    if (series->shape <= PLOT_LIMIT)
+        return LAYER_LINES;
+    return series->shape == PLOT_BAND ? LAYER_BANDS : LAYER_FILLS;
+}
+
 static bool is_strip(const PlotPanel *panel)
 {
     return panel->series_count > 0 && panel->series[0].shape == PLOT_LANE;
@@ -77,9 +87,17 @@ static void draw_panel(Canvas *canvas, const PlotPanel *panel, const PlotPeriod 
     PlotAxis values = plot_value_axis(0, top, panel->unit, fmin((box.bottom - box.top) / 22, 8));
     canvas_begin_region(canvas, box, &time, &values);
     canvas_label_y(canvas, box, &values);
-    for (size_t i = 0; i < panel->series_count; i++)
-        if (is_visible(&panel->series[i], period, top))
-            series_draw(canvas, &panel->series[i], period, (size_t)(box.right - box.left), 0, top);
+    size_t pixels = (size_t)(box.right - box.left);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        for (size_t i = 0; i < panel->series_count; i++) {
+            const PlotSeries *series = &panel->series[i];
+
+            if (layer == LAYER_RANGES && layer_of(series) == LAYER_LINES)
+                series_draw_range(canvas, series, period, pixels);
+            else if (layer == layer_of(series) && is_visible(series, period, top))
+                series_draw(canvas, series, period, pixels, 0, top);
+        }
+    }
 }
 
 static void draw_strip(Canvas *canvas, const PlotPanel *panel, const PlotPeriod *period,
@@ -212,6 +230,10 @@ static void draw_time_labels(Canvas *canvas, const PlotPeriod *period, PlotBox b
     plot_time_caption(period, text, sizeof text);
     canvas_text(canvas, PLOT_WIDTH / 2.0, box.bottom + 38, text,
                 (CanvasFont){CANVAS_SMALL, PLOT_GREY, CANVAS_CENTER});
+    if (canvas->has_means)
+        canvas_text(canvas, PLOT_WIDTH - CANVAS_MARGIN, box.bottom + 38,
+                    "A dense line shows its mean, over its full range in a pale tint.",
+                    (CanvasFont){CANVAS_SMALL - 1, PLOT_GREY, CANVAS_RIGHT});
 }
 
 Plot plot_timeline(const PlotTimeline *timeline)

@@ -16,6 +16,7 @@ static void a_column_tells_what_happened_within_it(void **state)
     assert_near(columns[1].least, 0, 0);
     assert_near(columns[1].most, 9, 0);
     assert_near(columns[1].last, 2, 0);
+    assert_near(columns[1].mean, (4 * 2 + 9 + 2 * 4) / 10.0, 1e-12);
     assert_near(columns[1].share, 0.7, 1e-12);
     assert_near(columns[2].first, 2, 0);
 }

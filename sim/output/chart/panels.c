@@ -3,7 +3,7 @@
 #include "sim/base/format.h"
 #include "sim/base/text.h"
 
-enum { MOST_METRIC_PANELS = 6, MOST_POOL_AREAS = 5 };
+enum { MOST_METRIC_PANELS = 6, MOST_POOL_AREAS = 5, MOST_REPEATED_SHADES = 30 };
 
 static const char *spell_above_zero(Arena *arena, double value)
 {
@@ -30,7 +30,11 @@ static bool is_ever_above_zero(const Draft *draft, const Track *track)
 
 void shade_overload(Draft *draft, const WorkloadHistory *workload, const char *label)
 {
-    draft_add(draft, &workload->tracks[TRACK_SHORT], (PlotSeries){label, PLOT_SHADE, PLOT_RED});
+    const Track *lacking = &workload->tracks[TRACK_SHORT];
+    size_t changes = track_count_until(lacking, draft->window.until) -
+                     track_count_until(lacking, draft->window.from);
+    if (label || changes <= MOST_REPEATED_SHADES)
+        draft_add(draft, lacking, (PlotSeries){label, PLOT_SHADE, PLOT_RED});
 }
 
 void panel_demand(Draft *draft, const WorkloadHistory *workload, bool with_capacity)

@@ -22,5 +22,6 @@ void panel_cluster(Draft *draft, const History *history);
 /* A lane for each thing that held the count in the window. */
 void panel_holds(Draft *draft, const WorkloadHistory *workload);
 
-/* Adds overload, as a shade, to the panel to come. */
+/* Adds overload, as a shade, to the panel to come. Without a label it repeats the shade of a panel
+ * above, and is left out where there would be too many stripes. */
 void shade_overload(Draft *draft, const WorkloadHistory *workload, const char *label);

@@ -11,7 +11,7 @@ static const struct {
     const char *before, *after; /* around "3 pods" */
     size_t close_ups;
 } KINDS[EPISODE_KIND_COUNT] = {
-    [EPISODE_OVERLOAD] = {"overload", "is short of up to", "", 2},
+    [EPISODE_OVERLOAD] = {"overload", "lacks up to", "", 2},
     [EPISODE_NO_NODE] = {"wait for nodes", "has up to", " waiting for a node", 1},
     [EPISODE_EXCESS] = {"excess", "keeps up to", " more than desired", 1},
 };
@@ -71,11 +71,11 @@ static ChartWindow window_around(const Scenario *scenario, const Episode *episod
 static const char *title_of(Arena *arena, const Scenario *scenario, EpisodeKind kind, Found found)
 {
     const Episode *episode = found.episode;
-    return arena_printf(arena, "From %s, %s %s %s%s for %s",
-                        trace_format_moment(arena, scenario->trace, episode->from),
+    return arena_printf(arena, "%s %s %s%s for %s, from %s",
                         scenario->workloads[found.workload].name, KINDS[kind].before,
                         format_count(arena, episode->most_pods, "pod"), KINDS[kind].after,
-                        format_time_span(arena, (double)episode->seconds));
+                        format_time_span(arena, (double)episode->seconds),
+                        trace_format_moment(arena, scenario->trace, episode->from));
 }
 
 typedef LIST(Found) Shown;
