@@ -5,7 +5,7 @@
 #include <time.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, WEEK = 7 * DAY, MONTH = 30 * DAY };
-enum { FIRST_MONDAY = 4 * DAY, PIXELS_PER_TIME_TICK = 84 };
+enum { FIRST_MONDAY = 4 * DAY, PIXELS_PER_TIME_TICK = 70, PIXELS_WITH_WEEKDAY = 90 };
 
 /* Ticks are round in multiples of `factor`, which is chosen once the axis reaches `from`. */
 typedef struct {
@@ -71,7 +71,7 @@ static struct tm calendar(double unix_time)
     return date;
 }
 
-static void label_date(PlotTick *tick, double unix_time, long step)
+static void label_date(PlotTick *tick, double unix_time, long step, double room)
 {
     struct tm date = calendar(unix_time);
     bool midnight = date.tm_hour == 0 && date.tm_min == 0 && date.tm_sec == 0;
@@ -83,7 +83,7 @@ static void label_date(PlotTick *tick, double unix_time, long step)
     char *label = tick->label;
     if (step >= MONTH)
         snprintf(label, PLOT_TICK_SIZE, "%s %d", month, date.tm_year + 1900);
-    else if (step == DAY)
+    else if (step == DAY && room >= PIXELS_WITH_WEEKDAY)
         snprintf(label, PLOT_TICK_SIZE, "%s %d %s", weekday, date.tm_mday, month);
     else if (midnight)
         snprintf(label, PLOT_TICK_SIZE, "%d %s", date.tm_mday, month);
@@ -149,7 +149,8 @@ PlotAxis plot_time_axis(const PlotPeriod *period, double pixels)
         PlotTick *tick = &axis.ticks[axis.tick_count++];
         tick->at = at;
         if (period->dated)
-            label_date(tick, period->start + at, step);
+            label_date(tick, period->start + at, step,
+                       pixels * (double)step / (period->to - period->from));
         else
             label_elapsed(tick);
         at = tick_from(period, at + 1, step);

@@ -1,5 +1,7 @@
 #include "plots/svg.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool begins(const char *text, const char *prefix)
@@ -7,37 +9,90 @@ static bool begins(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* The length of what begins at `text` and is followed by an id, or 0. */
-static size_t id_opening(const char *text)
+static const char *past_space(const char *at)
 {
-    static const char *const OPENINGS[] = {" id=\"", " id='", "href=\"#", "href='#", "url(#"};
-    for (size_t i = 0; i < sizeof OPENINGS / sizeof *OPENINGS; i++)
-        if (*text == *OPENINGS[i] && begins(text, OPENINGS[i]))
-            return strlen(OPENINGS[i]);
-    return 0;
+    return at + strspn(at, " \t\n");
+}
+
+/* Writes tenths of a pixel as briefly as SVG allows. */
+static void put_step(FILE *out, char before, long tenths)
+{
+    fprintf(out, "%c%s%ld", before, tenths < 0 ? "-" : "", labs(tenths) / 10);
+    if (tenths % 10 != 0)
+        fprintf(out, ".%ld", labs(tenths) % 10);
+}
+
+/* Rewrites "M1.00,2.00 L1.00,5.00", or a polygon's bare points, as relative steps: "m1,2v3". That
+ * takes a third of the room. Returns the end of the points. */
+static const char *copy_points(FILE *out, const char *at)
+{
+    long x = 0;
+    long y = 0;
+    for (bool first = true;; first = false) {
+        at = past_space(at);
+        bool moves = first || *at == 'M';
+        char *end = NULL;
+        long dx = lround(10 * strtod(at + (*at == 'M' || *at == 'L'), &end)) - x;
+        if (*end != ',')
+            return at;
+        long dy = lround(10 * strtod(end + 1, &end)) - y;
+        if (moves || (dx != 0 && dy != 0)) {
+            put_step(out, moves ? 'm' : 'l', dx);
+            put_step(out, ',', dy);
+        } else if (dx != 0 || dy != 0) {
+            put_step(out, dx ? 'h' : 'v', dx + dy);
+        }
+        x += dx;
+        y += dy;
+        at = end;
+    }
+}
+
+typedef enum { THEN_NOTHING, THEN_ID, THEN_FONT, THEN_POINTS } Sequel;
+
+static const struct {
+    const char *found, *written;
+    Sequel sequel;
+} EDITS[] = {
+    {" id=\"", " id=\"", THEN_ID},
+    {" id='", " id='", THEN_ID},
+    {"href='#", "href='#", THEN_ID},
+    {"url(#", "url(#", THEN_ID},
+    {"font-family=\"", "font-family=\"", THEN_FONT},
+    {" d='", " d='", THEN_POINTS},
+    {"<polygon ", "<path ", THEN_NOTHING},
+    {" points = '", " d='", THEN_POINTS},
+
+    /* Without smoothing, a spike one pixel wide can vanish from a picture that is scaled down. */
+    {" shape-rendering='crispEdges'", "", THEN_NOTHING},
+};
+
+/* Copies one character, or makes the edit that begins there. Returns where to go on. */
+static const char *copy_part(FILE *out, const char *at, const char *id)
+{
+    for (size_t i = 0; i < sizeof EDITS / sizeof *EDITS; i++) {
+        if (*at != *EDITS[i].found || !begins(at, EDITS[i].found))
+            continue;
+        fputs(EDITS[i].written, out);
+        at += strlen(EDITS[i].found);
+        if (EDITS[i].sequel == THEN_POINTS)
+            return copy_points(out, at);
+        size_t name = EDITS[i].sequel == THEN_FONT ? strcspn(at, "\"") : 0;
+        if (name > 0)
+            fprintf(out, "%.*s, sans-serif", (int)name, at);
+        if (EDITS[i].sequel == THEN_ID)
+            fprintf(out, "%s-", id);
+        return at + name;
+    }
+    fputc(*at, out);
+    return at + 1;
 }
 
 /* No text of a user's stands within a tag. Returns the tag's end. */
 static const char *copy_tag(FILE *out, const char *at, const char *id)
 {
-    static const char FONT[] = "font-family=\"";
-    /* Without smoothing, a spike one pixel wide can vanish from a picture that is scaled down. */
-    static const char JAGGED[] = "shape-rendering='crispEdges'";
-    while (*at && *at != '>') {
-        size_t opening = id_opening(at);
-        if (opening) {
-            fprintf(out, "%.*s%s-", (int)opening, at, id);
-            at += opening;
-        } else if (*at == *FONT && begins(at, FONT)) {
-            size_t length = strlen(FONT) + strcspn(at + strlen(FONT), "\"");
-            fprintf(out, "%.*s, sans-serif", (int)length, at);
-            at += length;
-        } else if (*at == *JAGGED && begins(at, JAGGED)) {
-            at += strlen(JAGGED);
-        } else {
-            fputc(*at++, out);
-        }
-    }
+    while (*at && *at != '>')
+        at = copy_part(out, at, id);
     fputc('>', out);
     return at + (*at == '>');
 }
@@ -54,11 +109,6 @@ static const char *copy_text(FILE *out, const char *at)
             fputc(*at, out);
     }
     return at;
-}
-
-static const char *past_space(const char *at)
-{
-    return at + strspn(at, " \t\n");
 }
 
 /* The end of the group at `at` when it holds nothing to see, as half of gnuplot's do; or null. */

@@ -30,13 +30,13 @@ typedef struct {
 } Legend;
 
 /* From the back to the front. */
-typedef enum { LAYER_FILLS, LAYER_RANGES, LAYER_BANDS, LAYER_LINES, LAYER_COUNT } Layer;
+typedef enum { LAYER_AREAS, LAYER_RANGES, LAYER_WASHES, LAYER_LINES, LAYER_COUNT } Layer;
 
 static Layer layer_of(const PlotSeries *series)
 {
     if (series->shape <= PLOT_LIMIT)
         return LAYER_LINES;
-    return series->shape == PLOT_BAND ? LAYER_BANDS : LAYER_FILLS;
+    return series->shape == PLOT_AREA ? LAYER_AREAS : LAYER_WASHES;
 }
 
 static bool is_strip(const PlotPanel *panel)

@@ -3,8 +3,8 @@
 
 #include "plots/series.h"
 
-/* Its series are drawn in order, but lines over the others. When they are lanes, and then all are,
- * it is a strip. */
+/* Its series are drawn in order, but areas at the back and lines in front. When they are lanes, and
+ * then all are, it is a strip. */
 typedef struct {
     const char *title; /* with the unit: "Replicas (pods)" */
     const char *note;  /* under the title of a small multiple; may be null */

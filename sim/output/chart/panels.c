@@ -10,10 +10,29 @@ static const char *spell_above_zero(Arena *arena, double value)
     return value > 0 ? format_number(arena, value) : "";
 }
 
+/* Warm inks where pods may be lacking, cool where they are kept, grey where the count rests. */
+static const struct {
+    PlotInk ink;
+    const char *reason;
+} HOLDS[HOLD_COUNT] = {
+    [HOLD_NONE] = {PLOT_GREY, "the count follows the recommendation"},
+    [HOLD_TOLERANCE] = {PLOT_GREY, "within the tolerance of the target"},
+    [HOLD_UP_WINDOW] = {PLOT_ORANGE, "the scale-up window holds a lower count"},
+    [HOLD_DOWN_WINDOW] = {PLOT_BLUE, "the scale-down window holds a higher count"},
+    [HOLD_UP_RATE] = {PLOT_ORANGE, "the scale-up limit allows no more yet"},
+    [HOLD_DOWN_RATE] = {PLOT_BLUE, "the scale-down limit allows no fewer yet"},
+    [HOLD_MIN] = {PLOT_BLUE, "held at the minimum"},
+    [HOLD_MAX] = {PLOT_ORANGE, "held at the maximum"},
+    [HOLD_NO_METRIC] = {PLOT_PURPLE, "a metric has no reading"},
+    [HOLD_STARTING_PODS] = {PLOT_ORANGE, "too many pods have no usable sample yet"},
+    [HOLD_PAUSED] = {PLOT_PURPLE, "the autoscaler is paused"},
+    [HOLD_NO_NODE] = {PLOT_RED, "pods are waiting for a node"},
+};
+
 static const char *spell_hold(Arena *arena, double value)
 {
     (void)arena;
-    return HOLD_NAMES[(Hold)value];
+    return HOLDS[(Hold)value].reason;
 }
 
 static const char *spell_bytes(Arena *arena, double bytes)
@@ -175,19 +194,12 @@ static double equals(double value, double wanted)
 
 void panel_holds(Draft *draft, const WorkloadHistory *workload)
 {
-    /* Warm where pods may be lacking, cool where they are kept, grey where the count is at rest. */
-    static const PlotInk INKS[HOLD_COUNT] = {
-        [HOLD_TOLERANCE] = PLOT_GREY,       [HOLD_UP_WINDOW] = PLOT_ORANGE,
-        [HOLD_DOWN_WINDOW] = PLOT_BLUE,     [HOLD_UP_RATE] = PLOT_ORANGE,
-        [HOLD_DOWN_RATE] = PLOT_BLUE,       [HOLD_MIN] = PLOT_BLUE,
-        [HOLD_MAX] = PLOT_ORANGE,           [HOLD_NO_METRIC] = PLOT_PURPLE,
-        [HOLD_STARTING_PODS] = PLOT_ORANGE, [HOLD_PAUSED] = PLOT_PURPLE,
-        [HOLD_NO_NODE] = PLOT_RED,
-    };
     const Track *holds = &workload->tracks[TRACK_HOLD];
     for (Hold hold = HOLD_NONE + 1; hold < HOLD_COUNT; hold++)
         if (track_seconds_at(holds, hold, draft->window.from, draft->window.until) > 0)
-            draft_lane(draft, draft_map(draft, holds, equals, hold), HOLD_NAMES[hold], INKS[hold]);
+            draft_lane(draft, draft_map(draft, holds, equals, hold), HOLD_NAMES[hold],
+                       HOLDS[hold].ink);
     draft_panel(draft, (PlotPanel){"What held the count (share of the time)"});
-    draft_readout(draft, "held by", holds, spell_hold);
+    if (workload->metrics.count > 0)
+        draft_readout(draft, "reason", holds, spell_hold);
 }

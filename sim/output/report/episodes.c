@@ -55,7 +55,7 @@ static void add_row(Cells *cells, const Scenario *scenario, EpisodeKind kind, Fo
         format_time_span(arena, (double)episode->seconds),
         format_number(arena, episode->most_pods),
         format_number(arena, (double)episode->pod_seconds / MINUTE),
-        HOLD_NAMES[episode->hold],
+        episode->hold == HOLD_NONE ? "only the time to react" : HOLD_NAMES[episode->hold],
     };
     cells_add_all(cells, row, LENGTH(row));
 }

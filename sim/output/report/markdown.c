@@ -133,7 +133,7 @@ static void write_code(Markdown *markdown, const Block *block)
 
 static void write_chart(Markdown *markdown, const Block *block)
 {
-    if (!block->picture->file)
+    if (!block->picture->file || markdown->in_fold)
         return;
     put_between(markdown, "![", block->text, "]");
     fprintf(markdown->out, "(%s)\n", block->picture->file);

@@ -22,7 +22,7 @@ void page_conclusion(Page *page, Style style, const char *text);
 /* A few large figures under the conclusion: `cells` are pairs of a label and a value. */
 void page_figures(Page *page, const Cell *cells, size_t count);
 
-/* Begins a section. One for detail is folded away in summary.md. */
+/* Begins a section. One for detail is folded away in summary.md, and has no charts there. */
 void page_section(Page *page, const char *heading);
 void page_detail_section(Page *page, const char *heading);
 

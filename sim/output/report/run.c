@@ -68,7 +68,7 @@ static const char *risk_sentence(const Telling *telling)
                           : "No workload of known capacity is ever short of pods.";
 
     const char *shortage =
-        arena_printf(arena, "%s (%s of the time), and %s at a stretch",
+        arena_printf(arena, "%s (%s of the time), at most %s at a stretch",
                      format_time_span(arena, of[SCORE_OVERLOADED_SECONDS]),
                      format_percent(arena, of[SCORE_UNDER_TIMESHARE]),
                      format_time_span(arena, of[SCORE_LONGEST_OVERLOAD_SECONDS]));

@@ -19,7 +19,7 @@ typedef struct {
     int64_t pod_seconds; /* short, waiting or in excess; the worse episode has more */
     Count most_pods;
     Seconds worst_at; /* when it first came to `most_pods` */
-    Hold hold;        /* what held the count for most of `seconds`; often HOLD_NONE */
+    Hold hold; /* what stood in the way for most of `seconds`; HOLD_NONE when only time did */
 } Episode;
 
 /* Those of one kind and one workload. Zeroed, it has none. */

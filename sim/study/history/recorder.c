@@ -108,6 +108,16 @@ static void settle(History *history, size_t index, Seconds now)
     }
 }
 
+/* What keeps the count from falling has no part in a lack of pods. */
+static void excuse_floors(Seconds held[HOLD_COUNT])
+{
+    static const Hold FLOORS[] = {HOLD_DOWN_WINDOW, HOLD_DOWN_RATE, HOLD_MIN};
+    for (size_t i = 0; i < LENGTH(FLOORS); i++) {
+        held[HOLD_NONE] += held[FLOORS[i]];
+        held[FLOORS[i]] = 0;
+    }
+}
+
 static void record_span(void *self, const Span *span)
 {
     History *history = self;
@@ -119,6 +129,7 @@ static void record_span(void *self, const Span *span)
     Count lacking = span->overloaded ? GREATER(census->needed - census->ready, 1) : 0;
     Seconds from = GREATER(span->from, history->scenario->warmup);
     settle(history, span->workload, span->until);
+    excuse_floors(watch->held_in_span);
     if (lacking > 0 && from < span->until)
         episodes_add(&workload->episodes[EPISODE_OVERLOAD], from, span->until, lacking,
                      watch->held_in_span);

@@ -88,6 +88,16 @@ static void an_episode_names_what_held_the_count_longest_after_the_warm_up(void 
     history_free(history);
 }
 
+static void the_minimum_is_not_blamed_for_an_overload(void **state)
+{
+    History *history = history_new(scenario_of(*state, 1));
+    tell_sync(history, (SyncRow){.at = 0, .hold = HOLD_MIN});
+    tell_span(history, 0, 0, 30, 1);
+    history_finish(history);
+    assert_int_equal(history->workloads[0].episodes[EPISODE_OVERLOAD].worst[0].hold, HOLD_NONE);
+    history_free(history);
+}
+
 static void a_new_spec_ends_the_old_metrics_and_begins_its_own(void **state)
 {
     HpaSpec before = {1, 9, &CPU, 1, false, HPA_DEFAULT_SCALE_UP, HPA_DEFAULT_SCALE_DOWN};
@@ -155,6 +165,7 @@ int main(void)
         TEST(near_stretches_make_one_episode_and_the_worst_comes_first),
         TEST(only_the_worst_episodes_are_kept_but_all_are_counted),
         TEST(an_episode_names_what_held_the_count_longest_after_the_warm_up),
+        TEST(the_minimum_is_not_blamed_for_an_overload),
         TEST(a_new_spec_ends_the_old_metrics_and_begins_its_own),
         TEST(many_workloads_keep_to_the_budget_and_lose_no_episode),
         TEST(a_flood_of_one_event_does_not_crowd_out_another),
