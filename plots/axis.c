@@ -5,7 +5,12 @@
 #include <time.h>
 
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, WEEK = 7 * DAY, MONTH = 30 * DAY };
-enum { FIRST_MONDAY = 4 * DAY, PIXELS_PER_TIME_TICK = 70, PIXELS_WITH_WEEKDAY = 90 };
+enum {
+    FIRST_MONDAY = 4 * DAY,
+    PIXELS_PER_TICK = 86,
+    PIXELS_PER_TICK_WHEN_NARROW = 66,
+    NARROW = 400
+};
 
 /* Ticks are round in multiples of `factor`, which is chosen once the axis reaches `from`. */
 typedef struct {
@@ -71,7 +76,7 @@ static struct tm calendar(double unix_time)
     return date;
 }
 
-static void label_date(PlotTick *tick, double unix_time, long step, double room)
+static void label_date(PlotTick *tick, double unix_time, long step, bool narrow)
 {
     struct tm date = calendar(unix_time);
     bool midnight = date.tm_hour == 0 && date.tm_min == 0 && date.tm_sec == 0;
@@ -83,7 +88,7 @@ static void label_date(PlotTick *tick, double unix_time, long step, double room)
     char *label = tick->label;
     if (step >= MONTH)
         snprintf(label, PLOT_TICK_SIZE, "%s %d", month, date.tm_year + 1900);
-    else if (step == DAY && room >= PIXELS_WITH_WEEKDAY)
+    else if (step == DAY && !narrow)
         snprintf(label, PLOT_TICK_SIZE, "%s %d %s", weekday, date.tm_mday, month);
     else if (midnight)
         snprintf(label, PLOT_TICK_SIZE, "%d %s", date.tm_mday, month);
@@ -143,14 +148,15 @@ static double tick_from(const PlotPeriod *period, double moment, long step)
 PlotAxis plot_time_axis(const PlotPeriod *period, double pixels)
 {
     PlotAxis axis = {.low = period->from, .high = period->to};
-    long step = time_step((period->to - period->from) * PIXELS_PER_TIME_TICK / pixels);
+    bool narrow = pixels < NARROW;
+    double spacing = narrow ? PIXELS_PER_TICK_WHEN_NARROW : PIXELS_PER_TICK;
+    long step = time_step((period->to - period->from) * spacing / pixels);
     double at = tick_from(period, period->from, step);
     while (at <= period->to && axis.tick_count < PLOT_MOST_TICKS) {
         PlotTick *tick = &axis.ticks[axis.tick_count++];
         tick->at = at;
         if (period->dated)
-            label_date(tick, period->start + at, step,
-                       pixels * (double)step / (period->to - period->from));
+            label_date(tick, period->start + at, step, narrow);
         else
             label_elapsed(tick);
         at = tick_from(period, at + 1, step);

@@ -7,7 +7,7 @@
 typedef enum {
     PLOT_LINE,
     PLOT_THIN_LINE,
-    PLOT_LIMIT, /* a thin line that does not stretch the axis, and is left out when beyond it */
+    PLOT_GUIDE, /* a thin line that stretches the axis only a little, and is cut off beyond it */
     PLOT_AREA,  /* from zero, hiding the series before it: to stack, draw the sums, largest first */
     PLOT_BAND,  /* between `floor` and `steps` */
     PLOT_SHADE, /* the panel's whole height, wherever the value is above zero */

@@ -21,8 +21,8 @@ enum {
 /* Room above the highest value, so that a line is not cut by the panel's edge. */
 #define HEADROOM 1.08
 
-/* A limit this far above the data is still worth stretching the axis for. */
-#define LIMIT_REACH 1.5
+/* How far above the other series a guide may stretch the axis. */
+#define GUIDE_REACH 1.6
 
 typedef struct {
     CanvasKey keys[MOST_KEYS];
@@ -34,7 +34,7 @@ typedef enum { LAYER_AREAS, LAYER_RANGES, LAYER_WASHES, LAYER_LINES, LAYER_COUNT
 
 static Layer layer_of(const PlotSeries *series)
 {
-    if (series->shape <= PLOT_LIMIT)
+    if (series->shape <= PLOT_GUIDE)
         return LAYER_LINES;
     return series->shape == PLOT_AREA ? LAYER_AREAS : LAYER_WASHES;
 }
@@ -49,14 +49,15 @@ static double panel_top(const PlotPanel *panel, const PlotPeriod *period)
 {
     double most = 0;
     for (size_t i = 0; i < panel->series_count; i++)
-        if (panel->series[i].shape != PLOT_SHADE && panel->series[i].shape != PLOT_LIMIT)
+        if (panel->series[i].shape != PLOT_SHADE && panel->series[i].shape != PLOT_GUIDE)
             most = fmax(most, series_extent(&panel->series[i], period).most);
-    double reach = most * LIMIT_REACH;
+    double reach = most > 0 ? most * GUIDE_REACH : 1;
     for (size_t i = 0; i < panel->series_count; i++) {
-        if (panel->series[i].shape != PLOT_LIMIT)
+        if (panel->series[i].shape != PLOT_GUIDE)
             continue;
-        double limit = series_extent(&panel->series[i], period).most;
-        most = limit <= reach ? fmax(most, limit) : most;
+        PlotColumn extent = series_extent(&panel->series[i], period);
+        if (extent.least <= reach)
+            most = fmax(most, fmin(extent.most, reach));
     }
     return (most > 0 ? most : 1) * HEADROOM;
 }
@@ -64,7 +65,7 @@ static double panel_top(const PlotPanel *panel, const PlotPeriod *period)
 static bool is_visible(const PlotSeries *series, const PlotPeriod *period, double top)
 {
     PlotColumn extent = series_extent(series, period);
-    return series->shape <= PLOT_LIMIT ? extent.least < top : extent.most > 0;
+    return series->shape <= PLOT_GUIDE ? extent.least < top : extent.most > 0;
 }
 
 /* Adds each label that the legend lacks, of the series that can be seen. */
@@ -167,18 +168,22 @@ static void draw_mark_lines(Canvas *canvas, const PlotTimeline *timeline, PlotBo
     }
 }
 
-/* Flags the marks in two rows from `y` down. Returns where the rows in use end. */
+/* Flags the marks in a few rows from `y` down. Returns where the rows in use end. */
 static double draw_mark_labels(Canvas *canvas, const PlotTimeline *timeline, PlotBox frame,
                                double y)
 {
-    enum { ROWS = 2, ROW = 18, LONGEST = 260 };
+    enum { ROWS = 4, ROW = 18, LONGEST = 260 };
     double free_from[ROWS] = {0};
+    int used = 0;
     for (size_t i = 0; i < timeline->mark_count; i++) {
         const PlotMark *mark = &timeline->marks[i];
         double x = pixel_of(&timeline->period, mark->at, frame);
-        int row = x >= free_from[0] ? 0 : 1;
-        if (!mark_is_within(mark, &timeline->period) || x < free_from[row])
+        int row = 0;
+        while (row < ROWS && x < free_from[row])
+            row++;
+        if (!mark_is_within(mark, &timeline->period) || row == ROWS)
             continue;
+        used += row == used;
         double room = fmin(LONGEST, PLOT_WIDTH - 12 - x);
         double top = y + 4 + row * ROW;
         canvas_line(canvas, (PlotPoint){x, top}, (PlotPoint){x, top + ROW - 2},
@@ -187,7 +192,7 @@ static double draw_mark_labels(Canvas *canvas, const PlotTimeline *timeline, Plo
                     (CanvasFont){CANVAS_SMALL, PLOT_GREY, .room = room});
         free_from[row] = x + 12 + fmin(plot_text_width(mark->label, CANVAS_SMALL), room);
     }
-    return y + ROW * ((free_from[0] > 0) + (free_from[1] > 0));
+    return y + ROW * used;
 }
 
 /* Leaves room at the sides for the ticks, and for the labels and notes of lanes. */

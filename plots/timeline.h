@@ -14,7 +14,7 @@ typedef struct {
     bool minor; /* half as high as the others of a stack */
 } PlotPanel;
 
-/* A line through every stacked panel. A label that would run into the one before is left out. */
+/* A line through every stacked panel. Its label is left out where there is no room. */
 typedef struct {
     double at;
     const char *label;

@@ -56,7 +56,7 @@ static void times_tick_on_the_clock_and_the_calendar(void **state)
         {{0, 365 * DAY, true, NEW_YEAR + DAY}, "Apr 2026|Jul 2026|Oct 2026|Jan 2027"},
     };
     for (size_t i = 0; i < LENGTH(CASES); i++)
-        assert_string_equal(labels_of(*state, plot_time_axis(&CASES[i].period, 330)),
+        assert_string_equal(labels_of(*state, plot_time_axis(&CASES[i].period, 400)),
                             CASES[i].labels);
 }
 
@@ -74,7 +74,7 @@ static void any_period_gets_ticks_within_it_that_do_not_crowd(void **state)
         assert_true(axis.ticks[0].at >= period.from);
         assert_true(axis.ticks[axis.tick_count - 1].at <= period.to);
         for (size_t i = 1; i < axis.tick_count; i++)
-            assert_true((axis.ticks[i].at - axis.ticks[i - 1].at) / length * 1100 > 60);
+            assert_true((axis.ticks[i].at - axis.ticks[i - 1].at) / length * 1100 > 75);
     }
 }
 

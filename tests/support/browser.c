@@ -145,8 +145,9 @@ void browser_close(Browser *browser)
 const char *browser_evaluate(Browser *browser, const char *expression)
 {
     /* Input is handled with the next frame, so wait for one. */
-    const char *script = arena_printf(
-        browser->arena, "new Promise(requestAnimationFrame).then(() => String(%s))", expression);
+    const char *script =
+        arena_printf(browser->arena,
+                     "new Promise(requestAnimationFrame).then(() => %s).then(String)", expression);
     return call(browser, "Runtime.evaluate",
                 json_pack("{ss sb}", "expression", script, "awaitPromise", true),
                 "result.result.value");

@@ -10,7 +10,7 @@ typedef struct Browser Browser;
 Browser *browser_open(Context *ctx, const char *file);
 void browser_close(Browser *browser);
 
-/* The value of a JavaScript expression, as text. */
+/* The value of a JavaScript expression, or of the promise that it gives, as text. */
 const char *browser_evaluate(Browser *browser, const char *expression);
 
 /* Moves the mouse to a point of the first element that `selector` finds, given as shares of its

@@ -3,7 +3,7 @@
 #include "sim/base/format.h"
 #include "sim/base/text.h"
 
-enum { PIXELS_PER_SLICE = 2 };
+enum { PIXELS_PER_SLICE = 2, MOST_MARKS_IN_HOVER = 4 };
 
 void chart_free(Chart *chart)
 {
@@ -116,14 +116,26 @@ void draft_readout(Draft *draft, const char *label, const Track *track, Spelling
 }
 
 /* The moment that a slice's pixels show best: its spike, if it has one. */
-static Seconds moment_of(const Draft *draft, Seconds from, Seconds until)
+static Seconds moment_of(const Draft *draft, ChartWindow slice)
 {
     for (size_t i = 0; i < draft->foci.count; i++) {
-        TrackSummary summary = track_summary(draft->foci.items[i], from, until);
+        TrackSummary summary = track_summary(draft->foci.items[i], slice.from, slice.until);
         if (summary.most > 0)
             return summary.most_at;
     }
-    return from;
+    return slice.from;
+}
+
+/* The labels of the marks from `*next` on that lie in the slice. Steps `*next` past them. */
+static const char *marks_in(Arena *arena, const Draft *draft, ChartWindow slice, size_t *next)
+{
+    const char *labels[MOST_MARKS_IN_HOVER];
+    size_t count = 0;
+    for (; *next < draft->marks.count && draft->marks.items[*next].at < (double)slice.until;
+         ++*next)
+        if (draft->marks.items[*next].at >= (double)slice.from && count < LENGTH(labels))
+            labels[count++] = draft->marks.items[*next].label;
+    return count ? text_join(arena, labels, count, ", ") : "";
 }
 
 static void fill_hover(Chart *chart, const Draft *draft)
@@ -133,19 +145,23 @@ static void fill_hover(Chart *chart, const Draft *draft)
     LIST_ADD(arena, hover->labels, "time");
     for (size_t i = 0; i < draft->readouts.count; i++)
         LIST_ADD(arena, hover->labels, text_printable(arena, draft->readouts.items[i].label));
+    LIST_ADD(arena, hover->labels, "event");
 
     Seconds span = draft->window.until - draft->window.from;
     Seconds slices = (Seconds)(chart->plot.frame.right - chart->plot.frame.left) / PIXELS_PER_SLICE;
     slices = LESSER(slices, span);
-    for (Seconds slice = 0; slice < slices; slice++) {
-        Seconds moment = moment_of(draft, draft->window.from + span * slice / slices,
-                                   draft->window.from + span * (slice + 1) / slices);
+    size_t mark = 0;
+    for (Seconds index = 0; index < slices; index++) {
+        ChartWindow slice = {draft->window.from + span * index / slices,
+                             draft->window.from + span * (index + 1) / slices};
+        Seconds moment = moment_of(draft, slice);
         LIST_ADD(arena, hover->cells, trace_format_moment(arena, draft->scenario->trace, moment));
         for (size_t i = 0; i < draft->readouts.count; i++) {
             const Readout *readout = &draft->readouts.items[i];
             double value = track_at(readout->track, moment);
             LIST_ADD(arena, hover->cells, isnan(value) ? "" : readout->spelling(arena, value));
         }
+        LIST_ADD(arena, hover->cells, marks_in(arena, draft, slice, &mark));
     }
 }
 

@@ -25,7 +25,7 @@ static const struct {
     [HOLD_MAX] = {PLOT_ORANGE, "held at the maximum"},
     [HOLD_NO_METRIC] = {PLOT_PURPLE, "a metric has no reading"},
     [HOLD_STARTING_PODS] = {PLOT_ORANGE, "too many pods have no usable sample yet"},
-    [HOLD_PAUSED] = {PLOT_PURPLE, "the autoscaler is paused"},
+    [HOLD_PAUSED] = {PLOT_PURPLE, "the autoscaler is paused (hypothetical)"},
     [HOLD_NO_NODE] = {PLOT_RED, "pods are waiting for a node"},
 };
 
@@ -84,10 +84,10 @@ void panel_replicas(Draft *draft, const WorkloadHistory *workload)
     const Track *tracks = workload->tracks;
     shade_overload(draft, workload, workload->spec->load ? NULL : "overloaded");
     draft_add(draft, &tracks[TRACK_READY], (PlotSeries){"Ready", PLOT_AREA, PLOT_SKY});
-    draft_add(draft, &tracks[TRACK_DESIRED], (PlotSeries){"desired", PLOT_THIN_LINE, PLOT_ORANGE});
+    draft_add(draft, &tracks[TRACK_DESIRED], (PlotSeries){"desired", PLOT_GUIDE, PLOT_ORANGE});
     draft_add(draft, &tracks[TRACK_REPLICAS], (PlotSeries){"set", PLOT_LINE, PLOT_BLUE});
-    draft_add(draft, &tracks[TRACK_MIN], (PlotSeries){"min", PLOT_LIMIT, PLOT_BLACK, PLOT_DOTTED});
-    draft_add(draft, &tracks[TRACK_MAX], (PlotSeries){"max", PLOT_LIMIT, PLOT_BLACK, PLOT_DASHED});
+    draft_add(draft, &tracks[TRACK_MIN], (PlotSeries){"min", PLOT_GUIDE, PLOT_GREY, PLOT_DOTTED});
+    draft_add(draft, &tracks[TRACK_MAX], (PlotSeries){"max", PLOT_GUIDE, PLOT_BLACK, PLOT_DASHED});
     draft_panel(draft, (PlotPanel){"Replicas (pods)", .unit = PLOT_WHOLE});
 
     draft_readout(draft, "pods needed", &tracks[TRACK_NEEDED], format_number);
@@ -107,6 +107,7 @@ void panel_versions(Draft *draft, const WorkloadHistory *workload)
     const Track *stable = draft_sum(draft, pods, -1, canary);
     draft_add(draft, pods, (PlotSeries){"canary (new version)", PLOT_AREA, PLOT_ORANGE});
     draft_add(draft, stable, (PlotSeries){"stable", PLOT_AREA, PLOT_BLUE});
+    draft_add(draft, stable, (PlotSeries){NULL, PLOT_THIN_LINE, PLOT_BLUE});
     draft_panel(draft, (PlotPanel){"Versions (pods)", .unit = PLOT_WHOLE});
     draft_readout(draft, "stable", stable, format_number);
     draft_readout(draft, "canary", canary, spell_above_zero);
@@ -119,8 +120,8 @@ static void panel_metric(Draft *draft, const WorkloadHistory *workload, const Me
     bool is_bytes = !is_share && text_ends_with(name, "memory");
     const char *measure = is_bytes ? "bytes" : text_ends_with(name, "cpu") ? "cores" : "value";
     const char *title =
-        is_share ? arena_printf(&draft->arena, "Metric %s (utilization)", name)
-                 : arena_printf(&draft->arena, "Metric %s (%s%s)", name, measure,
+        is_share ? arena_printf(&draft->arena, "Metric: %s (utilization)", name)
+                 : arena_printf(&draft->arena, "Metric: %s (%s%s)", name, measure,
                                 metric->target_type == HPA_AVERAGE_VALUE ? " per pod" : "");
 
     shade_overload(draft, workload, NULL);

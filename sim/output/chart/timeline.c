@@ -38,6 +38,16 @@ static const char *extent_of(Draft *draft, const Track *counts, const char *noun
                         period, range_of(arena, summary, noun));
 }
 
+static const char *subtitle_of(Draft *draft, const WorkloadHistory *workload)
+{
+    const char *extent = extent_of(draft, &workload->tracks[TRACK_REPLICAS], "replica");
+    Seconds deploying = draft_summary(draft, &workload->tracks[TRACK_CANARY]).seconds_above_zero;
+    if (deploying == 0)
+        return extent;
+    return arena_printf(&draft->arena, "%s, with a new version rolling out for %s", extent,
+                        format_time_span(&draft->arena, (double)deploying));
+}
+
 Chart chart_timeline(const History *history, size_t workload, ChartWindow window, const char *title)
 {
     const WorkloadHistory *own = &history->workloads[workload];
@@ -53,8 +63,7 @@ Chart chart_timeline(const History *history, size_t workload, ChartWindow window
     static const TrackKind FOCI[] = {TRACK_SHORT, TRACK_UNPLACED, TRACK_LOAD, TRACK_DESIRED};
     for (size_t i = 0; i < LENGTH(FOCI); i++)
         LIST_ADD(&draft.arena, draft.foci, &own->tracks[FOCI[i]]);
-    PlotHeading heading = {title ? title : finding_of(&draft, own),
-                           extent_of(&draft, &own->tracks[TRACK_REPLICAS], "replica")};
+    PlotHeading heading = {title ? title : finding_of(&draft, own), subtitle_of(&draft, own)};
     return draft_stacked(&draft, heading);
 }
 

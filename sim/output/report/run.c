@@ -166,10 +166,12 @@ static void add_overview(const Telling *telling, ChartWindow window)
         shown == count
             ? arena_printf(telling->arena, "%zu workloads", count)
             : arena_printf(telling->arena, "the %zu most troubled of %zu workloads", shown, count);
-    const char *title = isnan(total_of(telling, SCORE_OVERLOADED_SECONDS))
-                            ? arena_printf(telling->arena, "The pods of %s", which)
-                            : arena_printf(telling->arena, "Of %s, %zu %s short of pods", which,
-                                           overloaded, overloaded == 1 ? "runs" : "run");
+    const char *title =
+        isnan(total_of(telling, SCORE_OVERLOADED_SECONDS))
+            ? arena_printf(telling->arena, "The pods of %s", which)
+            : arena_printf(telling->arena, "%s of %s %s short of pods",
+                           overloaded ? format_number(telling->arena, (double)overloaded) : "None",
+                           which, overloaded > 1 ? "run" : "runs");
     page_chart(telling->page, "timeline", chart_multiples(title, runs, shown, window, false));
 }
 

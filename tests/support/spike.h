@@ -1,0 +1,14 @@
+/* A steady service with one spike in its load, to make charts and reports of. */
+#pragma once
+
+#include "tests/support/program.h"
+
+/* 2026-03-02 00:00 UTC. */
+enum { SPIKE_START = 1772409600 };
+
+#define SPIKE_RUN "hpasim run web.yaml --trace load.csv --column rps --capacity 100"
+
+/* Writes web.yaml, an HPA of 2 to 6 replicas that aims at 50% CPU, and load.csv. Its `rps` is 200,
+ * which at a capacity of 100 takes four pods, but 900 for `length` seconds from the whole hour
+ * `at`. */
+void spike_write(Context *ctx, int days, int at, int length);
