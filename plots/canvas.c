@@ -38,12 +38,12 @@ static const char SETTINGS[] =
     "}\n"
     "if (format eq \"png\") {\n"
     "    set terminal pngcairo size 2 * width, 2 * height noenhanced font regular(13) \\\n"
-    "        fontscale 1.5 linewidth 2 background rgb white\n"
+    "        fontscale 1.5 linewidth 2 dashlength 2.5 background rgb white\n"
     "    dot(radius) = radius / 1.5\n"
     "}\n"
     "if (format eq \"pdf\") {\n"
     "    set terminal pdfcairo size width / 96, height / 96 noenhanced font regular(13) \\\n"
-    "        fontscale 0.5625 linewidth 1.5 background rgb white\n"
+    "        fontscale 0.5625 linewidth 1.5 dashlength 2.5 background rgb white\n"
     "    dot(radius) = radius / 4.0\n"
     "}\n"
     "set dashtype 2 (6, 4)\n"
@@ -114,7 +114,12 @@ static void write_wrapped(Canvas *canvas, const char *text, CanvasFont font, dou
     if (!text)
         return;
     font.room = PLOT_WIDTH - 2 * CANVAS_MARGIN;
-    size_t first = plot_text_line(text, font.size * (font.bold ? CANVAS_BOLD_WIDTH : 1), font.room);
+    double size = font.size * (font.bold ? CANVAS_BOLD_WIDTH : 1);
+    double width = plot_text_width(text, size);
+
+    /* Lines of about equal length look better than a long one and a stray word. */
+    double first_room = width > font.room ? fmin(width * 0.6, font.room) : font.room;
+    size_t first = plot_text_line(text, size, first_room);
     write_text(canvas, (PlotPoint){CANVAS_MARGIN, canvas->top + row / 2}, text, first, font);
     canvas->top += row;
     if (!text[first])

@@ -208,7 +208,7 @@ static void draw_marks(Canvas *canvas, const PlotSeries *series, const Reduced *
                        double high)
 {
     double covered = coverage(reduced);
-    bool rare = covered < 0.015;
+    bool rare = covered < 0.008;
     bool lane = series->shape == PLOT_LANE;
     double shade = SHADE_TINT * (rare ? 2 : covered > 0.15 ? 0.6 : 1);
 

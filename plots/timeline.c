@@ -8,7 +8,7 @@
 enum {
     SLIDE_HEIGHT = 720,
     LEAST_PANEL_HEIGHT = 110,
-    MOST_PANEL_HEIGHT = 440,
+
     PANEL_HEADER = 36,
     LANE_HEIGHT = 19,
     LONGEST_LANE_LABEL = 170,
@@ -222,7 +222,7 @@ static double panel_height(const PlotTimeline *timeline, double top)
         left -= PANEL_HEADER + (is_strip(panel) ? (double)panel->series_count * LANE_HEIGHT : 0);
         sharing += is_strip(panel) ? 0 : panel->minor ? 0.5 : 1;
     }
-    return floor(fmin(fmax(left / fmax(sharing, 1), LEAST_PANEL_HEIGHT), MOST_PANEL_HEIGHT));
+    return floor(fmax(left / fmax(sharing, 1), LEAST_PANEL_HEIGHT));
 }
 
 static void draw_time_labels(Canvas *canvas, const PlotPeriod *period, PlotBox box, bool caption)
@@ -274,7 +274,7 @@ Plot plot_timeline(const PlotTimeline *timeline)
         canvas_end_region(&canvas);
     }
     frame.bottom = box.bottom;
-    return canvas_close(&canvas, frame.bottom + FOOTER, frame);
+    return canvas_close(&canvas, fmax(frame.bottom + FOOTER, SLIDE_HEIGHT), frame);
 }
 
 static double shared_top(const PlotTimeline *timeline)
@@ -323,5 +323,5 @@ Plot plot_multiples(const PlotTimeline *timeline, bool same_scale)
         canvas_end_region(&canvas);
         frame.bottom = box.bottom;
     }
-    return canvas_close(&canvas, frame.bottom + FOOTER, frame);
+    return canvas_close(&canvas, fmax(frame.bottom + FOOTER, SLIDE_HEIGHT), frame);
 }

@@ -133,6 +133,7 @@ Chart chart_backtest(const char *title, const History *history, size_t workload,
     const Track *fewer = draft_map(&draft, difference, beyond, -1);
     draft_add(&draft, more, (PlotSeries){"more simulated", PLOT_AREA, PLOT_BLUE});
     draft_add(&draft, fewer, (PlotSeries){"more observed", PLOT_AREA, PLOT_ORANGE});
+    draft_add(&draft, more, (PlotSeries){NULL, PLOT_THIN_LINE, PLOT_BLUE});
     draft_panel(&draft, (PlotPanel){"Disagreement (pods)", .unit = PLOT_WHOLE, .minor = true});
     LIST_ADD(&draft.arena, draft.foci, draft_sum(&draft, more, 1, fewer));
 

@@ -2,6 +2,7 @@
 
 #include "sim/base/format.h"
 #include "sim/base/text.h"
+#include "sim/scenario/cluster.h"
 
 enum { MOST_METRIC_PANELS = 6, MOST_POOL_AREAS = 5, MOST_REPEATED_SHADES = 30 };
 
@@ -151,21 +152,27 @@ void panel_metrics(Draft *draft, const WorkloadHistory *workload)
     }
 }
 
-/* The pools past the first few are drawn as one. */
+/* Stacks the pools that have nodes in the window. Those past the first few are drawn as one. */
 static void add_pools(Draft *draft, const History *history)
 {
-    static const PlotInk INKS[MOST_POOL_AREAS] = {PLOT_PURPLE, PLOT_GREY, PLOT_ORANGE, PLOT_BLUE,
+    static const PlotInk INKS[MOST_POOL_AREAS] = {PLOT_BLUE, PLOT_ORANGE, PLOT_GREY, PLOT_PURPLE,
                                                   PLOT_GREEN};
     const ClusterHistory *cluster = &history->cluster;
-    size_t named = LESSER(cluster->pool_count, MOST_POOL_AREAS);
     const Track *sums[MOST_POOL_AREAS];
-    for (size_t i = 0; i < named; i++)
-        sums[i] = draft_sum(draft, i ? sums[i - 1] : NULL, 1, &cluster->pools[i]);
-    if (named < cluster->pool_count)
-        draft_add(draft, &cluster->nodes, (PlotSeries){"other pools", PLOT_AREA, PLOT_SKY});
-    for (size_t i = named; i-- > 0;)
-        draft_add(draft, sums[i],
-                  (PlotSeries){arena_printf(&draft->arena, "pool %zu", i + 1), PLOT_AREA, INKS[i]});
+    const char *names[MOST_POOL_AREAS];
+    size_t count = 0;
+    for (size_t i = 0; i < cluster->pool_count; i++) {
+        if (!is_ever_above_zero(draft, &cluster->pools[i]))
+            continue;
+        if (count == MOST_POOL_AREAS) {
+            draft_add(draft, &cluster->nodes, (PlotSeries){"other pools", PLOT_AREA, PLOT_SKY});
+            break;
+        }
+        sums[count] = draft_sum(draft, count ? sums[count - 1] : NULL, 1, &cluster->pools[i]);
+        names[count++] = history->scenario->cluster->spec.pools[i].name;
+    }
+    while (count-- > 0)
+        draft_add(draft, sums[count], (PlotSeries){names[count], PLOT_AREA, INKS[count]});
 }
 
 void panel_cluster(Draft *draft, const History *history)
@@ -175,7 +182,7 @@ void panel_cluster(Draft *draft, const History *history)
         return;
     add_pools(draft, history);
     draft_add(draft, &cluster->ready_nodes, (PlotSeries){"Ready", PLOT_THIN_LINE, PLOT_BLACK});
-    draft_panel(draft, (PlotPanel){"Nodes, with those on order", .unit = PLOT_WHOLE});
+    draft_panel(draft, (PlotPanel){"Nodes by pool (with those on order)", .unit = PLOT_WHOLE});
     draft_readout(draft, "nodes", &cluster->nodes, format_number);
     draft_readout(draft, "Ready nodes", &cluster->ready_nodes, format_number);
     if (!is_ever_above_zero(draft, &cluster->pending))

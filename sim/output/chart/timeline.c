@@ -12,13 +12,21 @@ static const char *range_of(Arena *arena, TrackSummary counts, const char *noun)
     return arena_printf(arena, "%s to %s", format_number(arena, counts.least), most);
 }
 
-static const char *finding_of(Draft *draft, const WorkloadHistory *workload)
+static const char *node_hours_of(Draft *draft, const History *history)
+{
+    double seconds = draft_summary(draft, &history->cluster.nodes).integral;
+    return format_count(&draft->arena, seconds / HOUR, "node-hour");
+}
+
+static const char *finding_of(Draft *draft, const History *history, const WorkloadHistory *workload)
 {
     Arena *arena = &draft->arena;
     const char *name = workload->spec->name;
     TrackSummary pods = draft_summary(draft, &workload->tracks[TRACK_PODS]);
     TrackSummary lacking = draft_summary(draft, &workload->tracks[TRACK_SHORT]);
     const char *hours = format_count(arena, pods.integral / HOUR, "pod-hour");
+    if (history->scenario->cluster && history->scenario->workload_count == 1)
+        hours = arena_printf(arena, "%s and %s", hours, node_hours_of(draft, history));
     if (workload->tracks[TRACK_NEEDED].count == 0)
         return arena_printf(arena, "%s uses %s", name, hours);
     if (lacking.seconds_above_zero == 0)
@@ -63,7 +71,8 @@ Chart chart_timeline(const History *history, size_t workload, ChartWindow window
     static const TrackKind FOCI[] = {TRACK_SHORT, TRACK_UNPLACED, TRACK_LOAD, TRACK_DESIRED};
     for (size_t i = 0; i < LENGTH(FOCI); i++)
         LIST_ADD(&draft.arena, draft.foci, &own->tracks[FOCI[i]]);
-    PlotHeading heading = {title ? title : finding_of(&draft, own), subtitle_of(&draft, own)};
+    PlotHeading heading = {title ? title : finding_of(&draft, history, own),
+                           subtitle_of(&draft, own)};
     return draft_stacked(&draft, heading);
 }
 
@@ -81,9 +90,9 @@ Chart chart_cluster(const History *history, ChartWindow window)
     const char *waiting = pending > 0 ? arena_printf(arena, "With up to %s waiting for a node",
                                                      format_count(arena, pending, "pod"))
                                       : "With no pod waiting for a node";
-    double hours = draft_summary(&draft, &cluster->nodes).integral / HOUR;
-    PlotHeading heading = {arena_printf(arena, "%s, the cluster uses %s", waiting,
-                                        format_count(arena, hours, "node-hour")),
-                           extent_of(&draft, &cluster->nodes, "node")};
+
+    PlotHeading heading = {
+        arena_printf(arena, "%s, the cluster uses %s", waiting, node_hours_of(&draft, history)),
+        extent_of(&draft, &cluster->nodes, "node")};
     return draft_stacked(&draft, heading);
 }

@@ -6,6 +6,7 @@
 #include "sim/base/text.h"
 #include "sim/output/report/cells.h"
 #include "sim/output/report/sections.h"
+#include "sim/scenario/cluster.h"
 
 static void add_setting(Cells *cells, const char *name, const char *value)
 {
@@ -107,6 +108,35 @@ static void add_workload(Arena *arena, Page *page, const Scenario *scenario,
     page_table(page, "ll", cells.list.items, cells.list.count);
 }
 
+static void add_pool(Cells *cells, const PoolSpec *pool)
+{
+    Arena *arena = cells->arena;
+    PoolBounds bounds = pool->bounds;
+    const char *const row[] = {
+        pool->name,
+        bounds.autoscaled ? arena_printf(arena, "%d to %d", bounds.min, bounds.max) : "fixed",
+        format_number(arena, pool->nodes),
+        resource_format(arena, RESOURCE_CPU, pool->allocatable.of[RESOURCE_CPU]),
+        resource_format(arena, RESOURCE_MEMORY, pool->allocatable.of[RESOURCE_MEMORY]),
+        duration_format(arena, pool->ready_after),
+        duration_format(arena, pool->options.unneeded_time),
+        isnan(pool->price) ? "" : format_number(arena, pool->price),
+    };
+    cells_add_all(cells, row, LENGTH(row));
+}
+
+static void add_cluster(Arena *arena, Page *page, const ClusterSpec *cluster)
+{
+    static const char *const HEADER[] = {"pool",          "nodes",         "at the start",
+                                         "cpu",           "memory",        "Ready after",
+                                         "unneeded time", "price per hour"};
+    Cells cells = {arena};
+    cells_add_all(&cells, HEADER, LENGTH(HEADER));
+    for (size_t i = 0; i < cluster->pool_count; i++)
+        add_pool(&cells, &cluster->pools[i]);
+    page_table(page, "llrrrrrr", cells.list.items, cells.list.count);
+}
+
 void section_configuration(Context *ctx, Page *page, const Scenario *scenario,
                            const size_t *indexes, size_t count)
 {
@@ -116,4 +146,6 @@ void section_configuration(Context *ctx, Page *page, const Scenario *scenario,
     if (count < scenario->workload_count)
         page_paragraph(page, arena_printf(&ctx->arena, "These are %zu of the %zu workloads.", count,
                                           scenario->workload_count));
+    if (scenario->cluster)
+        add_cluster(&ctx->arena, page, &scenario->cluster->spec);
 }

@@ -15,6 +15,7 @@ void section_expectations(Context *ctx, Page *page, const Scenario *scenario,
  * have tracks. Adds nothing when there were none. */
 void section_episodes(Context *ctx, Page *page, const History *history);
 
-/* The settings in force at the start, defaults included, of the `count` workloads at `indexes`. */
+/* The settings in force at the start, defaults included, of the `count` workloads at `indexes` and
+ * of the pools. */
 void section_configuration(Context *ctx, Page *page, const Scenario *scenario,
                            const size_t *indexes, size_t count);
