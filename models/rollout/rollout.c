@@ -167,9 +167,13 @@ RolloutWait rollout_wait(const Rollout *rollout)
 
 bool rollout_waits_beyond(const Rollout *rollout, Count replicas)
 {
-    WaitKind kind = rollout_wait(rollout).kind;
-    if ((kind != WAIT_NODES && kind != WAIT_READINESS) || replicas >= rollout->replicas)
+    RolloutWait wait = rollout_wait(rollout);
+    Count added = rollout->replicas - replicas;
+    if ((wait.kind != WAIT_NODES && wait.kind != WAIT_READINESS) || added <= 0)
         return false;
+    /* Whichever pods lack a node, they would have one were it not for as many others. */
+    if (wait.kind == WAIT_NODES && sets_total(rollout).unscheduled <= added)
+        return true;
     Count needed = is_canary(rollout) ? canary_targets(rollout, replicas).canary : replicas;
     return rollout->sets[rollout->current].status.available >= needed;
 }

@@ -52,7 +52,7 @@ void tally_advance(Tally *tally, const WorkloadRun *workload, Seconds now)
     Seconds seconds = now - tally->stretch.since;
     if (tally->under_way && seconds > 0)
         book_stretch(tally, workload, now);
-    if (tally->catch_up_to > 0)
+    if (tally->catch_up.to > 0)
         tally_latest(tally)->catch_up += seconds;
     tally->stretch.since = now;
 
@@ -85,21 +85,27 @@ static void observe_sides(Stretch *stretch, const WorkloadRun *workload, const R
         side_strain(workload->spec, routed, rollout->sets[rollout->current].status.ready);
 }
 
-/* A catch-up lasts from the end of a pause until the pods that the HPA wanted then are Ready, or
- * it no longer wants them. */
+/* A scale-up soon after a pause is taken to make up for it. That lasts from the end of the pause
+ * until the pods that the HPA then wanted are Ready, or it no longer wants them. */
 static void observe_catch_up(Tally *tally, const WorkloadRun *workload, bool released)
 {
+    CatchUp *catch_up = &tally->catch_up;
+    Seconds now = tally->stretch.since;
     Count wanted = LESSER(recommendation(workload), workload->autoscaler->max_replicas);
-    if (released && wanted > workload->replicas) {
+    wanted = GREATER(wanted, workload->replicas);
+    if (released) {
+        Seconds soon = GREATER(workload->run->scenario->flags.sync_period, MINUTE);
+        *catch_up = (CatchUp){now, now + soon, workload->replicas};
+    } else if (now < catch_up->expected_until && workload->replicas > catch_up->from) {
         DeployRecord *record = tally_latest(tally);
-        record->catch_up_pods = GREATER(record->catch_up_pods, wanted - workload->replicas);
-        tally->catch_up_to = wanted;
+        record->catch_up_pods = GREATER(record->catch_up_pods, wanted - catch_up->from);
+        record->catch_up += now - catch_up->released_at;
+        *catch_up = (CatchUp){.to = wanted};
     }
-    Count goal = LESSER(tally->catch_up_to, GREATER(wanted, workload->replicas));
     const PodCounts *pods = &workload->pods.all;
-    Count surge = GREATER(pods->size - workload->replicas, 0);
-    if (workload->replicas >= goal && pods->ready - surge >= goal)
-        tally->catch_up_to = 0;
+    Count starting = pods->size - pods->ready;
+    if (workload->replicas - starting >= LESSER(catch_up->to, wanted))
+        catch_up->to = 0;
 }
 
 void tally_observe(Tally *tally, const WorkloadRun *workload, const Rollout *rollout,
@@ -128,7 +134,7 @@ void tally_begin(Tally *tally, const WorkloadRun *workload, const DeployAction *
                            .canary.peak_utilization = NAN};
     LIST_ADD(&workload->run->ctx->arena, tally->records, record);
     tally->under_way = true;
-    tally->catch_up_to = 0;
+    tally->catch_up = (CatchUp){0};
     tally->nodes_ordered = workload->run->nodes_ordered;
 }
 

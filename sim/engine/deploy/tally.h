@@ -19,6 +19,13 @@ typedef struct {
     SideStrain stable, canary;
 } Stretch;
 
+/* The autoscaler making up for a pause. */
+typedef struct {
+    Seconds released_at;
+    Seconds expected_until; /* a scale-up before this is the catch-up */
+    Count from, to;         /* `to` is 0 unless one is under way */
+} CatchUp;
+
 /* A zeroed Tally is ready. */
 typedef struct {
     LIST(DeployRecord) records; /* in the context's arena */
@@ -26,7 +33,7 @@ typedef struct {
     Stretch stretch;
     int64_t scales;      /* the autoscaler's changes at the last look */
     Count nodes_ordered; /* when the deploy began */
-    Count catch_up_to;   /* the Ready pods that end a catch-up; 0 when there is none */
+    CatchUp catch_up;
 
     Seconds scored, scored_node_wait, scored_readiness_wait;
     int64_t scored_scales;

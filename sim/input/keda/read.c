@@ -168,6 +168,7 @@ static void rename_needs(Arena *arena, const Triggers *triggers, Translation *tr
         if (trigger->source != HPA_EXTERNAL)
             continue;
         needs[i].model.name = trigger->name;
+        needs[i].query = trigger->query;
         needs[i].alias =
             text_equal(trigger->name, trigger->metric_name) ? NULL : trigger->metric_name;
         if (trigger->keda.cron) {

@@ -2,11 +2,14 @@
 
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
-#include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
+#include "sim/input/document/write.h"
 #include "sim/input/hpa/metric.h"
 #include "sim/input/keda/cron.h"
 #include "sim/input/keda/scalers.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define MODIFIERS "spec.advanced.scalingModifiers"
 
@@ -84,6 +87,22 @@ static bool make_external(Context *ctx, const Node *object, const Node *node, Th
     return true;
 }
 
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const Entry *)a)->key, ((const Entry *)b)->key);
+}
+
+static const char *query_of(Arena *arena, const Node *metadata, const char *threshold_key)
+{
+    Entry *entries = arena_copy(arena, metadata->entries, metadata->count, sizeof *entries);
+    qsort(entries, metadata->count, sizeof *entries, by_key);
+    Node *query = node_new_map(arena, metadata->origin);
+    for (size_t i = 0; i < metadata->count; i++)
+        if (!text_equal(entries[i].key, threshold_key) && !text_after(entries[i].key, "activation"))
+            node_put_entry(arena, query, entries[i]);
+    return node_to_flow(arena, query);
+}
+
 static bool read_trigger(Context *ctx, const Node *object, size_t index, Trigger *trigger)
 {
     Arena *arena = &ctx->arena;
@@ -109,6 +128,7 @@ static bool read_trigger(Context *ctx, const Node *object, size_t index, Trigger
         !field_bool(ctx, metadata, "allowIdleConsumers", &allows_idle))
         return false;
     trigger->setpoint_path = arena_printf(arena, "%s.%s", path, thresholds.key);
+    trigger->query = query_of(arena, metadata, thresholds.key);
     trigger->may_be_capped = text_equal(type, "kafka") && !allows_idle;
     return make_external(ctx, object, node, thresholds, trigger);
 }
@@ -119,7 +139,8 @@ static bool read_composite(Context *ctx, const Node *object, Trigger *trigger)
     Thresholds thresholds;
     *trigger = (Trigger){.name = "composite-metric",
                          .metric_name = "composite-metric",
-                         .setpoint_path = MODIFIERS ".target"};
+                         .setpoint_path = MODIFIERS ".target",
+                         .query = node_text(node_get(modifiers, "formula"))};
     warn(ctx, "keda-formula", node_get(modifiers, "formula")->origin,
          "the formula is not evaluated: the trace must hold its result, as the metric "
          "composite-metric");

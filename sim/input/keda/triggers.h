@@ -11,6 +11,7 @@ typedef struct {
     HpaSource source;
     const Node *metric;        /* an item of the HPA's `metrics` */
     const char *setpoint_path; /* of its threshold in the ScaledObject; null for cron */
+    const char *query;         /* all that it states but its thresholds, in one spelling; or null */
     bool may_be_capped;        /* by Kafka's partitions */
     KedaTrigger keda;          /* for an External metric; its `metric` is left to the caller */
 } Trigger;

@@ -74,7 +74,7 @@ static const char *describe_side(const Subject *subject, const char *name, SideR
 {
     if (isnan(side.peak_utilization))
         return arena_printf(subject->arena, "%s had no Ready pod", name);
-    const char *text = arena_printf(subject->arena, "%s peaked at %s", name,
+    const char *text = arena_printf(subject->arena, "%s peaked at %s of its capacity", name,
                                     format_percent(subject->arena, side.peak_utilization));
     if (side.overloaded == 0)
         return text;
