@@ -6,6 +6,7 @@
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/base/timestamp.h"
+#include "sim/cli/argument_duration.h"
 #include "sim/cli/destination.h"
 #include "sim/input/trace/synthetic.h"
 #include "sim/output/csv.h"
@@ -38,17 +39,6 @@ static bool read_share(Context *ctx, const Arguments *arguments, const char *nam
         return true;
     return fail(ctx, argument_origin(&ctx->arena, name), "\"%s\" is not a number from %g to %g",
                 text, least, most);
-}
-
-static bool read_span(Context *ctx, const Arguments *arguments, const char *name, Seconds least,
-                      Seconds *span)
-{
-    const char *text = argument_value(arguments, name);
-    if (!text || (duration_parse(text, span) && *span >= least && *span <= LONGEST_RUN))
-        return true;
-    return fail(ctx, argument_origin(&ctx->arena, name),
-                "\"%s\" is not a duration from %s to ten years, such as 90s or 7d", text,
-                duration_format(&ctx->arena, least));
 }
 
 static bool read_spikes(Context *ctx, const Arguments *arguments, LoadShape *shape)
@@ -99,9 +89,9 @@ static bool read_shape(Context *ctx, const Arguments *arguments, LoadShape *shap
     shape->peak_at = (Seconds)14 * HOUR;
 
     int64_t seed = 1;
-    if (!read_span(ctx, arguments, "generate", 1, &shape->duration) ||
-        !read_span(ctx, arguments, "step", 1, &shape->step) ||
-        !read_span(ctx, arguments, "peak-at", 0, &shape->peak_at) ||
+    if (!argument_duration(ctx, arguments, "generate", 1, &shape->duration) ||
+        !argument_duration(ctx, arguments, "step", 1, &shape->step) ||
+        !argument_duration(ctx, arguments, "peak-at", 0, &shape->peak_at) ||
         !read_share(ctx, arguments, "base", 0, MOST_BASE, &shape->base) ||
         !read_share(ctx, arguments, "daily", 0, 1, &shape->daily) ||
         !read_share(ctx, arguments, "weekly", 0, 1, &shape->weekly) ||

@@ -67,12 +67,16 @@ static bool write_replayed(Context *ctx, const Arguments *arguments, const Surve
     if (!destination_open(ctx, arguments, &inputs, &destination))
         return false;
     CsvWriter csv = {destination.file};
-    csv_put_word(&csv, "seconds");
-    csv_put_word(&csv, "time");
+    csv_put_word(&csv, trace->dated ? "time" : "seconds");
     csv_put_text(&csv, trace->columns[0].name);
     csv_end_row(&csv);
     for (size_t row = 0; row < trace->rows; row++) {
-        csv_put_moment(&csv, trace, trace->seconds[row]);
+        char time[TIMESTAMP_SIZE];
+        timestamp_format(trace->start + trace->seconds[row], time);
+        if (trace->dated)
+            csv_put_word(&csv, time);
+        else
+            csv_put_integer(&csv, trace->seconds[row]);
         csv_put_number(&csv, trace->columns[0].values[row]);
         csv_end_row(&csv);
     }

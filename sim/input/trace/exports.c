@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_KEY = 31 };
+
 const char EXPORT_SERVICES[] =
     "Prometheus, CloudWatch, Datadog, Azure Monitor or Google Cloud Monitoring";
 
@@ -12,9 +14,11 @@ json_t *export_at(json_t *value, const char *path)
 {
     while (value && path && *path) {
         size_t length = strcspn(path, ".");
-        value = json_is_array(value) && *path >= '0' && *path <= '9'
-                    ? json_array_get(value, strtoul(path, NULL, 10))
-                    : json_object_getn(value, path, length);
+        char key[LONGEST_KEY + 1] = {0};
+        memcpy(key, path, LESSER(length, LONGEST_KEY));
+        value = json_is_array(value) && *key >= '0' && *key <= '9'
+                    ? json_array_get(value, strtoul(key, NULL, 10))
+                    : json_object_get(value, key);
         path += length + (path[length] == '.');
     }
     return path && !json_is_null(value) ? value : NULL;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEWEST_ROWS_OF_A_RHYTHM = 20 };
+enum { FEWEST_ROWS_OF_A_RHYTHM = 20, MOST_STEPS_ACROSS_A_GAP = 1000 };
 
 typedef struct {
     const Series *series;
@@ -13,7 +13,7 @@ typedef struct {
     Period period;
     bool absence_counts; /* a row that is not there is a gap, as an empty cell always is */
 
-    size_t count;
+    size_t count, steps;
     Seconds total;
     Period longest, first;
     Samples *filled; /* null while only counting */
@@ -71,16 +71,19 @@ static void meet_gap(Filler *filler, Period gap, Seconds anchor, double before, 
     Period inside = {GREATER(gap.from, filler->period.from), LESSER(gap.to, filler->period.to)};
     if (inside.from >= inside.to)
         return;
+    Seconds length = inside.to - inside.from;
+    Seconds stride = GREATER(filler->series->step, length / MOST_STEPS_ACROSS_A_GAP);
     if (!filler->filled) {
+        filler->steps += (size_t)(length / stride);
         if (filler->count++ == 0)
             filler->first = inside;
-        if (inside.to - inside.from > filler->longest.to - filler->longest.from)
+        if (length > filler->longest.to - filler->longest.from)
             filler->longest = inside;
-        filler->total += inside.to - inside.from;
+        filler->total += length;
     } else if (filler->rule == GAPS_ZERO) {
         samples_add(filler->filled, inside.from, 0);
     } else if (filler->rule == GAPS_LINEAR && !isnan(before + after)) {
-        for (Seconds time = inside.from; time < inside.to; time += filler->series->step) {
+        for (Seconds time = inside.from; time < inside.to; time += stride) {
             double share = (double)(time - anchor) / (double)(gap.to - anchor);
             samples_add(filler->filled, time, before + (after - before) * share);
         }
@@ -178,7 +181,7 @@ bool gaps_fill(Context *ctx, Series *series, Period period)
             series->name,
             format_time_span(&ctx->arena, (double)(filler.first.to - filler.first.from)),
             series_moment(&ctx->arena, series, filler.first.from));
-    if (filler.rule == GAPS_LINEAR && filler.total / series->step > MOST_SAMPLES)
+    if (filler.rule == GAPS_LINEAR && series->samples.count + filler.steps > MOST_SAMPLES)
         return fail(ctx, origin,
                     "interpolating \"%s\" would pass the limit of %s samples; use --gaps hold",
                     series->name, format_number(&ctx->arena, MOST_SAMPLES));

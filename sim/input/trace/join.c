@@ -136,9 +136,9 @@ static void clip(Samples *samples, Period period)
 static bool fill_member(Context *ctx, const Member *member, Period period)
 {
     Context unheard = {0};
-    TraceOptions *holding = NULL;
     if (member->passive) {
-        holding = arena_copy(&ctx->arena, member->series->options, 1, sizeof *holding);
+        TraceOptions *holding =
+            arena_copy(&ctx->arena, member->series->options, 1, sizeof *holding);
         holding->gaps = GAPS_HOLD;
         member->series->options = holding;
     }

@@ -47,8 +47,10 @@ static bool add_member(Loader *loader, const SeriesList *found, const char *name
 static bool grant(Loader *loader, const ColumnWish *wish, size_t *position)
 {
     SeriesList found;
-    return collection_find(loader->ctx, &loader->collection, wish, &found) &&
-           add_member(loader, &found, wish->name, position);
+    if (!collection_find(loader->ctx, &loader->collection, wish, &found))
+        return false;
+    bool is_empty = found.count == 1 && found.items[0]->summary.count == 0 && !found.items[0]->flaw;
+    return (wish->optional && is_empty) || add_member(loader, &found, wish->name, position);
 }
 
 /* Different columns are the caller's to offer; series of one measure are offered here. */
@@ -124,8 +126,8 @@ static void doubt_unit(Context *ctx, const Series *series)
         name_mentions(basename(series->file), "cpu") && series->summary.max > 10 &&
         series->summary.max <= 100)
         warn(ctx, "trace-unit", (Origin){series->file},
-             "\"%s\" never passes 100, so it may be a CPU percentage, which is not demand; if it "
-             "is, give the replicas that ran with --recorded-replicas",
+             "\"%s\" never passes 100, so it may be a CPU percentage, which becomes demand only "
+             "with --recorded-replicas; if it is one, call the column cpu_percent",
              series->name);
 }
 

@@ -98,8 +98,8 @@ bool name_mentions(const char *name, const char *part)
 bool name_counts_replicas(const char *name)
 {
     static const char *const COUNTS[] = {
-        "pods",      "pod count",      "ready pods",  "num pods",    "running pods",
-        "instances", "instance count", "hpa current", "hpa desired", NULL,
+        "pods",           "pod count",   "ready pods",  "num pods", "running pods", "instances",
+        "instance count", "hpa current", "hpa desired", "ready",    NULL,
     };
     bool per_replica = name_mentions(name, "per") && !name_mentions(name, "replicas");
     return (name_mentions(name, "replica") && !name_mentions(name, "replicat") && !per_replica) ||

@@ -178,10 +178,14 @@ static ColumnUnit implied_unit(const Series *series)
 
 static void describe_series(Arena *arena, const SeriesList *list)
 {
-    Words keys = varying_keys(arena, list);
+    SeriesList primary = {0};
+    for (size_t i = 0; i < list->count; i++)
+        if (!list->items[i]->secondary)
+            LIST_ADD(arena, primary, list->items[i]);
+    Words keys = varying_keys(arena, list), primary_keys = varying_keys(arena, &primary);
     for (size_t i = 0; i < list->count; i++) {
         Series *series = list->items[i];
-        series->name = name_by_labels(arena, series, &keys);
+        series->name = name_by_labels(arena, series, series->secondary ? &keys : &primary_keys);
         series->summary = samples_summarize(&series->samples);
         if (series->unit == COLUMN_PLAIN)
             series->unit = implied_unit(series);

@@ -112,8 +112,8 @@ static void count_events(Context *ctx, Series *series, Seconds step)
     samples_free(&events);
     series->samples = rates;
     series->step = step;
-    assume(ctx, "each row of %s is an event, and \"%s\" is added up per second%s", series->file,
-           series->name, series->options->read_as ? "" : " (--read-as gauge if not)");
+    assume(ctx, "the rows of %s are events, added up into a rate per second%s", series->file,
+           series->options->read_as ? "" : " (--read-as gauge if not)");
 }
 
 /* The lower median, of steps taken evenly from the whole series. */

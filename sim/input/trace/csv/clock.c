@@ -212,14 +212,16 @@ static TimeVerdict read_date(Clock *clock, const Row *row, const Pace *pace, int
     return verdict != TIME_READ || date.time.zoned ? verdict : place_in_zone(clock, pace, time);
 }
 
-/* A time of day falls on whichever day brings it nearest to the row before. */
+/* A time of day falls on the day that keeps the pace. Before there is one, the second row is on the
+ * next day only where it lies more than twelve hours before the first. */
 static TimeVerdict read_time_of_day(const char *text, const Pace *pace, int64_t *time)
 {
     WrittenTime written;
     if (!timestamp_parse_clock(text, &written))
         return TIME_UNREADABLE;
     double expected = (double)(pace->last + pace->step) / MILLISECONDS;
-    double days = pace->step ? round((expected - written.seconds) / DAY) : 0;
+    double days = round((expected - written.seconds) / DAY);
+    days = pace->step ? days : GREATER(days, 0);
     return to_milliseconds((written.seconds + days * DAY) * MILLISECONDS, time);
 }
 

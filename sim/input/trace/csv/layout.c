@@ -189,8 +189,11 @@ static ColumnRole find_role(const Study *study, const Layout *layout, size_t col
         return ROLE_NONE;
     if (shape->tagged && has_column(layout, shape->load) && !text_equal(name, shape->load))
         return ROLE_LABEL;
-    if (tally.of[SORT_NUMBER] >= tally.of[SORT_TEXT])
-        return tally.of[SORT_NUMBER] ? ROLE_MEASURE : ROLE_BLANK;
+    if (tally.of[SORT_NUMBER] > 0 && tally.of[SORT_NUMBER] >= tally.of[SORT_TEXT])
+        return ROLE_MEASURE;
+    /* A load tester's empty columns are for errors and tags. */
+    if (tally.of[SORT_TEXT] == 0)
+        return shape->primary && !text_equal(name, shape->load) ? ROLE_TEXT : ROLE_BLANK;
 
     bool may_label = shape_is_plain(shape) && layout->kind != READ_AS_EVENTS;
     bool labels = may_label && (name_among(name, SERIES_NAMES) || tells_rows_apart(study, column));

@@ -40,7 +40,8 @@ static const CsvShape SHAPES[] = {
     },
     {
         "CSV of a workload's usage",
-        .header = {"time", "cpu", "memory", "replicas"},
+        .header = {"time", "cpu", "memory"},
+        .others = {"replicas", "ready"},
         .load = "cpu",
     },
     {"CSV"},
@@ -55,6 +56,10 @@ static bool fits(const CsvShape *shape, const Words *names)
         if (!found)
             return false;
     }
+    for (size_t i = 0; i < names->count && shape->others[0]; i++)
+        if (!name_among(names->items[i], shape->header) &&
+            !name_among(names->items[i], shape->others))
+            return false;
     return true;
 }
 

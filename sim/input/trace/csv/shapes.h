@@ -9,6 +9,7 @@ enum { MOST_SHAPE_NAMES = 8 };
 typedef struct {
     const char *name;
     const char *header[MOST_SHAPE_NAMES];  /* the columns by which it is known */
+    const char *others[MOST_SHAPE_NAMES];  /* where given, the only others that it may have */
     const char *labels[MOST_SHAPE_NAMES];  /* those that say which series a row belongs to */
     const char *ignored[MOST_SHAPE_NAMES]; /* those that are neither labels nor measures */
     const char *load;                      /* the measure that is the load */
