@@ -1,0 +1,194 @@
+/* hpasim fetch against a stand-in on loopback that misbehaves in each way that a server can. */
+#include "tests/support/program.h"
+#include "tests/support/stand_in.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TOKEN "made-up-token-for-a-test"
+#define MATRIX(series)                                                                             \
+    "{\"status\":\"success\",\"data\":{\"resultType\":\"matrix\",\"result\":[" series "]}}"
+#define TWO_POINTS "{\"metric\":{},\"values\":[[1700000000,\"5\"],[1700000060,\"7.5\"]]}"
+#define TWO_ROWS "# load: up\ntime,load\n2023-11-14T22:13:20Z,5\n2023-11-14T22:14:20Z,7.5\n"
+#define REPLIES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char *ok(Context *ctx, const char *body)
+{
+    return http_reply(ctx, "200 OK", "", body);
+}
+
+/* Fetches two points into out.csv, over an earlier one, and logs the requests in `requests`. */
+static Outcome fetch(Context *ctx, const char *const *replies, const char *options)
+{
+    StandIn server = stand_in_start(ctx, "127.0.0.1", "requests", replies);
+    write_file("out.csv", "earlier");
+    Outcome outcome =
+        shell(ctx,
+              "HPASIM_TOKEN=" TOKEN " hpasim fetch --prometheus http://%s/ --from 1700000000 "
+              "--to 2023-11-14T22:15:20Z --step 1m -o out.csv %s",
+              server.address, options);
+    stand_in_stop(server);
+    assert_lacks(outcome.err, TOKEN);
+    assert_lacks(read_file(ctx, "out.csv"), TOKEN);
+    return outcome;
+}
+
+static size_t requests_made(Context *ctx)
+{
+    size_t count = 0;
+    for (const char *at = read_file(ctx, "requests"); (at = strstr(at, "GET ")); at++)
+        count++;
+    return count;
+}
+
+static void assert_fails_cleanly(Context *ctx, Outcome outcome, const char *cause, size_t requests)
+{
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, cause);
+    assert_int_equal(requests_made(ctx), requests);
+    assert_string_equal(read_file(ctx, "out.csv"), "earlier");
+    assert_string_equal(shell(ctx, "ls -A | grep -v '^.std'").out, "out.csv\nrequests\n");
+}
+
+static void sends_the_token_and_headers_and_writes_a_trace(void **state)
+{
+    Context *ctx = *state;
+    write_file("token", "from-a-file\n");
+    Outcome outcome = fetch(ctx, REPLIES(ok(ctx, MATRIX(TWO_POINTS))),
+                            "--query up --token-file token --header 'X-Scope-OrgID: shop'");
+    assert_status(outcome, 0);
+    assert_string_equal(read_file(ctx, "out.csv"), TWO_ROWS);
+    assert_contains(outcome.err, "request 1 of 1");
+    const char *request = read_file(ctx, "requests");
+    assert_contains(request,
+                    "GET /api/v1/query_range?query=up&start=1700000000&end=1700000060&step=60 ");
+    assert_contains(request, "Authorization: Bearer from-a-file\r\n");
+    assert_contains(request, "X-Scope-OrgID: shop\r\n");
+}
+
+static void a_refused_token_is_neither_retried_nor_repeated(void **state)
+{
+    Context *ctx = *state;
+    const char *refusal = http_reply(ctx, "401 Unauthorized", "", "bad token " TOKEN "\n");
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(refusal), "--query up"), "HTTP 401: bad token ***",
+                         1);
+}
+
+static void a_busy_server_is_asked_again(void **state)
+{
+    Context *ctx = *state;
+    const char *busy = http_reply(ctx, "429 Too Many Requests", "Retry-After: 1\r\n", "");
+    assert_status(fetch(ctx, REPLIES(busy, ok(ctx, MATRIX(TWO_POINTS))), "--query up"), 0);
+    assert_int_equal(requests_made(ctx), 2);
+    assert_string_equal(read_file(ctx, "out.csv"), TWO_ROWS);
+}
+
+static void retries_are_bounded(void **state)
+{
+    Context *ctx = *state;
+    const char *down = http_reply(ctx, "503 Service Unavailable", "", "{\"error\":\"overloaded\"}");
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(down), "--query up --retries 1"),
+                         "HTTP 503: overloaded (2 attempts)", 2);
+}
+
+static void a_stall_ends_at_the_timeout(void **state)
+{
+    Context *ctx = *state;
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(""), "--query up --timeout 1s --retries 0"),
+                         "--timeout", 1);
+}
+
+static void a_cut_off_reply_leaves_no_file_though_earlier_ones_were_whole(void **state)
+{
+    Context *ctx = *state;
+    const char *whole = ok(ctx, MATRIX(TWO_POINTS));
+    const char *cut = arena_text(&ctx->arena, whole, strlen(whole) - 20);
+    assert_fails_cleanly(ctx,
+                         fetch(ctx, REPLIES(whole, cut), "--query a=up --query b=up --retries 0"),
+                         "cut off", 2);
+    assert_fails_cleanly(
+        ctx, fetch(ctx, REPLIES("HTTP/1.0 200 OK\r\n\r\n{\"status\":"), "--query up --retries 0"),
+        "cut off", 1);
+}
+
+static void a_redirect_carries_the_token_on_the_same_host_only(void **state)
+{
+    Context *ctx = *state;
+    StandIn other =
+        stand_in_start(ctx, "127.0.0.2", "elsewhere", REPLIES(ok(ctx, MATRIX(TWO_POINTS))));
+    const char *away = arena_printf(&ctx->arena, "Location: http://%s/away\r\n", other.address);
+    Outcome outcome = fetch(ctx,
+                            REPLIES(http_reply(ctx, "302 Found", "Location: /moved\r\n", ""),
+                                    http_reply(ctx, "307 Temporary Redirect", away, "")),
+                            "--query up --header 'X-Api-Key: hush'");
+    stand_in_stop(other);
+    assert_status(outcome, 0);
+    assert_contains(strstr(read_file(ctx, "requests"), "GET /moved"), TOKEN);
+    assert_contains(read_file(ctx, "elsewhere"), "GET /away");
+    assert_lacks(read_file(ctx, "elsewhere"), TOKEN);
+    assert_lacks(read_file(ctx, "elsewhere"), "hush");
+}
+
+static void endless_redirects_and_login_pages_are_refused(void **state)
+{
+    Context *ctx = *state;
+    const char *loop = http_reply(ctx, "302 Found", "Location: /again\r\n", "");
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(loop), "--query up"), "HTTP 302", 6);
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(ok(ctx, "<html>")), "--query up"), "login page",
+                         1);
+}
+
+static void the_servers_warnings_are_shown(void **state)
+{
+    Context *ctx = *state;
+    const char *warned = ok(ctx, "{\"warnings\":[\"a store is down\"],\"data\":{\"resultType\":"
+                                 "\"matrix\",\"result\":[" TWO_POINTS "]}}");
+    Outcome outcome = fetch(ctx, REPLIES(warned), "--query up");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "Prometheus warned: a store is down");
+}
+
+static void several_series_are_summed_only_when_asked(void **state)
+{
+    Context *ctx = *state;
+    const char *two = ok(ctx, MATRIX(TWO_POINTS "," TWO_POINTS));
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(two), "--query up"), "several series", 1);
+    assert_status(fetch(ctx, REPLIES(two), "--query up --sum"), 0);
+    assert_contains(read_file(ctx, "out.csv"), "20Z,10\n2023-11-14T22:14:20Z,15\n");
+}
+
+static void wrong_usage_is_refused_before_any_request(void **state)
+{
+    static const char *const CASES[][2] = {
+        {"", "say what to fetch"},
+        {"--workload web", "NAMESPACE/NAME"},
+        {"--query up --last 1h", "either"},
+        {"--query up --query down", "two columns"},
+        {"--query up --header nonsense", "Name: value"},
+        {"--query up --token-file " TOKEN, "cannot open"},
+        {"--query up -o out.csv/below", "out.csv"},
+        {"--query up --from 2016-01-01 --step 1s", "100,000,000 samples"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CASES); i++)
+        assert_fails_cleanly(ctx, fetch(ctx, REPLIES(ok(ctx, "")), CASES[i][0]), CASES[i][1], 0);
+}
+
+int main(void)
+{
+    setenv("no_proxy", "*", 1);
+    const struct CMUnitTest tests[] = {
+        TEST(sends_the_token_and_headers_and_writes_a_trace),
+        TEST(a_refused_token_is_neither_retried_nor_repeated),
+        TEST(a_busy_server_is_asked_again),
+        TEST(retries_are_bounded),
+        TEST(a_stall_ends_at_the_timeout),
+        TEST(a_cut_off_reply_leaves_no_file_though_earlier_ones_were_whole),
+        TEST(a_redirect_carries_the_token_on_the_same_host_only),
+        TEST(endless_redirects_and_login_pages_are_refused),
+        TEST(the_servers_warnings_are_shown),
+        TEST(several_series_are_summed_only_when_asked),
+        TEST(wrong_usage_is_refused_before_any_request),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
