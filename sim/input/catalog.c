@@ -3,7 +3,9 @@
 #include "sim/base/text.h"
 #include "sim/input/document/read.h"
 #include "sim/input/helm/dialect.h"
+#include "sim/input/hpa/fields.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,10 +21,13 @@ bool catalog_is_workload(const char *kind)
     return text_index(kind, WORKLOAD_KINDS, LENGTH(WORKLOAD_KINDS)) >= 0;
 }
 
-/* A name too long to be valid is cut short, so whoever looks one up compares it again. */
+/* A reference may give a kind in lower case. A name too long to be valid is cut short, so whoever
+ * looks one up compares it again. */
 static const char *position_key(char key[KEY_SIZE], const char *kind, const char *name)
 {
     snprintf(key, KEY_SIZE, "%s/%s", kind, name);
+    for (char *at = key; *at && *at != '/'; at++)
+        *at = (char)tolower((unsigned char)*at);
     return key;
 }
 
@@ -69,6 +74,27 @@ static Source *source_of(const Catalog *catalog, const Node *document)
     return NULL;
 }
 
+/* Whether an autoscaler in the catalog made this object, as a ScaledObject makes an HPA. */
+static bool is_generated(const Catalog *catalog, const Object *object)
+{
+    const Node *reference = node_at(object->root, "metadata.ownerReferences[0]");
+    const Object *owner = catalog_find(catalog, node_text(node_get(reference, "kind")),
+                                       object->namespace, node_text(node_get(reference, "name")));
+    return owner && owner->root != object->root && dialect_of(owner->root);
+}
+
+/* A dump may list the generated HPA before its owner, whose status names it. */
+static void drop_generated(Catalog *catalog, const Object *owner)
+{
+    const Object *hpa = catalog_find(catalog, HPA_KIND, owner->namespace,
+                                     node_text(node_at(owner->root, "status.hpaName")));
+    Source *source = hpa && is_generated(catalog, hpa) ? source_of(catalog, hpa->root) : NULL;
+    if (source) {
+        const Source *end = catalog->sources.items + --catalog->sources.count;
+        memmove(source, source + 1, (size_t)(end - source) * sizeof *source);
+    }
+}
+
 static bool add_object(Context *ctx, Catalog *catalog, const Node *root)
 {
     const char *kind = node_text(node_get(root, "kind"));
@@ -79,7 +105,7 @@ static bool add_object(Context *ctx, Catalog *catalog, const Node *root)
 
     Sources found = {0};
     const Dialect *dialect = dialect_of(root);
-    if (dialect && !dialect->find(ctx, root, &found))
+    if (dialect && !is_generated(catalog, &object) && !dialect->find(ctx, root, &found))
         return false;
 
     Object *earlier = (Object *)catalog_find(catalog, kind, object.namespace, name);
@@ -96,6 +122,7 @@ static bool add_object(Context *ctx, Catalog *catalog, const Node *root)
     } else {
         append_object(&ctx->arena, catalog, object);
     }
+    drop_generated(catalog, &object);
     return true;
 }
 

@@ -47,7 +47,10 @@ static Origin here(const Parser *p)
 
 static bool advance(Parser *p)
 {
-    p->settled_line = p->event.end_mark.line;
+    /* A plain scalar can swallow the lines after a mistake. */
+    bool is_plain =
+        p->event.type == YAML_SCALAR_EVENT && p->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    p->settled_line = (is_plain ? p->event.start_mark : p->event.end_mark).line;
     yaml_event_delete(&p->event);
     if (yaml_parser_parse(&p->parser, &p->event))
         return true;
@@ -163,7 +166,7 @@ static bool merge(Parser *p, Node *merged, const Entry *entry)
     return true;
 }
 
-static bool read_entry(Parser *p, int depth, Subtree *tree, Entry *entry)
+static bool read_entry(Parser *p, int depth, bool is_plain, Subtree *tree, Entry *entry)
 {
     entry->origin = here(p);
     if (p->event.type == YAML_MAPPING_START_EVENT) {
@@ -178,6 +181,8 @@ static bool read_entry(Parser *p, int depth, Subtree *tree, Entry *entry)
         return fail(p->ctx, entry->origin, "this key is %s; a key must be text",
                     node_describe(&p->ctx->arena, key));
     entry->key = key->text ? key->text : "null";
+    if (is_plain && text_after(entry->key, NO_BREAK_SPACE))
+        return fail(p->ctx, entry->origin, "%s", STRAY_NO_BREAK_SPACE);
     entry->value = advance(p) ? read_child(p, depth, tree) : NULL;
     return entry->value != NULL;
 }
@@ -209,7 +214,7 @@ static bool read_map(Parser *p, int depth, Subtree *tree)
         }
         bool plain = p->event.type == YAML_SCALAR_EVENT && p->event.data.scalar.plain_implicit;
         Entry entry;
-        if (!read_entry(p, depth, tree, &entry))
+        if (!read_entry(p, depth, plain, tree, &entry))
             return false;
         bool merges = plain && text_equal(entry.key, "<<");
         if (merges && !merged)

@@ -3,6 +3,7 @@
 #include "models/common/alloc.h"
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
+#include "sim/input/document/json.h"
 #include "sim/input/document/parse.h"
 #include "sim/input/document/scalar.h"
 
@@ -13,7 +14,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define BLANKS " \t\r\n"
 #define BOM "\xEF\xBB\xBF"
 
 enum { CHUNK_BYTES = 1 << 16 };
@@ -72,67 +72,6 @@ static void drop_byte_order_marks(char *text)
     *to = '\0';
 }
 
-static bool looks_like_json(const char *text)
-{
-    text += strspn(text, BLANKS "[");
-    return *text == '{' && text[1 + strspn(text + 1, BLANKS)] == '"';
-}
-
-/* The UTF-16 unit of a \uXXXX escape, or 0. */
-static unsigned long escaped_unit(const char *at)
-{
-    char digits[5] = {0};
-    if (!text_after(at, "\\u") || strnlen(at + 2, 4) < 4)
-        return 0;
-    return strtoul(memcpy(digits, at + 2, 4), NULL, 16);
-}
-
-/* Copies the string that `*from` opens. YAML spells a surrogate pair as one escape. */
-static char *copy_json_string(const char **from, char *to)
-{
-    const char *at = *from;
-    *to++ = *at++;
-    while (*at && *at != '"') {
-        unsigned long high = escaped_unit(at), low = high >> 10 == 0x36 ? escaped_unit(at + 6) : 0;
-        if (low >> 10 == 0x37) {
-            to += sprintf(to, "\\U%08lX", 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)));
-            at += 12;
-            continue;
-        }
-        if (*at == '\\' && at[1])
-            *to++ = *at++;
-        *to++ = *at++;
-    }
-    if (*at)
-        *to++ = *at++;
-    *from = at;
-    return to;
-}
-
-/* JSON is flow YAML but for tabs, surrogate pairs, and one object after another as jq prints
- * them. Mending those keeps one parser, and every line where it was. Frees `json`. */
-static char *json_as_yaml(char *json)
-{
-    char *yaml = alloc_zeroed(3 * strlen(json) + 1, 1), *to = yaml;
-    long depth = 0;
-    bool closed = false;
-    for (const char *from = json; *from;) {
-        if (closed && *from == '{' && from[-1] == '\n')
-            to = stpcpy(to, "--- ");
-        if (!strchr(BLANKS, *from))
-            closed = *from == '}' && depth == 1;
-        if (*from == '"') {
-            to = copy_json_string(&from, to);
-            continue;
-        }
-        depth += (*from == '{' || *from == '[') - (*from == '}' || *from == ']');
-        *to++ = *from == '\t' ? ' ' : *from;
-        from++;
-    }
-    free(json);
-    return yaml;
-}
-
 bool document_read_bytes(Context *ctx, const char *name, const char *bytes, size_t length,
                          Documents *documents)
 {
@@ -143,9 +82,9 @@ bool document_read_bytes(Context *ctx, const char *name, const char *bytes, size
     if (!text)
         return fail(ctx, origin, "not text in UTF-8 or UTF-16; give YAML or JSON, unpacked");
     drop_byte_order_marks(text);
-    if (looks_like_json(text))
-        text = json_as_yaml(text);
-    bool done = document_parse(ctx, text, origin, true, documents);
+    char *mended = document_json_as_yaml(text);
+    bool done = document_parse(ctx, mended ? mended : text, origin, true, documents);
+    free(mended);
     free(text);
     return done;
 }

@@ -91,3 +91,10 @@ Node *scalar_plain(Arena *arena, Origin origin, const char *text)
     node->text = node->kind == NODE_NULL ? NULL : arena_text(arena, text, strlen(text));
     return node;
 }
+
+bool scalar_needs_escape(uint32_t character)
+{
+    return character < 0x20 || (character >= 0x7F && character <= 0xA0) || character == 0x2028 ||
+           character == 0x2029 || character == 0xFEFF ||
+           (character >= 0xFFFD && character <= 0xFFFF);
+}

@@ -1,4 +1,4 @@
-/* The type of a scalar that is written without quotes. */
+/* How YAML spells scalars: the type of one without quotes, and what quotes cannot hold. */
 #pragma once
 
 #include "sim/input/document/node.h"
@@ -9,3 +9,6 @@ NodeKind scalar_kind(const char *text, double *number);
 
 /* The node that `text` stands for when it is written without quotes. */
 Node *scalar_plain(Arena *arena, Origin origin, const char *text);
+
+/* Whether YAML forbids the character, takes it for a line break, or would let it pass unseen. */
+bool scalar_needs_escape(uint32_t character);

@@ -9,6 +9,9 @@ const char UNRENDERED_TEMPLATE[] =
     "this is an unrendered Helm template, as \"{{\" shows; render it first: "
     "helm template CHART | hpasim COMMAND -";
 
+const char STRAY_NO_BREAK_SPACE[] =
+    "this line has a no-break space (U+00A0), which YAML takes for a letter; type a plain space";
+
 static const struct {
     const char *problem, *remedy;
 } REMEDIES[] = {
@@ -23,6 +26,15 @@ static const struct {
     {"cannot start any token", "quote text that begins with @, ` or %"},
     {"escape", "double the backslash, or use single quotes"},
     {"", "check the indentation, quotes and brackets around here"},
+};
+
+/* What a copy from a web page, a chat or a merge leaves at the start of a line. */
+static const struct {
+    const char *start, *message;
+} LEFTOVERS[] = {
+    {"```", "this is a Markdown fence, not YAML; remove it and its twin"},
+    {"//", "neither JSON nor YAML has // comments; remove this one"},
+    {"<<<<<<< ", "this is a merge conflict marker; resolve the conflict first"},
 };
 
 static const char *line_after(const char *line)
@@ -56,6 +68,20 @@ static bool has_template_action(const char *line)
     return false;
 }
 
+/* A cause that shows on a line just before the one at which the parser gave up; or null. */
+static const char *earlier_cause(const char *line)
+{
+    if (has_template_action(line))
+        return UNRENDERED_TEMPLATE;
+    const char *start = line + strspn(line, " \t");
+    for (size_t i = 0; i < LENGTH(LEFTOVERS); i++)
+        if (text_after(start, LEFTOVERS[i].start))
+            return LEFTOVERS[i].message;
+    bool has_hard_space =
+        memmem(line, strcspn(line, "#\"'\n"), NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) != NULL;
+    return has_hard_space ? STRAY_NO_BREAK_SPACE : NULL;
+}
+
 static const char *explain_bytes(const yaml_parser_t *parser, const char *text, size_t *line)
 {
     *line = 0;
@@ -74,15 +100,13 @@ const char *syntax_explain(Arena *arena, const yaml_parser_t *parser, const char
 
     const char *at = line_at(text, settled);
     for (*line = settled; *line <= parser->problem_mark.line; ++*line, at = line_after(at))
-        if (has_template_action(at))
-            return UNRENDERED_TEMPLATE;
+        if (earlier_cause(at))
+            return earlier_cause(at);
 
     *line = parser->problem_mark.line;
     at = line_at(text, *line);
     if (memchr(at, '\t', strspn(at, " \t-")))
         return "this line is indented with a tab; YAML takes spaces only";
-    if (text_after(at, "<<<<<<< ") || text_after(at, "======="))
-        return "this is a merge conflict marker; resolve the conflict first";
 
     /* The scanner notices an unfinished token only later, so blame where it began. */
     if (parser->error == YAML_SCANNER_ERROR && parser->context &&

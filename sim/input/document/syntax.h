@@ -5,7 +5,10 @@
 
 #include <yaml.h>
 
-extern const char UNRENDERED_TEMPLATE[];
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+/* Messages for mistakes that libyaml may also accept as YAML of another shape. */
+extern const char UNRENDERED_TEMPLATE[], STRAY_NO_BREAK_SPACE[];
 
 /* The message for the error that stopped `parser` in `text`. Lines count from 0: `settled` is the
  * last that was understood, and `*line` is set to the one at fault. */

@@ -13,12 +13,6 @@
 /* YAML looks no further than 1,024 characters for the colon after a key. */
 enum { INDENT = 2, LONGEST_SIMPLE_KEY = 160 };
 
-static bool needs_escape(uint32_t c)
-{
-    return c < 0x20 || (c >= 0x7F && c < 0xA0) || c == 0x2028 || c == 0x2029 || c == 0xFEFF ||
-           (c >= 0xFFFD && c <= 0xFFFF);
-}
-
 /* PyYAML takes 12:30 for a number and 2026-01-02 for a date. */
 static bool looks_like_time(const char *text)
 {
@@ -35,7 +29,7 @@ static bool can_be_plain(const char *text, bool in_flow)
         strstr(text, ": ") || strstr(text, " #") || (in_flow && strpbrk(text, ",[]{}:?")))
         return false;
     while (*text)
-        if (needs_escape(text_next_character(&text)))
+        if (scalar_needs_escape(text_next_character(&text)))
             return false;
     return true;
 }
@@ -52,7 +46,7 @@ static void write_text(FILE *out, const char *text, bool in_flow)
         uint32_t c = text_next_character(&text);
         if (c == '"' || c == '\\' || c == '\n')
             fprintf(out, "\\%c", c == '\n' ? 'n' : *start);
-        else if (needs_escape(c))
+        else if (scalar_needs_escape(c))
             fprintf(out, "\\u%04X", (unsigned)c);
         else
             fwrite(start, 1, (size_t)(text - start), out);

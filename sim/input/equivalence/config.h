@@ -13,6 +13,11 @@ typedef struct {
 
 typedef LIST(Config) Configs;
 
+static inline bool config_is_scaled(const Config *config)
+{
+    return config->translation.autoscaler.hpa || config->translation.autoscaler.legacy;
+}
+
 /* Translates each workload that has a source. */
 bool configs_from_inputs(Context *ctx, Inputs *inputs, Configs *configs);
 
@@ -28,5 +33,6 @@ typedef struct {
 
 typedef LIST(ConfigPair) ConfigPairs;
 
-/* Every config once, those of `a` first. Configs pair up by place and name, then by name alone. */
+/* Pairs configs by place and name, then by name alone; those of `a` come first. One of fixed size
+ * with no counterpart is left out when the other side is wholly in other dialects. */
 ConfigPairs configs_pair(Arena *arena, const Configs *a, const Configs *b);

@@ -29,5 +29,8 @@ void compare_behavior(Contrast *c);
 void compare_keda(Contrast *c);
 void compare_keda_trigger(Contrast *c, size_t metric_a, size_t metric_b);
 
+/* What PaaSTA sets up beside an HPA or in its place, on either side or both. */
+void compare_paasta(Contrast *c);
+
 /* Whether PaaSTA wrote both sides. */
 bool contrast_is_within_paasta(const Contrast *c);

@@ -117,6 +117,15 @@ static void pair_by(Arena *arena, const Side *a, const Side *b, PairKey key_of)
     }
 }
 
+/* Manifests state no autoscaler for a workload of fixed size, so it is not missing from them. */
+static bool could_be_among(const Config *config, const Configs *others)
+{
+    bool could = config_is_scaled(config) || others->count == 0;
+    for (size_t i = 0; i < others->count && !could; i++)
+        could = others->items[i].source.dialect == config->source.dialect;
+    return could;
+}
+
 ConfigPairs configs_pair(Arena *arena, const Configs *a, const Configs *b)
 {
     Side first = {a, ARENA_ARRAY(arena, const Config *, a->count)};
@@ -126,9 +135,10 @@ ConfigPairs configs_pair(Arena *arena, const Configs *a, const Configs *b)
 
     ConfigPairs pairs = {0};
     for (size_t i = 0; i < a->count; i++)
-        LIST_ADD(arena, pairs, (ConfigPair){&a->items[i], first.counterparts[i]});
+        if (first.counterparts[i] || could_be_among(&a->items[i], b))
+            LIST_ADD(arena, pairs, (ConfigPair){&a->items[i], first.counterparts[i]});
     for (size_t i = 0; i < b->count; i++)
-        if (!second.counterparts[i])
+        if (!second.counterparts[i] && could_be_among(&b->items[i], a))
             LIST_ADD(arena, pairs, (ConfigPair){NULL, &b->items[i]});
     return pairs;
 }

@@ -67,9 +67,12 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
     if (result != EDIT_DONE)
         return result;
 
-    /* The bounds are spelt alike in every version, so they can mend an invalid older manifest. */
-    if (hpa_version(document) != HPA_V2 && !text_ends_with(key, "Replicas"))
-        return hpa_upgraded(ctx, document) ? EDIT_DONE : EDIT_FAILED;
+    /* Upgrading aloud reports what the older form would have. The bounds are spelt alike in every
+     * version, so they need no upgrade, and can mend an invalid manifest. */
+    bool can_mend = hpa_version(document) != HPA_V2 && text_ends_with(key, "Replicas");
+    if (hpa_version(source->document) != HPA_V2 && !can_mend &&
+        !hpa_upgraded(ctx, source->document))
+        return EDIT_FAILED;
     Node *edited = node_copy(arena, document);
     node_put(arena, edited, "spec", spec);
     source->document = edited;

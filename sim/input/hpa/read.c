@@ -112,13 +112,14 @@ bool hpa_read(Context *ctx, const Node *manifest, Translation *translation)
 {
     Arena *arena = &ctx->arena;
     *translation = (Translation){.replicas = NO_COUNT};
+    HpaVersion written_in = hpa_version(manifest);
     manifest = hpa_upgraded(ctx, manifest);
     if (!manifest)
         return false;
     const Node *filled = hpa_with_defaults(arena, node_get(manifest, "spec"));
     Node *stored = node_copy(arena, manifest);
     node_put(arena, stored, "spec", filled);
-    if (!hpa_check_rules(ctx, stored))
+    if (!hpa_check_rules(ctx, stored, written_in))
         return false;
 
     const HpaSpec *spec = read_spec(arena, filled);

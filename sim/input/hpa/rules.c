@@ -139,27 +139,34 @@ static void check_api_version(Context *ctx, const Node *reference, bool is_scale
              version ? node_describe(&ctx->arena, version) : "missing");
 }
 
-static void check_identity(Context *ctx, const Node *manifest)
+static void check_references(Context *ctx, const Node *manifest)
 {
-    Context refusals = {0};
-    metadata_check(&refusals, manifest);
-    check_api_version(&refusals, node_at(manifest, "spec.scaleTargetRef"), true);
+    check_api_version(ctx, node_at(manifest, "spec.scaleTargetRef"), true);
     const Node *metrics = node_at(manifest, "spec.metrics");
     for (size_t i = 0; i < metrics->count; i++) {
         const Node *described = node_at(node_item(metrics, i), "object.describedObject");
         if (described)
-            check_api_version(&refusals, described, false);
+            check_api_version(ctx, described, false);
     }
+}
+
+static void check_identity(Context *ctx, const Node *manifest, HpaVersion written_in)
+{
+    Context refusals = {0};
+    metadata_check(&refusals, manifest);
+    /* The rule for references is newer than any server that has the beta versions. */
+    if (written_in == HPA_V1 || written_in == HPA_V2)
+        check_references(&refusals, manifest);
     for (size_t i = 0; i < refusals.diagnostics.count; i++)
         warn(ctx, HPA_CHECK_REFUSED, refusals.diagnostics.items[i].origin,
              "the API server refuses this: %s", refusals.diagnostics.items[i].message);
     context_free(&refusals);
 }
 
-bool hpa_check_rules(Context *ctx, const Node *manifest)
+bool hpa_check_rules(Context *ctx, const Node *manifest, HpaVersion written_in)
 {
     const Node *spec = node_get(manifest, "spec"), *metrics = node_get(spec, "metrics");
-    check_identity(ctx, manifest);
+    check_identity(ctx, manifest, written_in);
     bool valid = check_bounds(ctx, spec);
     for (size_t i = 0; i < metrics->count; i++)
         valid = check_metric(ctx, node_item(metrics, i), i) && valid;

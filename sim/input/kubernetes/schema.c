@@ -105,9 +105,6 @@ static bool has_type(Arena *arena, const SchemaField *field, const Node *value)
 
 static const char *wanted_integer(Arena *arena, const SchemaField *field, const Node *value)
 {
-    double number = 0;
-    if (value && value->kind == NODE_STRING && number_parse(value->text, &number))
-        return "write it without quotes";
     if (field->most || (value && value->number > INT32_MAX))
         return arena_printf(arena, "give a whole number from %d to %d", field->least,
                             field->most ? field->most : INT32_MAX);
@@ -118,6 +115,10 @@ static const char *wanted_integer(Arena *arena, const SchemaField *field, const 
 static const char *remedy_for_value(Arena *arena, const SchemaField *field, const Node *value)
 {
     const char *text = value ? value->text : NULL, *remedy = "give text";
+    double number = 0;
+    if (field->type == SCHEMA_INTEGER && text && value->kind == NODE_STRING &&
+        number_parse(text, &number))
+        return "write it without quotes";
     if (field->type == SCHEMA_CHOICE)
         remedy = text_suggest(arena, text ? text : "", field->choices, field->choice_count);
     else if (field->type == SCHEMA_INTEGER)

@@ -1,0 +1,86 @@
+/* Compares what shapes a PaaSTA instance's scaling but does not show in an HPA object. */
+#include "sim/base/text.h"
+#include "sim/input/equivalence/contrast.h"
+#include "sim/input/paasta/dialect.h"
+#include "sim/input/paasta/traits.h"
+
+static const char *trait_value(const PaastaTraits *traits, const char *field)
+{
+    for (size_t i = 0; i < traits->count; i++)
+        if (text_equal(traits->items[i].field, field))
+            return traits->items[i].value;
+    return NULL;
+}
+
+static bool is_of_metric(const char *field, const MetricNeed *need)
+{
+    const char *rest = text_after(field, need->model.name);
+    return rest && *rest == '.';
+}
+
+static bool reads_metric_of(const Translation *translation, const char *field)
+{
+    for (size_t i = 0; i < translation->need_count; i++)
+        if (is_of_metric(field, &translation->needs[i]))
+            return true;
+    return false;
+}
+
+/* An HPA's metrics and its first target, under the names that the legacy loop has for them. */
+static void add_as_legacy(Arena *arena, const Translation *translation, PaastaTraits *traits)
+{
+    Words names = {0};
+    for (size_t i = 0; i < translation->need_count; i++)
+        LIST_ADD(arena, names, translation->needs[i].model.name);
+    LIST_ADD(arena, *traits,
+             (PaastaTrait){"metrics_provider", text_join(arena, names.items, names.count, ", "),
+                           "what the count follows"});
+
+    const HpaMetric *metric = &translation->autoscaler.hpa->metrics[0];
+    const MetricRule *rule = translation->needs[0].model.rule;
+    double setpoint =
+        rule ? paasta_rule_setpoint(rule, metric)
+             : (double)metric->target / (metric->target_type == HPA_UTILIZATION ? 100 : 1000);
+    LIST_ADD(arena, *traits,
+             (PaastaTrait){"setpoint", arena_printf(arena, "%.10g", setpoint),
+                           "a higher one means fewer, busier pods"});
+}
+
+/* Leaves out what is a difference already: the bounds, and a metric that the other side lacks. */
+static PaastaTraits traits_beside(Arena *arena, const Translation *own, const Translation *other)
+{
+    PaastaTraits all = paasta_traits(arena, own), kept = {0};
+    bool faces_loop = own->autoscaler.hpa && other->autoscaler.legacy;
+    for (size_t i = 0; i < all.count; i++) {
+        const char *field = all.items[i].field;
+        bool is_told = text_equal(field, "min_instances") || text_equal(field, "max_instances") ||
+                       (reads_metric_of(own, field) && !reads_metric_of(other, field)) ||
+                       (faces_loop && text_ends_with(field, ".setpoint"));
+        if (!is_told)
+            LIST_ADD(arena, kept, all.items[i]);
+    }
+    if (faces_loop)
+        add_as_legacy(arena, own, &kept);
+    return kept;
+}
+
+void compare_paasta(Contrast *c)
+{
+    const Translation *first = &c->a->translation, *second = &c->b->translation;
+    if (!first->autoscaler.legacy && !second->autoscaler.legacy && !contrast_is_within_paasta(c)) {
+        const Config *own = c->a->source.dialect == &PAASTA_DIALECT ? c->a : c->b;
+        if (own->source.dialect == &PAASTA_DIALECT &&
+            paasta_traits(c->arena, &own->translation).count > 0)
+            assume(c->ctx, "the rules, queries and alerts that PaaSTA sets up beside its HPA are "
+                           "there on the other side too");
+        return;
+    }
+    PaastaTraits a = traits_beside(c->arena, first, second);
+    PaastaTraits b = traits_beside(c->arena, second, first);
+    for (size_t i = 0; i < a.count; i++)
+        compare_text(c, a.items[i].field, a.items[i].value, trait_value(&b, a.items[i].field),
+                     a.items[i].effect);
+    for (size_t i = 0; i < b.count; i++)
+        if (!trait_value(&a, b.items[i].field))
+            compare_text(c, b.items[i].field, NULL, b.items[i].value, b.items[i].effect);
+}

@@ -1,0 +1,162 @@
+#include "tests/support/manifests.h"
+#include "tests/support/program.h"
+
+#include <string.h>
+
+#define INSTANCE(name, section)                                                                    \
+    name ": {min_instances: 2, max_instances: 9, autoscaling: {" section "}}\n"
+#define FLAT "metrics_provider: uwsgi, setpoint: 0.4"
+#define LISTED(setpoint) "metrics_providers: [{type: uwsgi, setpoint: " #setpoint "}]"
+
+static Outcome succeeded(Context *ctx, const char *command)
+{
+    Outcome outcome = shell(ctx, "%s", command);
+    assert_status(outcome, 0);
+    return outcome;
+}
+
+static void an_old_manifest_comes_out_as_v2_with_defaults_and_overrides(void **state)
+{
+    Context *ctx = *state;
+    write_file("a.yaml", hpa_text(ctx, "v1", "maxReplicas: 9"));
+    const char *expected = hpa_text(
+        ctx, "v2", "minReplicas: 1, maxReplicas: 9, metrics: [" UTILIZATION("cpu", 60) "]");
+    Outcome yaml = succeeded(ctx, "hpasim convert - --set setpoint=60% < a.yaml");
+    assert_yaml(ctx, yaml_document(ctx, yaml.out), expected);
+    Outcome json = succeeded(ctx, "hpasim convert a.yaml --set setpoint=0.6 --json");
+    json_decref(parse_json(json.out));
+    assert_yaml(ctx, yaml_document(ctx, json.out), expected);
+}
+
+static void several_come_out_as_a_list_that_is_equivalent_to_them(void **state)
+{
+    Context *ctx = *state;
+    write_file("shop/kubernetes-prod.yaml",
+               INSTANCE("main", FLAT) INSTANCE("canary", "setpoint: 0.5") "batch: {instances: 2}");
+    Outcome list = succeeded(ctx, "hpasim convert shop/*.yaml | tee list.yaml");
+    assert_int_equal(node_count(node_get(yaml_document(ctx, list.out), "items")), 2);
+    assert_contains(list.err, "batch has no HPA");
+    assert_contains(succeeded(ctx, "hpasim convert shop/*.yaml --vs list.yaml").out,
+                    "Equivalent: 2 workloads");
+}
+
+static void an_older_version_says_what_it_loses(void **state)
+{
+    Context *ctx = *state;
+    write_file(
+        "a.yaml",
+        hpa_text(ctx, "v2",
+                 "maxReplicas: 9, behavior: {scaleUp: {tolerance: 0}}, metrics: [" UTILIZATION(
+                     "memory", 60) "]"));
+    Outcome outcome =
+        succeeded(ctx, "hpasim convert a.yaml --api-version autoscaling/v1 > old.yaml");
+    assert_contains(outcome.err, "behavior.scaleUp.tolerance is lost");
+    assert_contains(outcome.err, "no field for a target on memory");
+    assert_contains(outcome.err, "no field for behavior");
+    outcome = shell(ctx, "hpasim convert a.yaml --vs old.yaml --json");
+    assert_status(outcome, 1);
+    assert_yaml(ctx, node_at(yaml_document(ctx, outcome.out), "differences[0].field"),
+                "behavior.scaleUp.tolerance");
+    assert_null(node_at(yaml_document(ctx, outcome.out), "differences[1]"));
+}
+
+static void a_paasta_file_is_rewritten_whole_with_every_override(void **state)
+{
+    Context *ctx = *state;
+    write_file("a.yaml", INSTANCE("main", FLAT) INSTANCE("canary", FLAT));
+    Outcome outcome = succeeded(ctx, "hpasim convert a.yaml --to paasta --set canary:setpoint=0.7");
+    assert_yaml(ctx, yaml_document(ctx, outcome.out),
+                INSTANCE("main", LISTED(0.4)) INSTANCE("canary", LISTED(0.7)));
+}
+
+static void each_side_can_be_read_in_its_own_era(void **state)
+{
+    write_file("a.yaml", INSTANCE("main", FLAT));
+    Outcome outcome =
+        shell(*state, "hpasim convert a.yaml --paasta legacy --vs a.yaml --vs-paasta 2024");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "autoscaler: PaaSTA's own loop -> an HPA");
+    assert_lacks(outcome.out, "setpoint:");
+}
+
+static void two_folders_are_paired_through_renamed_files_and_differ_by_what_is_left(void **state)
+{
+    Context *ctx = *state;
+    write_file("old/shop/kubernetes-prod.yaml", INSTANCE("main", FLAT));
+    write_file("new/shop/eks-prod.yaml", INSTANCE("main", LISTED(0.4)));
+    write_file("old/cart/kubernetes-prod.yaml", INSTANCE("main", LISTED(0.5)));
+    write_file("new/cart/kubernetes-prod.yaml", INSTANCE("main", LISTED(0.5)));
+    write_file("new/cart/deploy.yaml", "pipeline: [{step: itest}]\n");
+    write_file("new/cart/smartstack.yaml", "main: {proxy_port: 20001}\n");
+    write_file("new/.git/junk.yaml", "{{");
+    write_file("old/web.yaml", hpa_text(ctx, "v1", "maxReplicas: 9"));
+    write_file("new/web/hpa.yml", hpa_text(ctx, "v2", "maxReplicas: 9"));
+    assert_contains(succeeded(ctx, "hpasim convert old --vs new/").out, "Equivalent: 3 workloads");
+
+    write_file("new/cart/kubernetes-prod.yaml",
+               INSTANCE("main", LISTED(0.6)) INSTANCE("extra", LISTED(0.6)));
+    Outcome outcome = shell(ctx, "hpasim convert old --vs new");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "main  old/cart/kubernetes-prod.yaml -> "
+                                 "new/cart/kubernetes-prod.yaml\n  uwsgi.setpoint: 0.5 -> 0.6");
+    assert_contains(outcome.out, "only the second side has it");
+    assert_contains(outcome.out, "2 differences in 2 of 4 workloads");
+}
+
+static void in_a_folder_no_file_hides_another_and_requests_come_from_beside(void **state)
+{
+    Context *ctx = *state;
+    write_file("old/a.yaml", hpa_text(ctx, "v2", "maxReplicas: 1"));
+    write_file("old/b.yaml", hpa_text(ctx, "v2", "maxReplicas: 2"));
+    write_file("old/pods.yaml", "{kind: Deployment, metadata: {name: web}, spec: {template: {spec: "
+                                "{containers: [resources: {requests: {cpu: 1}}]}}}}");
+    Outcome outcome =
+        shell(ctx, "cp -r old new && sed -i 's/: 1}/: 3}/' new/* && hpasim convert old --vs new");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "maxReplicas: 1 -> 3");
+    assert_contains(outcome.out, "cpu.request: 1 -> 3");
+}
+
+static void misuse_and_bad_input_print_one_error_and_no_result(void **state)
+{
+    static const struct {
+        const char *arguments, *message;
+        int status;
+    } CASES[] = {
+        {"", "no file is named", 2},
+        {"bad.yaml", "maxReplicas is 0", 1},
+        {"a.yaml --vs bad.yaml", "maxReplicas is 0", 2},
+        {"a.yaml --api-version v3", "use autoscaling/v1", 2},
+        {"a.yaml --to paasta", "only a PaaSTA file", 2},
+        {"a.yaml --vs a.yaml --to hpa", "drop --to", 2},
+        {"a.yaml --set maxReplica=3", "did you mean \"maxReplicas\"?", 2},
+        {"empty", "this is a folder", 2},
+        {"empty --vs empty", "neither side holds an autoscaler", 2},
+    };
+    Context *ctx = *state;
+    write_file("a.yaml", hpa_text(ctx, "v2", "maxReplicas: 9"));
+    write_file("bad.yaml", hpa_text(ctx, "v2", "maxReplicas: 0"));
+    write_file("empty/README", "");
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        Outcome outcome = shell(ctx, "hpasim convert %s", CASES[i].arguments);
+        assert_status(outcome, CASES[i].status);
+        assert_contains(outcome.err, CASES[i].message);
+        assert_string_equal(strchr(outcome.err, '\n'), "\n");
+        assert_string_equal(outcome.out, "");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(an_old_manifest_comes_out_as_v2_with_defaults_and_overrides),
+        TEST(several_come_out_as_a_list_that_is_equivalent_to_them),
+        TEST(an_older_version_says_what_it_loses),
+        TEST(a_paasta_file_is_rewritten_whole_with_every_override),
+        TEST(each_side_can_be_read_in_its_own_era),
+        TEST(two_folders_are_paired_through_renamed_files_and_differ_by_what_is_left),
+        TEST(in_a_folder_no_file_hides_another_and_requests_come_from_beside),
+        TEST(misuse_and_bad_input_print_one_error_and_no_result),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
