@@ -16,9 +16,11 @@ SetTotals sets_total(const Rollout *rollout)
 
 bool set_resize(const Rollout *rollout, ReplicaSet *set, int64_t size)
 {
+    /* All the sets together must still be a Count. */
+    size = LESSER(size, INT32_MAX - (sets_total(rollout).size - set->size));
     if (size == set->size)
         return false;
-    set->size = (Count)LESSER(size, INT32_MAX);
+    set->size = (Count)size;
     set->noted_replicas = rollout->replicas;
     set->noted_most_pods = strategy_bounds(rollout->strategy, rollout->replicas).most_pods;
     return true;

@@ -18,6 +18,7 @@ typedef struct {
     Stopping *stopping; /* by version */
     bool autoscaler_paused;
     Tally tally;
+    Seconds idle_until; /* between deploys: nothing is due before this but a change of replicas */
 } Deployer;
 
 static void *start(WorkloadRun *workload)
@@ -193,10 +194,21 @@ static Seconds next_due(const Deployer *deployer, Seconds now)
     return due;
 }
 
+static bool is_idle(const Deployer *deployer, const WorkloadRun *workload)
+{
+    const Rollout *rollout = &deployer->rollout;
+    return !tally_is_open(&deployer->tally) &&
+           rollout->sets[rollout->stable].size == workload->replicas &&
+           workload->pods.all.size == workload->replicas;
+}
+
 static Seconds step(void *state, WorkloadRun *workload, Seconds now)
 {
     Deployer *deployer = state;
     const DeployPlan *plan = deployer->plan;
+    if (now < deployer->idle_until && deployer->rollout.replicas == workload->replicas)
+        return deployer->idle_until;
+
     tally_advance(&deployer->tally, workload, now);
     settle(deployer, workload, now);
     while (deployer->next_action < plan->action_count &&
@@ -210,7 +222,9 @@ static Seconds step(void *state, WorkloadRun *workload, Seconds now)
     pause_autoscaler(deployer, workload, now);
     publish(&deployer->rollout, workload, now);
     tally_observe(&deployer->tally, workload, &deployer->rollout, deployer->autoscaler_paused);
-    return next_due(deployer, now);
+    Seconds due = next_due(deployer, now);
+    deployer->idle_until = is_idle(deployer, workload) ? due : now;
+    return due;
 }
 
 /* A rollout that the run's end finds under way is stuck if no timer or pod is going to free it. */

@@ -1,4 +1,4 @@
-/* What became of each deploy of a workload. Unlike the scores, these figures cover the warm-up. */
+/* What became of each deploy of a workload. Unlike the scores, its times cover the warm-up. */
 #pragma once
 
 #include "sim/engine/engine.h"

@@ -56,4 +56,11 @@ static inline DeployRecord *tally_latest(const Tally *tally)
     return &tally->records.items[tally->records.count - 1];
 }
 
+/* Whether it has anything to watch: a deploy, or the catch-up after one. */
+static inline bool tally_is_open(const Tally *tally)
+{
+    return tally->under_way || tally->catch_up.to > 0 ||
+           tally->stretch.since < tally->catch_up.expected_until;
+}
+
 void tally_finish(const Tally *tally, const WorkloadRun *workload, WorkloadResult *result);

@@ -320,6 +320,17 @@ static void a_dynamic_stable_set_follows_the_traffic_both_ways(void **state)
     rollout_free(rollout);
 }
 
+static void the_sets_together_never_pass_32_bits(void **state)
+{
+    (void)state;
+    Fixture fixture;
+    Rollout *rollout = prepare(&fixture, NULL, 0, true);
+    scale_to(rollout, 2000000000, 0);
+    deploy(rollout, 1, 0);
+    assert_sizes(rollout, 2000000000, INT32_MAX - 2000000000);
+    rollout_free(rollout);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -338,6 +349,7 @@ int main(void)
         TEST(a_progress_threshold_lets_a_step_end_early),
         TEST(an_aborted_routed_canary_loses_its_traffic_before_its_pods),
         TEST(a_dynamic_stable_set_follows_the_traffic_both_ways),
+        TEST(the_sets_together_never_pass_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
