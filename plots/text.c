@@ -69,15 +69,20 @@ static size_t bytes_within(const char *text, size_t length, double ems)
     return at;
 }
 
-double plot_text_width(const char *text, double size)
+static double ems_of(const char *text, size_t length)
 {
     double ems = 0;
-    while (*text) {
-        Character character = character_at(text);
+    for (size_t at = 0; at < length;) {
+        Character character = character_at(text + at);
         ems += character_width(character.code);
-        text += character.length;
+        at += character.length;
     }
-    return ems * size;
+    return ems;
+}
+
+double plot_text_width(const char *text, double size)
+{
+    return ems_of(text, strlen(text)) * size;
 }
 
 size_t plot_text_line(const char *text, double size, double room)
@@ -105,23 +110,34 @@ static void write_bytes(FILE *out, const char *bytes, size_t length, bool *escap
     }
 }
 
-void plot_text_quote(FILE *out, const char *text, size_t length, double size, double room)
+static void write_characters(FILE *out, const char *text, size_t length, bool *escaped)
 {
-    bool cut = bytes_within(text, length, room / size) < length;
-    if (cut)
-        length = bytes_within(text, length, room / size - 1);
-
-    bool escaped = false;
-    fputc('"', out);
     for (size_t at = 0; at < length;) {
         Character character = character_at(text + at);
         if (character.code)
-            write_bytes(out, text + at, character.length, &escaped);
+            write_bytes(out, text + at, character.length, escaped);
         else
-            write_bytes(out, REPLACEMENT, strlen(REPLACEMENT), &escaped);
+            write_bytes(out, REPLACEMENT, strlen(REPLACEMENT), escaped);
         at += character.length;
     }
-    if (cut)
-        write_bytes(out, ELLIPSIS, strlen(ELLIPSIS), &escaped);
+}
+
+void plot_text_quote(FILE *out, const char *text, size_t length, double size, double room)
+{
+    double ems = room / size;
+    bool escaped = false;
+    fputc('"', out);
+    if (bytes_within(text, length, ems) == length) {
+        write_characters(out, text, length, &escaped);
+    } else {
+        /* Long names tend to differ in their endings, as "a.long.key=60" and "a.long.key=300" do.
+         */
+        size_t head = bytes_within(text, length, (ems - 1) / 3);
+        size_t tail = bytes_within(text, length, ems_of(text, length) - (ems - 1) * 2 / 3);
+        tail += tail < length ? character_at(text + tail).length : 0;
+        write_characters(out, text, head, &escaped);
+        write_characters(out, ELLIPSIS, strlen(ELLIPSIS), &escaped);
+        write_characters(out, text + tail, length - tail, &escaped);
+    }
     fputc('"', out);
 }

@@ -11,7 +11,8 @@ enum {
 
     PANEL_HEADER = 36,
     LANE_HEIGHT = 19,
-    LONGEST_LANE_LABEL = 170,
+    LONGEST_LANE_LABEL = 240,
+    LONGEST_LANE_NOTE = 70,
     TICK_ROOM = 52,
     FOOTER = 60,
     MOST_KEYS = 24,
@@ -22,7 +23,7 @@ enum {
 #define HEADROOM 1.08
 
 /* How far above the other series a guide may stretch the axis. */
-#define GUIDE_REACH 1.6
+#define GUIDE_REACH 2.0
 
 typedef struct {
     CanvasKey keys[MOST_KEYS];
@@ -118,7 +119,7 @@ static void draw_strip(Canvas *canvas, const PlotPanel *panel, const PlotPeriod 
         canvas_text(canvas, box.left - 8, y, lane->label,
                     (CanvasFont){CANVAS_SMALL, .align = CANVAS_RIGHT, .room = LONGEST_LANE_LABEL});
         canvas_text(canvas, box.right + 8, y, lane->note,
-                    (CanvasFont){CANVAS_SMALL, PLOT_GREY, .room = TICK_ROOM});
+                    (CanvasFont){CANVAS_SMALL, PLOT_GREY, .room = LONGEST_LANE_NOTE});
         series_draw(canvas, lane, period, (size_t)(box.right - box.left), low, low + 0.75);
     }
 }
@@ -209,7 +210,7 @@ static PlotBox frame_of(const PlotTimeline *timeline)
         }
     }
     return (PlotBox){.left = ceil(CANVAS_MARGIN + fmin(labels, LONGEST_LANE_LABEL)),
-                     .right = floor(PLOT_WIDTH - CANVAS_MARGIN - fmin(notes, TICK_ROOM))};
+                     .right = floor(PLOT_WIDTH - CANVAS_MARGIN - fmin(notes, LONGEST_LANE_NOTE))};
 }
 
 /* Shares out the height of a slide, which the figure passes only when it has many panels. */

@@ -114,14 +114,18 @@ static void control_characters_and_broken_bytes_are_replaced(void **state)
         "a\uFFFDb\uFFFD[1mc\uFFFDx\uFFFDy\uFFFD\uFFFD");
 }
 
-static void long_text_is_cut_with_an_ellipsis(void **state)
+static void long_text_loses_its_middle(void **state)
 {
     Context *ctx = *state;
     require_program(ctx, "gnuplot");
     char *text = memset(ARENA_ARRAY(&ctx->arena, char, 100001), 'x', 100000);
+    text[0] = 'A';
+    text[99999] = 'Z';
     for (size_t i = 0; i < LENGTH(MAKERS); i++) {
         PlotPicture picture = render(ctx, MAKERS[i](text), PLOT_SVG);
-        assert_contains(picture.bytes, "x…<");
+        assert_contains(picture.bytes, ">Ax");
+        assert_contains(picture.bytes, "x…x");
+        assert_contains(picture.bytes, "xZ<");
         assert_true(picture.size < 100000);
     }
 }
@@ -172,7 +176,7 @@ int main(void)
         TEST(every_figure_comes_in_every_format),
         TEST(any_text_stays_text),
         TEST(control_characters_and_broken_bytes_are_replaced),
-        TEST(long_text_is_cut_with_an_ellipsis),
+        TEST(long_text_loses_its_middle),
         TEST(an_svg_has_ids_of_its_own_and_no_tooltips),
         TEST(the_script_draws_the_figure_by_itself),
         TEST(a_missing_gnuplot_is_told_from_one_that_fails),

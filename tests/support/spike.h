@@ -1,6 +1,7 @@
 /* A steady service with one spike in its load, to make charts and reports of. */
 #pragma once
 
+#include "sim/scenario/scenario.h"
 #include "tests/support/program.h"
 
 /* 2026-03-02 00:00 UTC. */
@@ -12,3 +13,6 @@ enum { SPIKE_START = 1772409600 };
  * which at a capacity of 100 takes four pods, but 900 for `length` seconds from the whole hour
  * `at`. */
 void spike_write(Context *ctx, int days, int at, int length);
+
+/* Builds the scenario with that text, beside those files. Fails the test when it cannot. */
+const Scenario *spike_scenario(Context *ctx, const char *text);

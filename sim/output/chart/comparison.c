@@ -59,12 +59,16 @@ Chart chart_overlay(const char *title, const ChartRun *runs, size_t count, Chart
         const Track *tracks = workload_of(&runs[i])->tracks;
         if (tracks[TRACK_NEEDED].count == 0)
             continue;
-        draft_lane(&draft, &tracks[TRACK_SHORT], runs[i].label, OVERLAID[i].ink);
+        Seconds lacking = draft_summary(&draft, &tracks[TRACK_SHORT]).seconds_above_zero;
+        draft_add(
+            &draft, &tracks[TRACK_SHORT],
+            (PlotSeries){runs[i].label, PLOT_LANE, OVERLAID[i].ink,
+                         .note = lacking ? format_time_span(arena, (double)lacking) : "never"});
         draft_readout(&draft, arena_printf(arena, "%s is short by", runs[i].label),
                       &tracks[TRACK_SHORT], spell_shortfall);
         LIST_ADD(arena, draft.foci, &tracks[TRACK_SHORT]);
     }
-    draft_panel(&draft, (PlotPanel){"Overloaded (share of the time)"});
+    draft_panel(&draft, (PlotPanel){"Time overloaded"});
 
     LIST_ADD(arena, draft.foci, &workload_of(runs)->tracks[TRACK_LOAD]);
     marks_add(&draft, runs[0].history, runs[0].workload);

@@ -1,6 +1,5 @@
 #include "sim/output/chart/draft.h"
 
-#include "sim/base/format.h"
 #include "sim/base/text.h"
 
 enum { PIXELS_PER_SLICE = 2, MOST_MARKS_IN_HOVER = 4 };
@@ -86,17 +85,6 @@ TrackSummary draft_summary(const Draft *draft, const Track *track)
     Seconds from = draft->window.from;
     return track_summary(track, warmup < draft->window.until ? GREATER(from, warmup) : from,
                          draft->window.until);
-}
-
-void draft_lane(Draft *draft, const Track *track, const char *label, PlotInk ink)
-{
-    TrackSummary summary = draft_summary(draft, track);
-    double percent = 100.0 * (double)summary.seconds_above_zero / (double)summary.seconds;
-    const char *note =
-        percent > 0 && percent < 0.1
-            ? "<0.1%"
-            : arena_printf(&draft->arena, "%.*f%%", percent > 0 && percent < 9.95, percent);
-    draft_add(draft, track, (PlotSeries){label, PLOT_LANE, ink, .note = note});
 }
 
 void draft_panel(Draft *draft, PlotPanel panel)

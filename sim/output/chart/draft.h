@@ -42,9 +42,6 @@ PlotSteps draft_steps(Draft *draft, const Track *track);
 /* Adds a series with the track as its steps. */
 void draft_add(Draft *draft, const Track *track, PlotSeries series);
 
-/* Adds a lane, noting the share of the time for which the track is above zero. */
-void draft_lane(Draft *draft, const Track *track, const char *label, PlotInk ink);
-
 /* Makes a panel of the series added since the last. Without any it does nothing. */
 void draft_panel(Draft *draft, PlotPanel panel);
 

@@ -66,7 +66,7 @@ void panel_demand(Draft *draft, const WorkloadHistory *workload, bool with_capac
     const Track *load = &workload->tracks[TRACK_LOAD];
     if (with_capacity)
         shade_overload(draft, workload, "overloaded");
-    draft_add(draft, load, (PlotSeries){"demand", PLOT_AREA, PLOT_GREY});
+    draft_add(draft, load, (PlotSeries){with_capacity ? "demand" : NULL, PLOT_AREA, PLOT_GREY});
     draft_readout(draft, "demand", load, format_number);
     if (with_capacity) {
         const Track *capacity = draft_sum(draft, NULL, spec->capacity * spec->overload_at,
@@ -200,13 +200,24 @@ static double equals(double value, double wanted)
     return value == wanted;
 }
 
+static const char *share_of_time(Draft *draft, const Track *track)
+{
+    TrackSummary summary = draft_summary(draft, track);
+    double percent = 100.0 * (double)summary.seconds_above_zero / (double)summary.seconds;
+    return percent < 0.1 ? "<0.1%" : arena_printf(&draft->arena, "%.*f%%", percent < 9.95, percent);
+}
+
 void panel_holds(Draft *draft, const WorkloadHistory *workload)
 {
     const Track *holds = &workload->tracks[TRACK_HOLD];
-    for (Hold hold = HOLD_NONE + 1; hold < HOLD_COUNT; hold++)
-        if (track_seconds_at(holds, hold, draft->window.from, draft->window.until) > 0)
-            draft_lane(draft, draft_map(draft, holds, equals, hold), HOLD_NAMES[hold],
-                       HOLDS[hold].ink);
+    for (Hold hold = HOLD_NONE + 1; hold < HOLD_COUNT; hold++) {
+        if (track_seconds_at(holds, hold, draft->window.from, draft->window.until) == 0)
+            continue;
+        const Track *held = draft_map(draft, holds, equals, hold);
+        draft_add(draft, held,
+                  (PlotSeries){HOLD_NAMES[hold], PLOT_LANE, HOLDS[hold].ink,
+                               .note = share_of_time(draft, held)});
+    }
     draft_panel(draft, (PlotPanel){"What held the count (share of the time)"});
     if (workload->metrics.count > 0)
         draft_readout(draft, "reason", holds, spell_hold);

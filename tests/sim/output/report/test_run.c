@@ -1,3 +1,4 @@
+#include "sim/output/report/run.h"
 #include "tests/support/spike.h"
 
 #include <math.h>
@@ -17,15 +18,15 @@ static void write_noisy_month(void)
 }
 
 /* `count` workloads named w1, w2... of which only the last is ever overloaded. */
-static void write_fleet(Context *ctx, int count)
+static const Scenario *write_fleet(Context *ctx, int count)
 {
     spike_write(ctx, 1, 12 * HOUR, 600);
-    const char *text = "version: 1\ntrace: load.csv\nworkloads:\n";
+    const char *text = "workloads:\n";
     for (int i = 1; i <= count; i++)
         text = arena_printf(&ctx->arena,
                             "%s  - {name: w%d, manifests: [web.yaml], load: rps, capacity: %d}\n",
                             text, i, i == count ? 100 : 1000);
-    write_file("scenario.yaml", text);
+    return spike_scenario(ctx, text);
 }
 
 static void the_report_opens_with_the_conclusion_and_ends_with_the_command(void **state)
@@ -110,6 +111,22 @@ static void of_many_workloads_those_in_trouble_are_charted(void **state)
     assert_int_equal(paths_matching(ctx, "out/timeline-*.svg").count, 4);
 }
 
+static void tracks_that_were_not_kept_are_recorded_again(void **state)
+{
+    Context *ctx = *state;
+    require_program(ctx, "gnuplot");
+    RunResult result;
+    History *history = history_record(ctx, write_fleet(ctx, 2), &(size_t){0}, 1, &result);
+    assert_false(history->workloads[1].has_tracks);
+
+    Folder *folder = folder_open(ctx, "out", &(Words){0});
+    ChartOptions options = {.formats[PLOT_SVG] = true, .window = {0, NEVER}};
+    assert_true(report_run(ctx, folder, history, &result, &options, "hpasim"));
+    assert_true(folder_commit(folder, NULL));
+    assert_contains(read_file(ctx, "out/timeline-w2.svg"), "w2 is short of pods for 10m");
+    history_free(history);
+}
+
 static void a_noisy_month_makes_a_small_report_that_repeats(void **state)
 {
     Context *ctx = *state;
@@ -130,6 +147,7 @@ int main(void)
         TEST(options_choose_the_formats_and_the_period),
         TEST(wrong_options_are_refused_before_anything_is_written),
         TEST(of_many_workloads_those_in_trouble_are_charted),
+        TEST(tracks_that_were_not_kept_are_recorded_again),
         TEST(a_noisy_month_makes_a_small_report_that_repeats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
