@@ -151,7 +151,9 @@ bool provider_says(const Provider *provider, const char *key, const char *value)
 
 const char *provider_metric_name(const Provider *provider)
 {
-    return provider_is(provider, PROVIDER_CPU) ? "cpu" : provider->name;
+    bool was_renamed =
+        provider->type && provider->type->successor && !provider_is(provider, PROVIDER_WORKERS);
+    return was_renamed ? provider->type->successor : provider->name;
 }
 
 bool paasta_is_bespoke(const PaastaConfig *config)

@@ -66,7 +66,7 @@ static inline bool provider_is(const Provider *provider, ProviderKind kind)
     return provider->type && provider->type->kind == kind;
 }
 
-/* The key of its metric under a scenario's `metrics:`. mesos_cpu goes by `cpu`. */
+/* The key of its metric under a scenario's `metrics:`. A renamed one goes by its new name. */
 const char *provider_metric_name(const Provider *provider);
 
 /* Whether the owner's own program sets the count. */

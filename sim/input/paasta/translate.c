@@ -33,6 +33,16 @@ static bool read_constant(Arena *arena, const char *query, Milli *value)
     return quantity_parse(number, value) && *value >= 0;
 }
 
+/* Its old name, or else the one that it has in the HPA. */
+static const char *alias_of(Arena *arena, const PaastaConfig *config, const Provider *provider)
+{
+    if (provider_is(provider, PROVIDER_CPU))
+        return "mesos_cpu";
+    if (provider_is(provider, PROVIDER_QUERY) && config->era >= ERA_2024)
+        return "arbitrary_promql";
+    return paasta_hpa_metric_name(arena, config, provider);
+}
+
 static MetricNeed need_of(Arena *arena, const PaastaConfig *config, const Provider *provider)
 {
     static const NeedKind KINDS[] = {
@@ -43,9 +53,7 @@ static MetricNeed need_of(Arena *arena, const PaastaConfig *config, const Provid
     MetricNeed need = {
         .kind = KINDS[provider->type->kind],
         .origin = provider->origin,
-        .alias = provider_is(provider, PROVIDER_CPU)
-                     ? "mesos_cpu"
-                     : paasta_hpa_metric_name(arena, config, provider),
+        .alias = alias_of(arena, config, provider),
         .query = provider_is(provider, PROVIDER_QUERY) ? provider->query : NULL,
         .model = {.name = provider_metric_name(provider),
                   .kind = provider_is(provider, PROVIDER_QUERY) ? METER_TOTAL : METER_PER_POD,
