@@ -4,6 +4,8 @@
 #include "sim/input/paasta/dialect.h"
 #include "tests/support/documents.h"
 
+#include <string.h>
+
 Sources shop_sources(Context *ctx, const char *text)
 {
     Documents documents = {0};
@@ -57,4 +59,14 @@ double recorded_or(const Table *table, size_t row, const char *column, double ot
 Count recorded_count(const Table *table, size_t row, const char *column)
 {
     return (Count)recorded_or(table, row, column, NO_COUNT);
+}
+
+const char *recorded_file(Context *ctx, const Table *table, size_t row)
+{
+    char *text = arena_printf(&ctx->arena, "%s", table_cell(table, row, "file"));
+    for (char *escape; (escape = strstr(text, "\\n"));) {
+        escape[0] = ' ';
+        escape[1] = '\n';
+    }
+    return text;
 }

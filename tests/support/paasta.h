@@ -22,3 +22,6 @@ Words recorded_folders(Context *ctx, const char *pattern);
 Table recorded_table(Context *ctx, const char *name);
 double recorded_or(const Table *table, size_t row, const char *column, double otherwise);
 Count recorded_count(const Table *table, size_t row, const char *column);
+
+/* The file of a row of validate.csv, with its line breaks. */
+const char *recorded_file(Context *ctx, const Table *table, size_t row);

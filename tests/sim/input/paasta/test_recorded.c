@@ -50,11 +50,7 @@ static void gives_every_recorded_verdict(void **state)
     Table table = recorded_table(*state, "validate.csv");
     for (size_t row = 0; row < table.rows; row++) {
         Context ctx = {0};
-        const char *cell = table_cell(&table, row, "file");
-        char *text = arena_text(&ctx.arena, cell, strlen(cell));
-        for (char *escape; (escape = strstr(text, "\\n"));)
-            memcpy(escape, " \n", 2); /* NOLINT(bugprone-not-null-terminated-result): mid-text */
-
+        const char *text = recorded_file(&ctx, &table, row);
         Sources sources = shop_sources(&ctx, text);
         const Node *settings = era_settings(&ctx, table_cell(&table, row, "era"));
         for (size_t i = 0; i < sources.count; i++)
