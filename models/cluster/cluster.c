@@ -6,7 +6,8 @@ static void open_pool(Cluster *cluster, size_t index)
 {
     const PoolSpec *spec = &cluster->spec->pools[index];
     NodePool *pool = &cluster->pools[index];
-    *pool = (NodePool){.spec = spec, .bounds = spec->bounds, .rooms_stale = true};
+    *pool = (NodePool){
+        .spec = spec, .bounds = spec->bounds, .rooms.stale = true, .scratch.stale = true};
     pool_order_nodes(cluster, index, spec->nodes);
     for (size_t slot = 0; slot < pool->nodes.count; slot++)
         cluster_node(cluster, pool->nodes.items[slot])->joins_at = 0;
@@ -36,7 +37,7 @@ Cluster *cluster_new(const ClusterSpec *spec)
         .budgets = alloc_zeroed(spec->budget_count, sizeof(BudgetState)),
         .next_deletion_step = NEVER,
         .next_departure = NEVER,
-        .extra_loop_at = NEVER,
+        .scanned_at = LONG_AGO,
         .lowest_priority = INT32_MAX,
         .highest_priority = INT32_MIN,
         .changed = true,
@@ -92,6 +93,8 @@ void cluster_free(Cluster *cluster)
         cluster->ranks.items,
         cluster->pod_changes.items,
         cluster->node_changes.items,
+        cluster->settled.items,
+        cluster->soft_tainted.items,
     };
     for (size_t i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);
@@ -110,6 +113,6 @@ void cluster_advance(Cluster *cluster, Seconds now)
 Seconds cluster_next_due(const Cluster *cluster)
 {
     Seconds nodes = LESSER(cluster->next_join, cluster->next_deletion_step);
-    Seconds others = LESSER(cluster->next_departure, cluster->extra_loop_at);
+    Seconds loop = autoscaler_due(cluster), others = LESSER(cluster->next_departure, loop);
     return GREATER(LESSER(nodes, others), cluster->now + 1);
 }

@@ -17,7 +17,7 @@ void cluster_free(Cluster *cluster);
 /* Moves the clock on: nodes join, and deleted pods give up their room. */
 void cluster_advance(Cluster *cluster, Seconds now);
 
-/* When something is next due, regular scans aside; or NEVER. */
+/* When something is next due, or NEVER. Loops that could change nothing are passed over. */
 Seconds cluster_next_due(const Cluster *cluster);
 
 /* Opens an empty ReplicaSet of a kind of pod. Groups are numbered from 0 in this order. */
@@ -38,16 +38,9 @@ void cluster_schedule(Cluster *cluster);
 /* The same for the pods that were running before the start, which are Ready at once. */
 void cluster_schedule_running(Cluster *cluster);
 
-/* One loop of the autoscaler. It costs next to nothing when it would repeat the last. */
+/* One loop of the autoscaler, if one is due. It costs next to nothing when it would only repeat
+ * the last. */
 void cluster_scan(Cluster *cluster);
-
-/* The earliest moment at which a loop could differ from the last, if nothing else changes. */
-static inline Seconds cluster_quiet_until(const Cluster *cluster)
-{
-    if (!cluster->autoscaling)
-        return NEVER;
-    return cluster->changed ? cluster->now : cluster->quiet_until;
-}
 
 /* Takes each node in deletion as far as it is due: a last check, evictions, removal. */
 void cluster_step_deletions(Cluster *cluster);

@@ -4,30 +4,43 @@
 
 enum { EVICTION_RETRY = 10, DEPARTURE_POLL = 5 };
 
-static Count count_ready(Cluster *cluster, const PodGroup *group)
+/* Lowers `*until` to when the next pod becomes Ready. */
+static Count count_ready(const PodGroup *group, Seconds now, Seconds *until)
 {
     size_t ready = group->bound;
-    while (ready > 0 && cluster_awaits(cluster, group->pods.items[ready - 1].bound_at +
-                                                    group->spec->ready_after))
-        ready--;
+    for (; ready > 0; ready--) {
+        Seconds ready_at = group->pods.items[ready - 1].bound_at + group->spec->ready_after;
+        if (ready_at <= now)
+            break;
+        *until = LESSER(*until, ready_at);
+    }
     return (Count)ready;
 }
 
-Count budget_surplus(Cluster *cluster, size_t budget)
+static void count_surplus(const Cluster *cluster, const BudgetSpec *spec, BudgetState *budget)
 {
-    const Indexes *kinds = &cluster->budgets[budget].kinds;
     Count ready = 0, replicas = 0;
-    for (size_t i = 0; i < kinds->count; i++) {
-        const KindState *kind = &cluster->kinds[kinds->items[i]];
+    budget->valid_until = NEVER;
+    for (size_t i = 0; i < budget->kinds.count; i++) {
+        const KindState *kind = &cluster->kinds[budget->kinds.items[i]];
         Count sum = 0;
         for (size_t at = 0; at < kind->groups.count; at++) {
             const PodGroup *group = cluster_group(cluster, kind->groups.items[at]);
-            ready += count_ready(cluster, group);
+            ready += count_ready(group, cluster->now, &budget->valid_until);
             sum += group->replicas;
         }
         replicas += kind->replicas == NO_COUNT ? sum : kind->replicas;
     }
-    return ready - budget_wanted(&cluster->spec->budgets[budget], replicas);
+    budget->surplus = ready - budget_wanted(spec, replicas);
+}
+
+Count budget_surplus(Cluster *cluster, size_t budget)
+{
+    BudgetState *state = &cluster->budgets[budget];
+    if (cluster->now >= state->valid_until)
+        count_surplus(cluster, &cluster->spec->budgets[budget], state);
+    cluster_awaits(cluster, state->valid_until);
+    return state->surplus;
 }
 
 static bool system_pod_blocks(Cluster *cluster, const PodGroup *group, NodeId id)

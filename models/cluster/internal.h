@@ -46,9 +46,9 @@ static inline void node_set_reason(Cluster *cluster, ClusterNode *node, StayReas
     node->verdict.reason = reason;
 }
 
-/* Brings the scheduler's index up to date with a node, or with a whole pool. */
+/* Brings both of a pool's indexes up to date with a node; or one of them with the whole pool. */
 void node_reindex(Cluster *cluster, const ClusterNode *node);
-void pool_reindex(Cluster *cluster, NodePool *pool);
+void pool_reindex(Cluster *cluster, const NodePool *pool, RoomIndex *index);
 
 /* Notes a change of a pool's target, which is already made. */
 void pool_note(Cluster *cluster, size_t pool, Count from, NodeChange change);
@@ -107,6 +107,8 @@ NodeId preempt_for(Cluster *cluster, size_t group);
 
 Loop *loop_new(const ClusterSpec *spec);
 void loop_free(Loop *loop);
+
+Seconds autoscaler_due(const Cluster *cluster);
 
 /* Starts or stops the autoscaler if the pools call for it. */
 void autoscaler_follow_pools(Cluster *cluster);

@@ -36,6 +36,7 @@ void loop_free(Loop *loop)
 static void forget(Cluster *cluster)
 {
     cluster->last_scale_up = cluster->last_deletion = cluster->last_failure = cluster->now - HOUR;
+    cluster->extra_loop_at = NEVER;
     cluster->unneeded_count = 0;
     for (size_t i = 0; i < cluster->groups.count; i++)
         cluster_group(cluster, i)->unhelped = 0;
@@ -105,10 +106,32 @@ static void run_loop(Cluster *cluster)
         raise_to_minimums(cluster);
 }
 
+/* The first loop from `moment` on that could differ from the last. */
+static Seconds next_useful_loop(const Cluster *cluster, Seconds moment)
+{
+    if (!cluster->changed)
+        moment = GREATER(moment, cluster->quiet_until);
+    return next_tick(cluster->loop_phase, cluster->spec->flags.scan_interval, moment);
+}
+
+Seconds autoscaler_due(const Cluster *cluster)
+{
+    if (!cluster->autoscaling)
+        return NEVER;
+    Seconds regular = next_useful_loop(cluster, cluster->now + 1);
+    return LESSER(regular, cluster->extra_loop_at);
+}
+
 void cluster_scan(Cluster *cluster)
 {
-    cluster->extra_loop_at = NEVER;
-    if (cluster->now < cluster_quiet_until(cluster))
+    if (!cluster->autoscaling || cluster->scanned_at == cluster->now)
+        return;
+    if (cluster->extra_loop_at <= cluster->now) {
+        cluster->loop_phase = cluster->now;
+        cluster->extra_loop_at = NEVER;
+    }
+    cluster->scanned_at = cluster->now;
+    if (next_useful_loop(cluster, cluster->now) > cluster->now)
         return;
     cluster->changed = false;
     cluster->quiet_until = NEVER;

@@ -66,8 +66,11 @@ struct Loop {
 
 /* The scratch cluster, in scratch.c. */
 
-/* Must come before any placement, and again once nodes were ordered. The guests so far stay. */
-void scratch_build(Cluster *cluster, bool with_upcoming);
+/* Must come before any placement, and again once nodes were ordered. */
+void scratch_prepare(Cluster *cluster);
+
+/* Lets pods be placed on the nodes on order, or no longer. */
+void scratch_show_upcoming(Cluster *cluster, bool shown);
 
 /* Puts up to `count` pods on the oldest nodes that fit them. Returns how many found no place. */
 Count scratch_place(Cluster *cluster, size_t group, Count count);
@@ -76,7 +79,7 @@ Count scratch_place(Cluster *cluster, size_t group, Count count);
 void scratch_survey(Cluster *cluster, size_t group);
 
 void scratch_close(Cluster *cluster, const ClusterNode *node);
-void scratch_reopen(Cluster *cluster, const ClusterNode *node);
+void scratch_open(Cluster *cluster, const ClusterNode *node);
 
 /* Takes back every placement since there were `count` guests. */
 void scratch_undo(Cluster *cluster, size_t count);

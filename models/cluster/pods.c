@@ -15,6 +15,14 @@ static void note(Cluster *cluster, PodChangeKind kind, size_t group, const Clust
         VECTOR_ADD(cluster->pod_changes, (PodChange){kind, group, 1, pod->created, pod->bound_at});
 }
 
+/* Says that the kind's pods or replicas have changed. */
+static void touch(Cluster *cluster, const PodKind *kind)
+{
+    cluster->changed = true;
+    if (kind->budget != NO_BUDGET)
+        cluster->budgets[kind->budget].valid_until = 0;
+}
+
 /* The position of the group's entry on the node, which is made if there is none. */
 static size_t resident_of(ClusterNode *node, size_t group)
 {
@@ -50,6 +58,7 @@ void pod_bind(Cluster *cluster, size_t group, NodeId id, Seconds bound_at)
     pod->node = id;
     pod->bound_at = bound_at;
     cluster->pending--;
+    touch(cluster, owner->spec);
     occupy(cluster, cluster_node(cluster, id), group, 1);
     note(cluster, PODS_BOUND, group, pod);
 }
@@ -68,6 +77,7 @@ void pod_release(Cluster *cluster, size_t group, size_t position, PodChangeKind 
     const ClusterPod *pod = &owner->pods.items[position];
     ClusterNode *node = cluster_node(cluster, pod->node);
     note(cluster, why, group, pod);
+    touch(cluster, owner->spec);
     Seconds grace = grace_period(cluster, owner->spec, why);
     if (grace == 0) {
         occupy(cluster, node, group, -1);
@@ -77,7 +87,6 @@ void pod_release(Cluster *cluster, size_t group, size_t position, PodChangeKind 
     node->residents.items[at].leaving++;
     VECTOR_ADD(cluster->departures, (Departure){cluster->now + grace, pod->node, group});
     cluster->next_departure = LESSER(cluster->next_departure, cluster->now + grace);
-    cluster->changed = true;
 }
 
 void pod_displace(Cluster *cluster, size_t group, size_t position, PodChangeKind why)
@@ -197,14 +206,15 @@ void cluster_scale(Cluster *cluster, size_t group, Count replicas)
     if (owner->replicas == replicas)
         return;
     owner->replicas = replicas;
-    cluster->changed = true;
+    touch(cluster, owner->spec);
     delete_pods(cluster, group);
     create_pods(cluster, group);
 }
 
 void cluster_declare_replicas(Cluster *cluster, size_t kind, Count replicas)
 {
-    cluster->changed |= cluster->kinds[kind].replicas != replicas;
+    if (cluster->kinds[kind].replicas != replicas)
+        touch(cluster, &cluster->spec->kinds[kind]);
     cluster->kinds[kind].replicas = replicas;
 }
 

@@ -4,37 +4,47 @@
 #include <math.h>
 #include <string.h>
 
-static Room node_room(const NodePool *pool, const ClusterNode *node)
+/* The scheduler counts every pod, and the autoscaler only those that it can see. */
+static Room node_room(const NodePool *pool, const ClusterNode *node, bool for_scheduler)
 {
     Room room = ROOM_CLOSED;
     if (node->phase != NODE_READY)
         return room;
-    room.free = resources_less(pool_room(pool->spec), &node->used);
+    room.free = resources_less(pool_room(pool->spec), for_scheduler ? &node->used : &node->visible);
+    if (!for_scheduler)
+        return room;
     double spare = resources_share(&room.free, &pool->spec->allocatable, RESOURCE_CPU) +
                    resources_share(&room.free, &pool->spec->allocatable, RESOURCE_MEMORY);
     room.spare[node->soft_tainted] = (int32_t)(spare * SPARE_SCALE) + 1;
     return room;
 }
 
+static void index_node(RoomIndex *index, const NodePool *pool, const ClusterNode *node)
+{
+    if (index->stale)
+        return;
+    Room room = node_room(pool, node, index == &pool->rooms);
+    room_set(index, node->slot, &room);
+}
+
 void node_reindex(Cluster *cluster, const ClusterNode *node)
 {
     NodePool *pool = &cluster->pools[node->pool];
     cluster->changed = true;
-    if (pool->rooms_stale)
-        return;
-    Room room = node_room(pool, node);
-    room_set(&pool->rooms, node->slot, &room);
+    cluster->settled.items[node_id(cluster, node)] = false;
+    index_node(&pool->rooms, pool, node);
+    index_node(&pool->scratch, pool, node);
 }
 
-void pool_reindex(Cluster *cluster, NodePool *pool)
+void pool_reindex(Cluster *cluster, const NodePool *pool, RoomIndex *index)
 {
-    if (!pool->rooms_stale)
+    if (!index->stale)
         return;
-    Room *rooms = room_index_begin(&pool->rooms, pool->nodes.count);
+    Room *rooms = room_index_begin(index, pool->nodes.count);
     for (size_t slot = 0; slot < pool->nodes.count; slot++)
-        rooms[slot] = node_room(pool, cluster_node(cluster, pool->nodes.items[slot]));
-    room_index_finish(&pool->rooms);
-    pool->rooms_stale = false;
+        rooms[slot] =
+            node_room(pool, cluster_node(cluster, pool->nodes.items[slot]), index == &pool->rooms);
+    room_index_finish(index);
 }
 
 void pool_note(Cluster *cluster, size_t pool, Count from, NodeChange change)
@@ -51,6 +61,7 @@ static NodeId take_vacant_node(Cluster *cluster)
         return cluster->vacant.items[--cluster->vacant.count];
     VECTOR_ADD(cluster->nodes, (ClusterNode){.phase = NODE_GONE});
     VECTOR_ADD(cluster->tally, 0);
+    VECTOR_ADD(cluster->settled, false);
     return (NodeId)cluster->nodes.count - 1;
 }
 
@@ -86,7 +97,8 @@ void pool_order_nodes(Cluster *cluster, size_t pool, Count count)
         VECTOR_ADD(cluster->by_age, id);
         cluster->staying[STAY_ON_ORDER]++;
     }
-    owner->rooms_stale = true;
+    owner->rooms.stale |= owner->nodes.count > owner->rooms.leaves;
+    owner->scratch.stale |= owner->nodes.count > owner->scratch.leaves;
     owner->resized_at = cluster->now;
 }
 
@@ -167,6 +179,10 @@ void node_untaint(Cluster *cluster, NodeId id)
 
 void node_set_soft_taint(Cluster *cluster, ClusterNode *node, bool tainted)
 {
+    if (tainted && !node->soft_tainted)
+        VECTOR_ADD(cluster->soft_tainted, node_id(cluster, node));
+    if (!tainted && node->soft_tainted)
+        strike(&cluster->soft_tainted, node_id(cluster, node));
     node->soft_tainted = tainted;
     node_reindex(cluster, node);
 }
@@ -175,7 +191,8 @@ void node_remove(Cluster *cluster, NodeId id)
 {
     ClusterNode *node = cluster_node(cluster, id);
     NodePool *pool = &cluster->pools[node->pool];
-    pool->rooms_stale = true;
+    pool->rooms.stale = pool->scratch.stale = true;
+    node_set_soft_taint(cluster, node, false);
     if (node->phase > NODE_READY)
         node_untaint(cluster, id);
     if (node->phase == NODE_READY) {

@@ -14,6 +14,7 @@ static Room roomier(const Room *left, const Room *right)
 
 Room *room_index_begin(RoomIndex *index, size_t slots)
 {
+    index->stale = false;
     index->leaves = 1;
     while (index->leaves < slots)
         index->leaves *= 2;

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     VECTOR(Room) branches;
     size_t leaves;
+    bool stale; /* its owner's note that nodes came or went, and it must be built again */
 } RoomIndex;
 
 /* Begins an index of so many slots and returns them. Fill each, then call room_index_finish. */

@@ -102,12 +102,14 @@ void soft_taints_update(Cluster *cluster)
 {
     const Loop *loop = cluster->loop;
     Count left = cluster->spec->flags.max_soft_taints;
-    for (size_t i = 0; i < cluster->by_age.count && left > 0; i++) {
-        ClusterNode *node = cluster_node(cluster, cluster->by_age.items[i]);
-        if (node->soft_tainted && node->verdict.unneeded_since == NEVER) {
-            node_set_soft_taint(cluster, node, false);
-            left--;
+    for (size_t i = 0; i < cluster->soft_tainted.count && left > 0;) {
+        ClusterNode *node = cluster_node(cluster, cluster->soft_tainted.items[i]);
+        if (node->verdict.unneeded_since != NEVER) {
+            i++;
+            continue;
         }
+        node_set_soft_taint(cluster, node, false);
+        left--;
     }
     for (size_t i = 0; i < loop->unneeded.count && left > 0; i++) {
         ClusterNode *node = cluster_node(cluster, loop->unneeded.items[i].node);

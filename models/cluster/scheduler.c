@@ -8,6 +8,9 @@ Scheduler *scheduler_new(const ClusterSpec *spec)
     Scheduler *scheduler = alloc_zeroed(1, sizeof *scheduler);
     scheduler->zone_pods = alloc_zeroed(spec->pool_count + 1, sizeof(Count));
     scheduler->zone_seen = alloc_zeroed(spec->pool_count + 1, sizeof(bool));
+    for (size_t i = 0; i < spec->kind_count; i++)
+        scheduler->has_stand_ins |=
+            !resources_fit(&spec->kinds[i].scored, &spec->kinds[i].requests);
     return scheduler;
 }
 
@@ -53,7 +56,7 @@ static void refuse(Cluster *cluster, PodGroup *group)
     group->refused_at = cluster->openings;
     bool is_new = group->pods.items[group->pods.count - 1].created == cluster->now;
     if (is_new && cluster->autoscaling && cluster->spec->flags.frequent_loops)
-        cluster->extra_loop_at = LESSER(cluster->extra_loop_at, cluster->now + 1);
+        cluster->extra_loop_at = cluster->now;
 }
 
 /* Binds pods of the group at this place in the queue until it is another's turn. False when the
@@ -89,7 +92,7 @@ static void serve_queue(Cluster *cluster, Seconds bound_at)
     if (cluster->queue.count > 1)
         qsort_r(queue, cluster->queue.count, sizeof *queue, compare_turns, cluster);
     for (size_t pool = 0; pool < cluster->spec->pool_count; pool++)
-        pool_reindex(cluster, &cluster->pools[pool]);
+        pool_reindex(cluster, &cluster->pools[pool], &cluster->pools[pool].rooms);
 
     for (size_t front = 0; front < cluster->queue.count;) {
         if (!serve(cluster, front, bound_at)) {

@@ -29,24 +29,30 @@ static int32_t whole_percent(int64_t part, int64_t whole)
     return (int32_t)((double)(GREATER(0, LESSER(part, whole)) * TOP_SCORE) / (double)whole);
 }
 
-static int32_t allocation_score(const PoolSpec *pool, const ClusterNode *node, const PodKind *kind,
-                                bool packs)
+/* The scores go by the index, and look at the node itself only for the stand-ins of its pods. */
+static int32_t allocation_score(const Cluster *cluster, const NodePool *pool, size_t slot,
+                                const PodKind *kind, bool packs)
 {
+    const ClusterNode *node = cluster_node(cluster, pool->nodes.items[slot]);
     int32_t sum = 0;
     for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++) {
-        int64_t whole = pool->allocatable.of[i];
-        int64_t taken = pool->daemons.of[i] + node->scored.of[i] + kind->scored.of[i];
-        sum += whole_percent(packs ? taken : whole - taken, whole);
+        int64_t whole = pool->spec->allocatable.of[i];
+        int64_t left = room_at(&pool->rooms, slot)->free.of[i] - kind->scored.of[i];
+        if (cluster->scheduler->has_stand_ins)
+            left -= node->scored.of[i] - node->used.of[i];
+        sum += whole_percent(packs ? whole - left : left, whole);
     }
     return sum / 2;
 }
 
-static int32_t balance_score(const PoolSpec *pool, const ClusterNode *node, const PodKind *kind)
+static int32_t balance_score(const NodePool *pool, size_t slot, const PodKind *kind)
 {
     double shares[2];
-    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++)
-        shares[i] = (double)(pool->daemons.of[i] + node->used.of[i] + kind->requests.of[i]) /
-                    (double)pool->allocatable.of[i];
+    for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++) {
+        int64_t whole = pool->spec->allocatable.of[i];
+        int64_t left = room_at(&pool->rooms, slot)->free.of[i] - kind->requests.of[i];
+        shares[i] = (double)(whole - left) / (double)whole;
+    }
     return (int32_t)((1 - fabs((shares[RESOURCE_CPU] - shares[RESOURCE_MEMORY]) / 2)) * TOP_SCORE);
 }
 
@@ -127,7 +133,7 @@ static void search_branch(Search *search, size_t branch, size_t first, size_t wi
     }
     NodeId id = pool->nodes.items[first];
     const ClusterNode *node = cluster_node(search->cluster, id);
-    int32_t score = allocation_score(pool->spec, node, search->kind, false) -
+    int32_t score = allocation_score(search->cluster, pool, first, search->kind, false) -
                     taint_penalty(search, node->soft_tainted);
     if (beats_best(search, score, id) && !bar_if_repelled(search->cluster, id, search->kind)) {
         search->best = id;
@@ -169,14 +175,14 @@ static void sample_pool(Cluster *cluster, size_t index, const PodKind *kind, int
     for (int lap = 0; lap < 2; lap++, slot = 0, end = start) {
         for (; (slot = room_find(&pool->rooms, &kind->requests, slot)) < end; slot++) {
             NodeId id = pool->nodes.items[slot];
-            const ClusterNode *node = cluster_node(cluster, id);
             if (bar_if_repelled(cluster, id, kind))
                 continue;
-            int32_t score = allocation_score(pool->spec, node, kind, profile.packs) +
-                            (profile.full_profile ? balance_score(pool->spec, node, kind) : 0);
-            VECTOR_ADD(cluster->scheduler->candidates,
-                       (Candidate){id, score, soft_taints(kind, index, node->soft_tainted),
-                                   .zone = pool->spec->zone});
+            int32_t score = allocation_score(cluster, pool, slot, kind, profile.packs) +
+                            (profile.full_profile ? balance_score(pool, slot, kind) : 0);
+            bool marked = room_at(&pool->rooms, slot)->spare[1] >= 0;
+            VECTOR_ADD(
+                cluster->scheduler->candidates,
+                (Candidate){id, score, soft_taints(kind, index, marked), .zone = pool->spec->zone});
             if (--wanted == 0) {
                 pool->sample_from = slot + 1;
                 return;

@@ -14,8 +14,9 @@ typedef struct {
 
 /* What the scheduler knows during one group's turn. */
 struct Scheduler {
-    bool tallied;     /* Cluster.tally and `zone_pods` count the group's pods */
-    Count *zone_pods; /* by PoolSpec.zone */
+    bool has_stand_ins; /* some kind is scored by other requests than it makes */
+    bool tallied;       /* Cluster.tally and `zone_pods` count the group's pods */
+    Count *zone_pods;   /* by PoolSpec.zone */
     bool *zone_seen;
     VECTOR(Candidate) candidates;
     NodeIds barred;      /* by anti-affinity, and left out of the index meanwhile */

@@ -1,5 +1,6 @@
-/* The copy of the cluster in which the autoscaler tries things out. It is made only in a loop that
- * has a pod to place, and a pod goes to the oldest node that passes the scheduler's filters. */
+/* The cluster as the autoscaler's trials leave it: each pool's second index, changed in place and
+ * put back when the loop ends. A pod goes to the oldest node that passes the scheduler's filters.
+ */
 #include "models/cluster/loop.h"
 
 Resources scratch_load(const Cluster *cluster, const ClusterNode *node)
@@ -15,22 +16,33 @@ Resources scratch_load(const Cluster *cluster, const ClusterNode *node)
 static Room open_room(const Cluster *cluster, const ClusterNode *node)
 {
     Resources load = scratch_load(cluster, node);
-    return (Room){.free = resources_less(pool_room(cluster->pools[node->pool].spec), &load)};
+    return (Room){resources_less(pool_room(cluster->pools[node->pool].spec), &load), {-1, -1}};
 }
 
-void scratch_build(Cluster *cluster, bool with_upcoming)
+void scratch_prepare(Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->spec->pool_count; i++)
+        pool_reindex(cluster, &cluster->pools[i], &cluster->pools[i].scratch);
+    /* An index that was built again knows nothing of the guests. */
+    for (size_t i = 0; i < cluster->loop->guests.count; i++) {
+        const ClusterNode *node = cluster_node(cluster, cluster->loop->guests.items[i].node);
+        if (node->phase == NODE_READY)
+            scratch_open(cluster, node);
+    }
+}
+
+void scratch_show_upcoming(Cluster *cluster, bool shown)
 {
     for (size_t i = 0; i < cluster->spec->pool_count; i++) {
-        NodePool *pool = &cluster->pools[i];
-        bool upcoming = with_upcoming && pool_has_upcoming(cluster, pool);
-        Room *rooms = room_index_begin(&pool->scratch, pool->nodes.count);
-        for (size_t slot = 0; slot < pool->nodes.count; slot++) {
-            const ClusterNode *node = cluster_node(cluster, pool->nodes.items[slot]);
-            bool open = node->phase == NODE_READY ||
-                        (upcoming && node->phase == NODE_ON_ORDER && !node->overdue);
-            rooms[slot] = open ? open_room(cluster, node) : ROOM_CLOSED;
+        const NodePool *pool = &cluster->pools[i];
+        Count waiting = pool_has_upcoming(cluster, pool) ? pool_target(pool) - pool->ready : 0;
+        for (size_t slot = pool->nodes.count; waiting > 0; slot--) {
+            const ClusterNode *node = cluster_node(cluster, pool->nodes.items[slot - 1]);
+            if (node->phase != NODE_ON_ORDER)
+                continue;
+            waiting--;
+            (shown && !node->overdue ? scratch_open : scratch_close)(cluster, node);
         }
-        room_index_finish(&pool->scratch);
     }
 }
 
@@ -149,16 +161,26 @@ void scratch_close(Cluster *cluster, const ClusterNode *node)
     room_set(&cluster->pools[node->pool].scratch, node->slot, &ROOM_CLOSED);
 }
 
-void scratch_reopen(Cluster *cluster, const ClusterNode *node)
+void scratch_open(Cluster *cluster, const ClusterNode *node)
 {
     Room room = open_room(cluster, node);
     room_set(&cluster->pools[node->pool].scratch, node->slot, &room);
+}
+
+static void restore(Cluster *cluster, ClusterNode *node)
+{
+    node->last_guest = -1;
+    if (node->phase == NODE_READY && !cluster->pools[node->pool].scratch.stale)
+        scratch_open(cluster, node);
 }
 
 void scratch_discard(Cluster *cluster)
 {
     Loop *loop = cluster->loop;
     for (size_t i = 0; i < loop->guests.count; i++)
-        cluster_node(cluster, loop->guests.items[i].node)->last_guest = -1;
-    loop->guests.count = 0;
+        if (loop->guests.items[i].previous < 0)
+            restore(cluster, cluster_node(cluster, loop->guests.items[i].node));
+    for (size_t i = 0; i < loop->unneeded.count; i++)
+        restore(cluster, cluster_node(cluster, loop->unneeded.items[i].node));
+    loop->guests.count = loop->unneeded.count = 0;
 }

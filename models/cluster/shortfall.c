@@ -87,7 +87,8 @@ void shortfalls_find(Cluster *cluster)
         return;
 
     qsort_r(loop->wishes.items, loop->wishes.count, sizeof(Wish), compare_wishes, cluster);
-    scratch_build(cluster, true);
+    scratch_prepare(cluster);
+    scratch_show_upcoming(cluster, true);
     for (size_t i = 0; i < loop->wishes.count; i++) {
         const Wish *wish = &loop->wishes.items[i];
         scratch_survey(cluster, wish->group);
@@ -95,4 +96,5 @@ void shortfalls_find(Cluster *cluster)
         if (left > 0)
             add_shortfall(cluster, wish, left);
     }
+    scratch_show_upcoming(cluster, false);
 }

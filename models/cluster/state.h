@@ -94,13 +94,13 @@ typedef struct {
     Count made;
     Seconds next_join;
     RoomIndex rooms;    /* for the scheduler */
-    bool rooms_stale;   /* nodes came or went since it was built */
+    RoomIndex scratch;  /* for the autoscaler, whose trials change it and then put it back */
     size_t sample_from; /* where the scheduler's next sample begins */
-    RoomIndex scratch;  /* for the autoscaler's trials */
     Seconds order_due;  /* NEVER without an open order */
     Seconds resized_at;
     Backoff backoff;
     Seconds last_scale_up, last_deletion;
+    StayReason hindrance; /* what kept all its nodes in the last loop; or STAY_NOT_JUDGED */
 } NodePool;
 
 typedef struct {
@@ -110,8 +110,10 @@ typedef struct {
 
 typedef struct {
     Indexes kinds;
-    Count left;   /* disruptions that the trial drains have not used */
-    int64_t loop; /* the loop in which that holds */
+    Count surplus;       /* as budget_surplus last found it */
+    Seconds valid_until; /* 0 once its pods have changed */
+    Count left;          /* disruptions that the trial drains have not used */
+    int64_t loop;        /* the loop in which that holds */
 } BudgetState;
 
 /* A deleted pod that still holds its room. */
@@ -132,6 +134,7 @@ typedef struct {
     NodePool *pools;
     VECTOR(ClusterNode) nodes;
     NodeIds by_age, vacant, deleting;
+    NodeIds soft_tainted; /* in the order in which they were tainted */
     Count ready_nodes;
     Count staying[STAY_COUNT]; /* nodes by the reason in their verdict */
     int64_t nodes_made;
@@ -153,6 +156,8 @@ typedef struct {
     bool autoscaling; /* some pool is autoscaled, so the autoscaler runs */
     Seconds last_scale_up, last_deletion, last_failure;
     Seconds extra_loop_at; /* frequent-loops-enabled: a loop out of turn; or NEVER */
+    Seconds loop_phase;    /* the pauses between loops count from the last such one */
+    Seconds scanned_at;
     Count unneeded_count;
     int64_t loops, draws;
 
@@ -160,6 +165,7 @@ typedef struct {
      * deadlines that it looked at has passed. */
     bool changed;
     Seconds quiet_until;
+    VECTOR(bool) settled; /* by node: it was found ineligible, and nothing has changed that */
 
     Scheduler *scheduler;
     Loop *loop;
@@ -174,6 +180,11 @@ typedef struct {
 static inline ClusterNode *cluster_node(const Cluster *cluster, NodeId id)
 {
     return &cluster->nodes.items[id];
+}
+
+static inline NodeId node_id(const Cluster *cluster, const ClusterNode *node)
+{
+    return (NodeId)(node - cluster->nodes.items);
 }
 
 static inline PodGroup *cluster_group(const Cluster *cluster, size_t group)

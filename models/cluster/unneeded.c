@@ -71,9 +71,10 @@ static void judge_eligibility(Cluster *cluster, NodeId id)
     double threshold = pool_threshold(pool->spec);
     bool well_used = cluster->rules.threshold_is_low ? verdict->utilization > threshold
                                                      : verdict->utilization >= threshold;
-    StayReason reason = judge_pool(cluster, pool);
+    StayReason reason = pool->hindrance;
     if (reason == STAY_NOT_JUDGED && well_used)
         reason = STAY_WELL_USED;
+    cluster->settled.items[id] = reason != STAY_NOT_JUDGED && node->last_guest < 0;
     if (reason == STAY_NOT_JUDGED && cluster_awaits(cluster, verdict->recheck_at))
         reason = failure_reason(verdict->blocker);
     if (reason != STAY_NOT_JUDGED) {
@@ -139,7 +140,7 @@ static bool move_pods(Cluster *cluster, ClusterNode *node)
         if (scratch_place(cluster, movers->group, movers->count) > 0) {
             node->verdict.group = movers->group;
             scratch_undo(cluster, guests);
-            scratch_reopen(cluster, node);
+            scratch_open(cluster, node);
             return false;
         }
     }
@@ -191,19 +192,31 @@ static size_t search_limit(const Cluster *cluster)
     return (size_t)LESSER(cluster->unneeded_count + 2 * parallel, parallel * loops + parallel);
 }
 
+static void list_eligible(Cluster *cluster)
+{
+    for (size_t rank = 0; rank < LENGTH(cluster->loop->eligible); rank++)
+        cluster->loop->eligible[rank].count = 0;
+    for (size_t i = 0; i < cluster->spec->pool_count; i++) {
+        NodePool *pool = &cluster->pools[i];
+        StayReason hindrance = judge_pool(cluster, pool);
+        for (size_t slot = 0; hindrance != pool->hindrance && slot < pool->nodes.count; slot++)
+            cluster->settled.items[pool->nodes.items[slot]] = false;
+        pool->hindrance = hindrance;
+    }
+    for (size_t i = 0; i < cluster->loop->guests.count; i++)
+        cluster->settled.items[cluster->loop->guests.items[i].node] = false;
+    for (size_t i = 0; i < cluster->by_age.count; i++) {
+        NodeId id = cluster->by_age.items[i];
+        if (!cluster->settled.items[id] && cluster_node(cluster, id)->phase == NODE_READY)
+            judge_eligibility(cluster, id);
+    }
+}
+
 void unneeded_find(Cluster *cluster)
 {
     Loop *loop = cluster->loop;
-    loop->unneeded.count = 0;
-    for (size_t rank = 0; rank < LENGTH(loop->eligible); rank++)
-        loop->eligible[rank].count = 0;
-    for (size_t i = 0; i < cluster->by_age.count; i++)
-        if (cluster_node(cluster, cluster->by_age.items[i])->phase == NODE_READY)
-            judge_eligibility(cluster, cluster->by_age.items[i]);
-
-    if (loop->eligible[EMPTY].count + loop->eligible[UNNEEDED_BEFORE].count +
-        loop->eligible[OTHER].count)
-        scratch_build(cluster, false);
+    list_eligible(cluster);
+    scratch_prepare(cluster);
     size_t limit = search_limit(cluster);
     for (size_t rank = 0; rank < LENGTH(loop->eligible); rank++) {
         for (size_t i = 0; i < loop->eligible[rank].count; i++) {

@@ -18,9 +18,9 @@ struct Nodes {
     LIST(size_t) sets; /* by group: which of its workload's ReplicaSets it is */
     int64_t pods;      /* of all groups */
     size_t next_event;
-    Seconds scanned_at;
-    bool wants_rows;
-    Count *pool_nodes; /* for ScanRow */
+    Seconds next_row;       /* NEVER when nobody listens */
+    LIST(size_t) deploying; /* the workloads that have both deploys and a budget */
+    Count *pool_nodes;      /* for ScanRow */
 };
 
 const Cluster *run_cluster(const Run *run)
@@ -171,12 +171,16 @@ Nodes *nodes_start(Run *run)
 {
     Nodes *nodes = ARENA_NEW(&run->arena, Nodes);
     *nodes = (Nodes){
-        .run = run, .plan = run->scenario->cluster, .spec = spec_for(run), .scanned_at = -1};
+        .run = run, .plan = run->scenario->cluster, .spec = spec_for(run), .next_row = NEVER};
     nodes->cluster = cluster_new(&nodes->spec);
     nodes->ledger = ledger_new(run, nodes->cluster);
     nodes->pool_nodes = ARENA_ARRAY(&run->arena, Count, nodes->spec.pool_count);
     for (size_t i = 0; i < run->options.observer_count; i++)
-        nodes->wants_rows |= run->options.observers[i].scan != NULL;
+        if (run->options.observers[i].scan)
+            nodes->next_row = 0;
+    for (size_t i = 0; i < run->scenario->workload_count; i++)
+        if (run->scenario->workloads[i].deploys && nodes->spec.kinds[i].budget != NO_BUDGET)
+            LIST_ADD(&run->arena, nodes->deploying, i);
     place_first_pods(nodes);
     return nodes;
 }
@@ -241,18 +245,13 @@ void nodes_arrive(Nodes *nodes, Seconds now)
 bool nodes_schedule(Nodes *nodes, Seconds now)
 {
     (void)now;
+    /* During a deploy a budget goes by the workload's replicas, not by the pods that surge. */
+    for (size_t i = 0; i < nodes->deploying.count; i++) {
+        const WorkloadRun *workload = &nodes->run->workloads[nodes->deploying.items[i]];
+        cluster_declare_replicas(nodes->cluster, workload->index, workload->replicas);
+    }
     cluster_schedule(nodes->cluster);
     return play_pod_changes(nodes);
-}
-
-/* During a deploy a budget goes by the workload's replicas, not by the pods that surge. */
-static void declare_replicas(Nodes *nodes)
-{
-    for (size_t i = 0; nodes->spec.budget_count > 0 && i < nodes->run->scenario->workload_count;
-         i++)
-        if (nodes->run->workloads[i].sets_are_managed ||
-            nodes->cluster->kinds[i].replicas != NO_COUNT)
-            cluster_declare_replicas(nodes->cluster, i, nodes->run->workloads[i].replicas);
 }
 
 static void write_row(Nodes *nodes, Seconds now)
@@ -267,23 +266,19 @@ static void write_row(Nodes *nodes, Seconds now)
                    nodes->pool_nodes,
                    nodes->spec.pool_count};
     RUN_NOTIFY(nodes->run, scan, &row);
+    nodes->next_row = now + nodes->spec.flags.scan_interval;
 }
 
 void nodes_scan(Nodes *nodes, Seconds now)
 {
     Cluster *cluster = nodes->cluster;
-    bool regular = now % nodes->spec.flags.scan_interval == 0;
-    if (nodes->scanned_at == now || (!regular && cluster->extra_loop_at > now))
-        return;
-    nodes->scanned_at = now;
     int64_t loops = cluster->loops;
-    declare_replicas(nodes);
     cluster_scan(cluster);
     if (cluster->loops != loops) {
         play_node_changes(nodes);
         review_waits(nodes);
     }
-    if (regular && nodes->wants_rows)
+    if (now >= nodes->next_row)
         write_row(nodes, now);
 }
 
@@ -291,7 +286,7 @@ void nodes_evict(Nodes *nodes, Seconds now)
 {
     if (now < nodes->cluster->next_deletion_step)
         return;
-    declare_replicas(nodes);
+
     cluster_step_deletions(nodes->cluster);
     cluster_schedule(nodes->cluster);
     play_pod_changes(nodes);
@@ -300,12 +295,8 @@ void nodes_evict(Nodes *nodes, Seconds now)
 
 Seconds nodes_due(const Nodes *nodes)
 {
-    const Cluster *cluster = nodes->cluster;
-    Seconds earliest = nodes->wants_rows ? 0 : cluster_quiet_until(cluster);
-    Seconds scan =
-        next_tick(0, nodes->spec.flags.scan_interval, GREATER(earliest, cluster->now + 1));
-    Seconds own = cluster_next_due(cluster), event = next_event_at(nodes);
-    return LESSER(scan, LESSER(own, event));
+    Seconds own = cluster_next_due(nodes->cluster), event = next_event_at(nodes);
+    return LESSER(nodes->next_row, LESSER(own, event));
 }
 
 void nodes_score(Nodes *nodes, Seconds now, Scores *scores)
