@@ -24,13 +24,10 @@ endif()
 
 # Objects carry both forms, so that only the programs that must be fast pay for a slow link.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    set(HPASIM_LTO ON)
     add_compile_options(-flto -ffat-lto-objects)
-    add_link_options(-fno-lto)
+    add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:HPASIM_LTO>>,-flto=auto,-fno-lto>)
 endif()
 
 function(optimize_across_files target)
-    if(HPASIM_LTO)
-        target_link_options(${target} PRIVATE -flto=auto)
-    endif()
+    set_target_properties(${target} PROPERTIES HPASIM_LTO ON)
 endfunction()

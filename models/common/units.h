@@ -24,6 +24,9 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 #define NO_COUNT (-1)
 #define NO_QUANTITY (-1)
 
+/* Keeps a function out of line, and so off the path that a sweep takes at every sample. */
+#define RARE __attribute__((noinline))
+
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* These evaluate their arguments twice. */

@@ -71,8 +71,8 @@ static void conclude(HpaProposal *proposal, HpaOutcome outcome, Count replicas)
     proposal->replicas = replicas;
 }
 
-static void propose_cautiously(const HpaMetric *metric, Milli request, Milli usage, Count current,
-                               HpaBand band, HpaProposal *proposal)
+RARE static void propose_cautiously(const HpaMetric *metric, Milli request, Milli usage,
+                                    Count current, HpaBand band, HpaProposal *proposal)
 {
     double first = proposal->ratio;
     if (first < 1) {

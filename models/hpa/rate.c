@@ -34,8 +34,8 @@ static Count policy_limit(const HpaPolicy *policy, HpaDirection direction, int64
     return saturated((int64_t)((double)start * (1 - policy->value / 100.0)));
 }
 
-HpaRateLimit hpa_rate_limit(const HpaRules *rules, HpaDirection direction,
-                            const HpaScaleEvents *events, Count current, Seconds now)
+RARE HpaRateLimit hpa_rate_limit(const HpaRules *rules, HpaDirection direction,
+                                 const HpaScaleEvents *events, Count current, Seconds now)
 {
     HpaRateLimit limit = {.replicas = current, .period_start = current, .changes_at = NEVER};
     if (rules->select == HPA_SELECT_DISABLED)
@@ -60,8 +60,8 @@ HpaRateLimit hpa_rate_limit(const HpaRules *rules, HpaDirection direction,
 
 /* The new event takes the last slot that its own direction's policies no longer need. A longer
  * period of the other direction loses that event too, and the real decisions show it. */
-void hpa_rate_remember(const HpaSpec *spec, HpaScaleEvents *events, Count from, Count to,
-                       Seconds now)
+RARE void hpa_rate_remember(const HpaSpec *spec, HpaScaleEvents *events, Count from, Count to,
+                            Seconds now)
 {
     HpaDirection direction = to > from ? HPA_UP : HPA_DOWN;
     const HpaRules *rules = direction == HPA_UP ? &spec->up : &spec->down;

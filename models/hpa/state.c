@@ -81,7 +81,7 @@ void hpa_state_edit(HpaState *state, const HpaSpec *spec, bool expects_another)
 }
 
 /* Like a scale event, a recommendation overwrites the last one that is out of both windows. */
-static void fill_slot(HpaState *state, HpaRecommendation recommendation)
+RARE static void fill_slot(HpaState *state, HpaRecommendation recommendation)
 {
     Seconds longest = GREATER(state->up.length, state->down.length);
     size_t slot = state->slot_count;

@@ -7,7 +7,7 @@ static bool outdoes(const HpaWindow *window, Count later, Count earlier)
     return window->lowest ? later <= earlier : later >= earlier;
 }
 
-HpaRecommendation hpa_window_add(HpaWindow *window, HpaRecommendation newest)
+void hpa_window_insert(HpaWindow *window, HpaRecommendation newest)
 {
     QUEUE_MAKE_ROOM(window, entries);
     HpaRecommendation *entries = window->entries;
@@ -19,5 +19,4 @@ HpaRecommendation hpa_window_add(HpaWindow *window, HpaRecommendation newest)
     entries[end] = newest;
     window->first = first;
     window->end = end + 1;
-    return entries[first];
 }

@@ -18,9 +18,21 @@ typedef struct {
     size_t first, end, capacity;
 } HpaWindow;
 
-/* Records a recommendation no older than the last, and returns the extreme at its time. The newest
- * entry is always in the window, even one of length 0. */
-HpaRecommendation hpa_window_add(HpaWindow *window, HpaRecommendation newest);
+/* Serves hpa_window_add. */
+void hpa_window_insert(HpaWindow *window, HpaRecommendation newest);
+
+/* Records a recommendation no older than the last. The newest is always in the window, even in one
+ * of length 0. */
+static inline void hpa_window_add(HpaWindow *window, HpaRecommendation newest)
+{
+    bool replaces_the_only_entry =
+        window->first + 1 == window->end &&
+        (window->length == 0 || window->entries[window->first].replicas == newest.replicas);
+    if (replaces_the_only_entry)
+        window->entries[window->first] = newest;
+    else
+        hpa_window_insert(window, newest);
+}
 
 /* The extreme as of the last addition, of which there must have been one. */
 static inline HpaRecommendation hpa_window_extreme(const HpaWindow *window)

@@ -45,9 +45,13 @@ static Seconds step_without_nodes(Run *run, Seconds now)
 static Seconds step_with_nodes(Run *run, Seconds now)
 {
     nodes_arrive(run->nodes, now);
-    do
+    step_workloads(run, now);
+
+    /* A workload that slept through this second's sync must not make it up after the scheduler. */
+    for (size_t i = 0; i < run->scenario->workload_count; i++)
+        run->workloads[i].sampled_at = now;
+    while (nodes_schedule(run->nodes, now))
         step_workloads(run, now);
-    while (nodes_schedule(run->nodes, now));
     nodes_scan(run->nodes, now);
     write_rows(run, now);
     nodes_evict(run->nodes, now);

@@ -118,7 +118,7 @@ void pods_remove_newest(Pods *pods, size_t set, Count count)
     remove_placed(pods, set, count, LONG_AGO, NEVER);
 }
 
-bool pods_advance(Pods *pods, Seconds now)
+RARE bool pods_advance(Pods *pods, Seconds now)
 {
     bool changed = false;
     size_t kept = 0;

@@ -34,7 +34,7 @@ static Strain strain_of(const Workload *spec, double load, Count needed, Count r
 }
 
 /* Spare pods on one side of a traffic split do not help the other, so the worse side counts. */
-static Strain routed_strain(const Workload *spec, const Census *census, Routing routing)
+RARE static Strain routed_strain(const Workload *spec, const Census *census, Routing routing)
 {
     double routed = census->load * routing.share, rest = census->load - routed;
     Strain canary = strain_of(spec, routed, pods_needed(spec, routed), routing.ready);

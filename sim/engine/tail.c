@@ -31,7 +31,7 @@ static void trim(Tail *tail)
         tail->floor = tail->heap[0].value;
 }
 
-void tail_insert(Tail *tail, double value, Seconds seconds)
+RARE void tail_insert(Tail *tail, double value, Seconds seconds)
 {
     tail->heap = alloc_reserve(tail->heap, tail->count + 1, &tail->capacity, sizeof *tail->heap);
     size_t at = tail->count++;

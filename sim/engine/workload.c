@@ -72,7 +72,7 @@ void workload_create(WorkloadRun *workload, Run *run, size_t index)
         .index = index,
         .autoscaler = &spec->autoscaler,
         .pods = pods_new(&spec->pod, sample_reach(spec, &run->scenario->sampling)),
-        .stepped_at = LONG_AGO,
+        .sampled_at = LONG_AGO,
         .scorer = scorer_new(run, index),
     };
     take_row(workload, 0);
@@ -119,7 +119,7 @@ static void note_changes(WorkloadRun *workload, Seconds now)
     for (size_t i = 0; i < workload->spec->metric_count; i++) {
         const Meter *meter = &workload->meters[i];
         if (meter->type && meter->type->note)
-            meter->type->note(meter->state, workload, now, workload->stepped_at == now);
+            meter->type->note(meter->state, workload, now, workload->sampled_at == now);
     }
     Scorer *scorer = &workload->scorer;
     scorer_advance(scorer, now);
@@ -128,7 +128,7 @@ static void note_changes(WorkloadRun *workload, Seconds now)
     scorer->max_replicas = workload->autoscaler->max_replicas;
 }
 
-static void manage_sets(WorkloadRun *workload, Seconds now)
+RARE static void manage_sets(WorkloadRun *workload, Seconds now)
 {
 #if __has_include("sim/engine/deploy/controller.h")
     DEPLOY_CONTROLLER.step(workload_controller(workload, &DEPLOY_CONTROLLER), workload, now);
@@ -150,13 +150,13 @@ void workload_step(WorkloadRun *workload, Seconds now)
     do {
         if (workload->noted_revision != workload->revision)
             note_changes(workload, now);
-        workload->stepped_at = now;
         due = workload->next_row_at;
         for (size_t i = 0; i < workload->controller_count; i++) {
             const Controller *controller = &workload->controllers[i];
             Seconds next = controller->type->step(controller->state, workload, now);
             due = LESSER(due, next);
         }
+        workload->sampled_at = now;
     } while (workload->noted_revision != workload->revision);
     workload->due = LESSER(due, workload->pods.due);
 }
@@ -188,7 +188,7 @@ void workload_scale(WorkloadRun *workload, Seconds now, Count replicas)
         workload_resize_set(workload, now, 0, replicas);
 }
 
-void workload_autoscale(WorkloadRun *workload, Seconds now, Count replicas, const char *reason)
+RARE void workload_autoscale(WorkloadRun *workload, Seconds now, Count replicas, const char *reason)
 {
     Count from = workload->replicas;
     if (replicas == from)

@@ -27,10 +27,11 @@ struct WorkloadRun {
     int pauses[PAUSE_COUNT]; /* in force, by kind */
     int restarts;            /* of the HPA controller, so far */
 
-    /* Counts every change, so that a controller can tell whether anything happened. */
+    /* Counts every change, a new row as one, so that a controller can tell what happened. */
     uint64_t revision;
     uint64_t noted_revision;
-    Seconds stepped_at, due;
+    Seconds sampled_at; /* the last second whose sample and sync are over */
+    Seconds due;
 
     Meter *meters; /* as Workload.metrics */
     Controller *controllers;

@@ -4,7 +4,7 @@
 
 #include "models/common/alloc.h"
 #include "sim/engine/controllers/hpa_account.h"
-#include "sim/engine/workload.h"
+#include "sim/engine/controllers/hpa_rest.h"
 
 #include <stdlib.h>
 
@@ -15,9 +15,7 @@ typedef struct {
     int restarts;
     Seconds period, next_sync;
 
-    /* Syncs before `steady_until` need not be made while the workload stays at `revision`. */
-    Seconds steady_until;
-    uint64_t revision;
+    HpaRest rest;
 
     HpaPods *groups;
     size_t group_capacity;
@@ -55,10 +53,11 @@ static void *start(WorkloadRun *workload)
     hpa->state = hpa_state_new(hpa->autoscaler->hpa, &scenario->flags, has_edit_to_come(workload));
     hpa->period = scenario->flags.sync_period;
     hpa->next_sync = scenario->phase;
+    hpa->rest = hpa_rest_new(workload);
     return hpa;
 }
 
-static void follow_edits(HpaController *hpa, WorkloadRun *workload)
+RARE static void follow_edits(HpaController *hpa, WorkloadRun *workload)
 {
     bool expects_edit = has_edit_to_come(workload);
     adopt_autoscaler(hpa, workload);
@@ -103,7 +102,7 @@ static bool look(HpaController *hpa, WorkloadRun *workload, Seconds now, HpaView
     return false;
 }
 
-static void sync_observed(HpaController *hpa, WorkloadRun *workload, const HpaView *view)
+RARE static void sync_observed(HpaController *hpa, WorkloadRun *workload, const HpaView *view)
 {
     RUN_NOTIFY(workload->run, deciding, workload->index, &hpa->state, view);
     hpa_sync(&hpa->state, view, &hpa->decision);
@@ -122,13 +121,11 @@ static void sync_observed(HpaController *hpa, WorkloadRun *workload, const HpaVi
     }
 }
 
-static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
+RARE static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
 {
     HpaView view;
     bool is_steady = look(hpa, workload, now, &view);
     hpa->next_sync = now + hpa->period;
-    hpa->revision = workload->revision;
-    hpa->steady_until = now;
     workload->decision = &hpa->decision;
     if (run_is_observed(workload->run)) {
         sync_observed(hpa, workload, &view);
@@ -136,31 +133,30 @@ static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
     }
 
     hpa_sync(&hpa->state, &view, &hpa->decision);
+    hpa_rest_begin(&hpa->rest, workload, &hpa->decision, now,
+                   is_steady ? hpa_steady_until(&hpa->state, &hpa->decision, now) : now);
     if (hpa->decision.replicas != hpa->decision.current)
         workload_autoscale(workload, now, hpa->decision.replicas, "");
-    else if (is_steady)
-        hpa->steady_until = hpa_steady_until(&hpa->state, &hpa->decision, now);
 }
 
 static Seconds step(void *state, WorkloadRun *workload, Seconds now)
 {
     HpaController *hpa = state;
-    if (hpa->next_sync < now) {
-        hpa->next_sync = next_tick(hpa->next_sync, hpa->period, now);
+    Seconds first_to_come = now + (workload->sampled_at == now);
+    if (hpa->next_sync < first_to_come) {
+        hpa->next_sync = next_tick(hpa->next_sync, hpa->period, first_to_come);
         hpa_repeat(&hpa->state, &hpa->decision, hpa->next_sync - hpa->period);
     }
-    if (hpa->revision != workload->revision) {
-        hpa->steady_until = now;
-        if (hpa->autoscaler != workload->autoscaler || hpa->restarts != workload->restarts)
-            follow_edits(hpa, workload);
-    }
-    if (hpa->next_sync == now)
+    if (hpa->rest.revision != workload->revision && hpa_rest_notice(&hpa->rest, workload, now) &&
+        (hpa->autoscaler != workload->autoscaler || hpa->restarts != workload->restarts))
+        follow_edits(hpa, workload);
+    if (hpa->next_sync == now && now >= hpa->rest.until)
         sync_now(hpa, workload, now);
 
     /* The next row of the trace wakes the controller in any case. */
-    if (hpa->steady_until >= workload->next_row_at)
+    if (hpa->rest.until >= workload->next_row_at)
         return NEVER;
-    return next_tick(hpa->next_sync, hpa->period, hpa->steady_until);
+    return next_tick(hpa->next_sync, hpa->period, hpa->rest.until);
 }
 
 static void finish(void *state, WorkloadRun *workload, Seconds end, WorkloadResult *result)

@@ -13,6 +13,7 @@ typedef struct {
     Sampling sampling;
     Milli cap;
     Signal per_ready_pod;
+    Milli steady_usage[2]; /* of the settled pods, and of those without a node */
     Milli *usage;
     size_t usage_capacity;
 } PerPodMeter;
@@ -28,6 +29,7 @@ static void *start(WorkloadRun *workload, const MetricModel *model)
 {
     PerPodMeter *meter = ARENA_NEW(&workload->run->arena, PerPodMeter);
     meter->model = model;
+    meter->steady_usage[1] = NO_QUANTITY;
     meter->sampling = workload->run->scenario->sampling;
     meter->cap = INT64_MAX / (model->average_over + 1);
     if (model->cap != NO_QUANTITY)
@@ -64,26 +66,36 @@ static Milli young_usage(const PerPodMeter *meter, const PodModel *pod, Seconds 
     return (ready * ready_for + starting * (sampled_for - ready_for)) / sampled_for;
 }
 
-static bool read_usage(void *state, const WorkloadRun *workload, Seconds now, HpaReading *reading)
+RARE static void sample_each_group(PerPodMeter *meter, const WorkloadRun *workload,
+                                   Seconds taken_at)
 {
-    PerPodMeter *meter = state;
     const Pods *pods = &workload->pods;
-    Seconds taken_at = now - meter->sampling.delay, window = meter->model->average_over;
-    bool is_flat = signal_is_flat_since(&meter->per_ready_pod, taken_at - window);
-
     Milli *usage = meter->usage =
         alloc_reserve(meter->usage, pods->young_count + 2, &meter->usage_capacity, sizeof *usage);
-    *usage++ = is_flat ? signal_now(&meter->per_ready_pod)
-                       : signal_sample(&meter->per_ready_pod, taken_at, window);
+    *usage++ = signal_sample(&meter->per_ready_pod, taken_at, meter->model->average_over);
     for (size_t i = 0; i < pods->young_count; i++)
         *usage++ = young_usage(meter, &workload->spec->pod, pods->young[i].started, taken_at);
     *usage = NO_QUANTITY;
+}
 
+static bool read_usage(void *state, const WorkloadRun *workload, Seconds now, HpaReading *reading)
+{
+    PerPodMeter *meter = state;
+    Seconds taken_at = now - meter->sampling.delay;
+    bool is_steady =
+        workload->pods.young_count == 0 &&
+        signal_is_flat_since(&meter->per_ready_pod, taken_at - meter->model->average_over);
     reading->available = true;
-    reading->usage = meter->usage;
     reading->taken_at = taken_at;
     reading->window = meter->sampling.cpu_window;
-    return is_flat && pods->young_count == 0;
+    if (is_steady) {
+        meter->steady_usage[0] = signal_now(&meter->per_ready_pod);
+        reading->usage = meter->steady_usage;
+        return true;
+    }
+    sample_each_group(meter, workload, taken_at);
+    reading->usage = meter->usage;
+    return false;
 }
 
 static void finish(void *state, const WorkloadRun *workload, Seconds end, Scores *scores)

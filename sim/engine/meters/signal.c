@@ -15,10 +15,8 @@ static uint64_t area_until(const SignalStep *step, Seconds moment)
     return step->area + (uint64_t)step->value * (uint64_t)(moment - step->from);
 }
 
-void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling)
+void signal_append(Signal *signal, Seconds now, Milli value, bool after_sampling)
 {
-    if (value == signal_now(signal))
-        return;
     while (signal->first + 1 < signal->end &&
            signal->steps[signal->first + 1].from < now - signal->memory)
         signal->first++;

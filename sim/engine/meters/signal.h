@@ -19,7 +19,8 @@ typedef struct {
 /* A signal that has always been `value`, and can be asked about its last `memory` seconds. */
 Signal signal_new(Milli value, Seconds memory);
 
-void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling);
+/* Serves signal_set. */
+void signal_append(Signal *signal, Seconds now, Milli value, bool after_sampling);
 
 /* What a sample at `moment` shows: the mean of the `window` before it, or with none the value then.
  */
@@ -35,4 +36,12 @@ static inline bool signal_is_flat_since(const Signal *signal, Seconds moment)
 static inline Milli signal_now(const Signal *signal)
 {
     return signal->steps[signal->end - 1].value;
+}
+
+static inline void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling)
+{
+    if (signal->memory == 0)
+        signal->steps->value = value;
+    else if (value != signal_now(signal))
+        signal_append(signal, now, value, after_sampling);
 }
