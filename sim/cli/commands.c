@@ -1,39 +1,25 @@
 #include "sim/cli/commands.h"
 
 #include "sim/base/text.h"
+#include "sim/cli/backtest.h"
 #include "sim/cli/help.h"
 #include "sim/cli/parse.h"
 #include "sim/cli/print.h"
-#if __has_include("sim/cli/backtest.h")
-#include "sim/cli/backtest.h"
-#endif
 #if __has_include("sim/cli/compare.h")
 #include "sim/cli/compare.h"
 #endif
-#if __has_include("sim/cli/convert.h")
 #include "sim/cli/convert.h"
-#endif
 #if __has_include("sim/cli/explain.h")
 #include "sim/cli/explain.h"
 #endif
-#if __has_include("sim/cli/fetch.h")
 #include "sim/cli/fetch.h"
-#endif
-#if __has_include("sim/cli/init.h")
 #include "sim/cli/init.h"
-#endif
-#if __has_include("sim/cli/run.h")
 #include "sim/cli/run.h"
-#endif
-#if __has_include("sim/cli/trace.h")
 #include "sim/cli/trace.h"
-#endif
 #if __has_include("sim/cli/tune.h")
 #include "sim/cli/tune.h"
 #endif
-#if __has_include("sim/cli/validate.h")
 #include "sim/cli/validate.h"
-#endif
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>
@@ -41,9 +27,7 @@
 #include <string.h>
 
 const Command *const COMMANDS[] = {
-#if __has_include("sim/cli/run.h")
     &RUN_COMMAND,
-#endif
 #if __has_include("sim/cli/explain.h")
     &EXPLAIN_COMMAND,
 #endif
@@ -53,24 +37,12 @@ const Command *const COMMANDS[] = {
 #if __has_include("sim/cli/tune.h")
     &TUNE_COMMAND,
 #endif
-#if __has_include("sim/cli/backtest.h")
     &BACKTEST_COMMAND,
-#endif
-#if __has_include("sim/cli/validate.h")
     &VALIDATE_COMMAND,
-#endif
-#if __has_include("sim/cli/convert.h")
     &CONVERT_COMMAND,
-#endif
-#if __has_include("sim/cli/init.h")
     &INIT_COMMAND,
-#endif
-#if __has_include("sim/cli/trace.h")
     &TRACE_COMMAND,
-#endif
-#if __has_include("sim/cli/fetch.h")
     &FETCH_COMMAND,
-#endif
     NULL,
 };
 

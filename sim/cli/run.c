@@ -1,19 +1,16 @@
 #include "sim/cli/run.h"
 
 #include "sim/cli/chart_options.h"
+#include "sim/cli/ci_options.h"
 #include "sim/cli/print.h"
 #include "sim/cli/simulate.h"
 #include "sim/cli/trace_options.h"
+#include "sim/output/cluster/nodes_csv.h"
 #include "sim/output/folder.h"
 #include "sim/output/json.h"
 #include "sim/output/report/run.h"
 #include "sim/output/summary.h"
 #include "sim/output/timeline.h"
-#if __has_include("sim/output/cluster/nodes_csv.h")
-#include "sim/output/cluster/nodes_csv.h"
-#else
-#define nodes_csv_observer events_observer
-#endif
 
 typedef struct {
     Context *ctx;
@@ -116,6 +113,8 @@ static ExitStatus run(Context *ctx, const Arguments *arguments)
     print_result(&job, &terminal, sketch);
     if (path)
         print_written(ctx, path, &written);
+    if (!ci_report_run(ctx, arguments, &job.inputs.files, job.scenario, &job.result))
+        return EXIT_ERROR;
     return meets_expectations(&job) ? EXIT_DONE : EXIT_NO;
 }
 
@@ -134,6 +133,6 @@ const Command RUN_COMMAND = {
         "hpasim run web.yaml --trace cpu.csv --column 'CPU %' --recorded-replicas pods\n"
         "# A scenario, with a longer scale-down window\n"
         "hpasim run scenario.yaml --set behavior.scaleDown.stabilizationWindowSeconds=900\n",
-    .options = {SCENARIO_OPTIONS, RESULT_OPTIONS, TRACE_OPTIONS, CHART_OPTIONS},
+    .options = {SCENARIO_OPTIONS, RESULT_OPTIONS, TRACE_OPTIONS, CHART_OPTIONS, CI_OPTIONS},
     .run = run,
 };

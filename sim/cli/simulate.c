@@ -61,17 +61,31 @@ static const Node *option_node(Context *ctx, const Arguments *arguments, const c
     return text ? node_string(&ctx->arena, argument_origin(&ctx->arena, option), text) : NULL;
 }
 
+/* A table can be nothing but a trace, so naming one among the files is as good as --trace. */
+static bool is_table(const char *file)
+{
+    static const char *const ENDINGS[] = {".csv", ".CSV", ".tsv", ".jtl"};
+    return text_index(strrchr(file, '.'), ENDINGS, LENGTH(ENDINGS)) >= 0;
+}
+
 static bool apply_trace_options(Context *ctx, const Arguments *arguments, Inputs *inputs)
 {
+    static const Option TRACE = {.name = "trace"};
+    Arguments with_tables = *arguments;
+    with_tables.given.capacity = with_tables.given.count;
+    for (size_t i = 0; i < arguments->files.count; i++)
+        if (is_table(arguments->files.items[i]))
+            LIST_ADD(&ctx->arena, with_tables.given, (Argument){&TRACE, arguments->files.items[i]});
+
     const Node *setting = node_get(inputs->scenario, "trace");
-    if (!trace_options_apply(ctx, arguments, &setting))
+    if (!trace_options_apply(ctx, &with_tables, &setting))
         return false;
     if (argument_given(arguments, "column"))
         inputs_replace_load(ctx, inputs, option_node(ctx, arguments, "column"));
     return !setting || inputs_set(ctx, inputs, "trace", setting);
 }
 
-bool simulate_apply(Context *ctx, const Arguments *arguments, Inputs *inputs)
+static bool apply_overrides(Context *ctx, const Arguments *arguments, Inputs *inputs)
 {
     for (size_t i = 0; i < LENGTH(SHORTHANDS); i++) {
         const Node *value = option_node(ctx, arguments, SHORTHANDS[i].option);
@@ -94,30 +108,20 @@ bool simulate_apply(Context *ctx, const Arguments *arguments, Inputs *inputs)
     return true;
 }
 
-/* A table can be nothing but a trace, so naming one among the files is as good as --trace. */
-static Words set_traces_apart(Arena *arena, const Words *files, Arguments *arguments)
+bool simulate_apply(Context *ctx, const Arguments *arguments, Inputs *inputs)
 {
-    static const char *const ENDINGS[] = {".csv", ".CSV", ".tsv", ".jtl"};
-    static const Option TRACE = {.name = "trace"};
-    Words others = {0};
-    arguments->given.capacity = arguments->given.count;
-    for (size_t i = 0; i < files->count; i++) {
-        const char *ending = strrchr(files->items[i], '.');
-        if (text_index(ending, ENDINGS, LENGTH(ENDINGS)) >= 0)
-            LIST_ADD(arena, arguments->given, (Argument){&TRACE, files->items[i]});
-        else
-            LIST_ADD(arena, others, files->items[i]);
-    }
-    return others;
+    const Node *only = option_node(ctx, arguments, "workload");
+    return (!only || inputs_keep_only(ctx, inputs, only->text, only->origin)) &&
+           apply_trace_options(ctx, arguments, inputs) && apply_overrides(ctx, arguments, inputs);
 }
 
 bool simulate_load(Context *ctx, const Arguments *arguments, const Words *files, Inputs *inputs)
 {
-    Arguments with_traces = *arguments;
-    Words documents = set_traces_apart(&ctx->arena, files, &with_traces);
+    Words documents = {0};
+    for (size_t i = 0; i < files->count; i++)
+        if (!is_table(files->items[i]))
+            LIST_ADD(&ctx->arena, documents, files->items[i]);
     const Dialect *fallback = argument_given(arguments, "paasta") ? &PAASTA_DIALECT : NULL;
-    const Node *only = option_node(ctx, arguments, "workload");
     return inputs_load_as(ctx, &documents, fallback, inputs) &&
-           (!only || inputs_keep_only(ctx, inputs, only->text, only->origin)) &&
-           apply_trace_options(ctx, &with_traces, inputs) && simulate_apply(ctx, arguments, inputs);
+           simulate_apply(ctx, arguments, inputs);
 }

@@ -15,7 +15,7 @@ extern const Option RESULT_OPTIONS[];
  */
 bool simulate_load(Context *ctx, const Arguments *arguments, const Words *files, Inputs *inputs);
 
-/* The part of that which lays --paasta, --capacity, --set and the like over loaded inputs. */
+/* The part of that which lays the options, and any tables among the files, over loaded inputs. */
 bool simulate_apply(Context *ctx, const Arguments *arguments, Inputs *inputs);
 
 /* Splits "KEY=VALUE", as `option` ("set") gave it, at the first "=". Reports a text with none. */

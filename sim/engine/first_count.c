@@ -1,11 +1,7 @@
 #include "sim/engine/first_count.h"
 
-#include "sim/engine/workload.h"
-#if __has_include("sim/engine/keda/controller.h")
 #include "sim/engine/keda/controller.h"
-#else
-#define keda_first_count(workload, count) 0
-#endif
+#include "sim/engine/workload.h"
 
 static Count count_for_per_pod(const HpaMetric *metric, const MetricLink *link,
                                const MetricModel *model, double total)

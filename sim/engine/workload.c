@@ -2,45 +2,20 @@
 
 #include "sim/engine/controllers/follower.h"
 #include "sim/engine/controllers/hpa.h"
-#include "sim/engine/first_count.h"
-#include "sim/engine/nodes.h"
-#if __has_include("sim/engine/controllers/latency.h")
 #include "sim/engine/controllers/latency.h"
-#endif
-#if __has_include("sim/engine/deploy/controller.h")
 #include "sim/engine/deploy/controller.h"
-#endif
-#if __has_include("sim/engine/keda/controller.h")
+#include "sim/engine/first_count.h"
 #include "sim/engine/keda/controller.h"
-#endif
-#if __has_include("sim/engine/paasta/alert.h")
+#include "sim/engine/nodes.h"
 #include "sim/engine/paasta/alert.h"
-#endif
-#if __has_include("sim/engine/paasta/legacy.h")
 #include "sim/engine/paasta/legacy.h"
-#endif
 
 #include <math.h>
 
 /* In the order in which they act within a second. */
 static const ControllerType *const CONTROLLERS[] = {
-    &FOLLOWER_CONTROLLER,
-#if __has_include("sim/engine/deploy/controller.h")
-    &DEPLOY_CONTROLLER,
-#endif
-#if __has_include("sim/engine/keda/controller.h")
-    &KEDA_CONTROLLER,
-#endif
-    &HPA_CONTROLLER,
-#if __has_include("sim/engine/paasta/legacy.h")
-    &LEGACY_CONTROLLER,
-#endif
-#if __has_include("sim/engine/paasta/alert.h")
-    &ALERT_CONTROLLER,
-#endif
-#if __has_include("sim/engine/controllers/latency.h")
-    &LATENCY_CONTROLLER,
-#endif
+    &FOLLOWER_CONTROLLER, &DEPLOY_CONTROLLER, &KEDA_CONTROLLER,    &HPA_CONTROLLER,
+    &LEGACY_CONTROLLER,   &ALERT_CONTROLLER,  &LATENCY_CONTROLLER,
 };
 
 static void take_row(WorkloadRun *workload, size_t row)
@@ -130,11 +105,7 @@ static void note_changes(WorkloadRun *workload, Seconds now)
 
 RARE static void manage_sets(WorkloadRun *workload, Seconds now)
 {
-#if __has_include("sim/engine/deploy/controller.h")
     DEPLOY_CONTROLLER.step(workload_controller(workload, &DEPLOY_CONTROLLER), workload, now);
-#else
-    (void)workload, (void)now;
-#endif
 }
 
 void workload_step(WorkloadRun *workload, Seconds now)

@@ -5,22 +5,14 @@
 #include "sim/base/duration.h"
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
+#include "sim/input/cluster/read.h"
+#include "sim/input/deploy/read.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/columns.h"
 #include "sim/input/scenario/events.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/scenario/metrics.h"
 #include "sim/input/scenario/workload.h"
-#if __has_include("sim/input/cluster/read.h")
-#include "sim/input/cluster/read.h"
-#else
-#define cluster_read(ctx, inputs, scenario) true
-#endif
-#if __has_include("sim/input/deploy/read.h")
-#include "sim/input/deploy/read.h"
-#else
-#define deploys_read(ctx, inputs, scenario, workloads) true
-#endif
 
 enum { USUAL_DELAY = 15, USUAL_CPU_WINDOW = 15, LEGACY_PERIOD = 300 };
 

@@ -1,34 +1,14 @@
 #include "sim/input/dialect.h"
 
 #include "sim/base/text.h"
-#if __has_include("sim/input/helm/dialect.h")
 #include "sim/input/helm/dialect.h"
-#endif
-#if __has_include("sim/input/hpa/dialect.h")
 #include "sim/input/hpa/dialect.h"
-#endif
-#if __has_include("sim/input/keda/dialect.h")
 #include "sim/input/keda/dialect.h"
-#endif
-#if __has_include("sim/input/paasta/dialect.h")
 #include "sim/input/paasta/dialect.h"
-#endif
 
 /* PaaSTA comes before Helm: both have an `autoscaling` key, and PaaSTA's test is the stricter. */
 static const Dialect *const DIALECTS[] = {
-#if __has_include("sim/input/hpa/dialect.h")
-    &HPA_DIALECT,
-#endif
-#if __has_include("sim/input/keda/dialect.h")
-    &KEDA_DIALECT,
-#endif
-#if __has_include("sim/input/paasta/dialect.h")
-    &PAASTA_DIALECT,
-#endif
-#if __has_include("sim/input/helm/dialect.h")
-    &HELM_DIALECT,
-#endif
-    NULL,
+    &HPA_DIALECT, &KEDA_DIALECT, &PAASTA_DIALECT, &HELM_DIALECT, NULL,
 };
 
 const Dialect *dialect_of(const Node *document)

@@ -1,20 +1,10 @@
 #include "sim/output/summary.h"
 
 #include "sim/base/format.h"
+#include "sim/output/cluster/summary.h"
+#include "sim/output/deploy/summary.h"
 #include "sim/output/json.h"
 #include "sim/output/text_chart.h"
-#if __has_include("sim/output/cluster/summary.h")
-#include "sim/output/cluster/summary.h"
-#else
-#define cluster_print_summary(...) (void)0
-#define cluster_add_json(...) (void)0
-#endif
-#if __has_include("sim/output/deploy/summary.h")
-#include "sim/output/deploy/summary.h"
-#else
-#define deploy_print_summary(...) (void)0
-#define deploy_add_json(...) (void)0
-#endif
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,20 +1,12 @@
 #include "sim/input/scenario/events.h"
 
 #include "sim/base/text.h"
+#include "sim/input/cluster/read.h"
+#include "sim/input/deploy/read.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/event_fields.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/scenario/metrics.h"
-#if __has_include("sim/input/cluster/read.h")
-#include "sim/input/cluster/read.h"
-#else
-#define cluster_owns_event(event) false
-#endif
-#if __has_include("sim/input/deploy/read.h")
-#include "sim/input/deploy/read.h"
-#else
-#define deploy_owns_event(event) false
-#endif
 
 #include <stdlib.h>
 
