@@ -78,7 +78,7 @@ static Supply supply_by_second(Arena *arena, const Scenario *scenario, const Log
 {
     Supply supply = {ARENA_ARRAY(arena, Count, (size_t)scenario->duration),
                      ARENA_ARRAY(arena, Count, (size_t)scenario->duration)};
-    Seconds born[128];
+    Seconds born[128] = {0};
     Count count = 0;
     while (count < first)
         born[count++] = -DAY;
