@@ -112,6 +112,19 @@ const char *text_suggest(Arena *arena, const char *word, const char *const *know
                         text_join(arena, known, MOST_LISTED, ", "), count - MOST_LISTED);
 }
 
+const char *text_quoted_for_shell(Arena *arena, const char *word)
+{
+    static const char SAFE[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*word && !word[strspn(word, SAFE)])
+        return word;
+    char *quoted = arena_alloc(arena, 4 * strlen(word) + 3, 1), *end = stpcpy(quoted, "'");
+    for (; *word; word++)
+        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
+    *end = '\'';
+    return quoted;
+}
+
 uint32_t text_next_character(const char **cursor)
 {
     static const uint32_t LEAST[] = {0, 0x80, 0x800, 0x10000};

@@ -30,6 +30,9 @@ const char *text_nearest(const char *word, const char *const *known, size_t coun
 /* The remedy for an unknown word: `did you mean "behavior"?`, or else `use a, b or c`. */
 const char *text_suggest(Arena *arena, const char *word, const char *const *known, size_t count);
 
+/* The word as a POSIX shell must be given it. */
+const char *text_quoted_for_shell(Arena *arena, const char *word);
+
 /* Decodes one character and steps past it. A byte that is not UTF-8 gives U+FFFD. */
 uint32_t text_next_character(const char **cursor);
 

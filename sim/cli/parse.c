@@ -19,19 +19,6 @@ Options command_options(Arena *arena, const Command *command)
     return options;
 }
 
-static const char *quoted_for_shell(Arena *arena, const char *word)
-{
-    static const char SAFE[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-    if (*word && !word[strspn(word, SAFE)])
-        return word;
-    char *quoted = arena_alloc(arena, 4 * strlen(word) + 3, 1), *end = stpcpy(quoted, "'");
-    for (; *word; word++)
-        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
-    *end = '\'';
-    return quoted;
-}
-
 static const char *command_line_of(Arena *arena, int count, char **words)
 {
     size_t length = sizeof "hpasim";
@@ -39,7 +26,7 @@ static const char *command_line_of(Arena *arena, int count, char **words)
         length += 4 * strlen(words[i]) + 3;
     char *line = arena_alloc(arena, length, 1), *end = stpcpy(line, "hpasim");
     for (int i = 0; i < count; i++)
-        end = stpcpy(stpcpy(end, " "), quoted_for_shell(arena, words[i]));
+        end = stpcpy(stpcpy(end, " "), text_quoted_for_shell(arena, words[i]));
     return line;
 }
 

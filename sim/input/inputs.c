@@ -5,6 +5,8 @@
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/keys.h"
 
+#include <inttypes.h>
+
 typedef LIST(WorkloadInput) WorkloadInputs;
 
 /* The catalog of a workload's `manifests`, which the next workload often names again. */
@@ -162,18 +164,23 @@ static void settle_unused(Context *ctx, const Catalog *shared, WorkloadInputs *w
     }
 }
 
-static bool is_taken(const WorkloadInputs *workloads, const char *name)
+/* `taken` maps each name in use to the last number that it was given out with. */
+static const char *unique_name(Arena *arena, Node *taken, const char *wanted)
 {
-    for (size_t i = 0; i < workloads->count; i++)
-        if (text_equal(workloads->items[i].name, name))
-            return true;
-    return false;
+    const char *name = wanted;
+    int64_t number = node_get(taken, wanted) ? (int64_t)node_get(taken, wanted)->number : 1;
+    while (node_get(taken, name))
+        name = arena_printf(arena, "%s-%" PRId64, wanted, ++number);
+    node_put(arena, taken, name, node_integer(arena, NOWHERE, 1));
+    node_put(arena, taken, wanted, node_integer(arena, NOWHERE, number));
+    return name;
 }
 
 static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
                           WorkloadInputs *workloads)
 {
     Manifests manifests = {0};
+    Node *taken = node_new_map(&ctx->arena, NOWHERE);
     for (size_t i = 0; i < node_count(entries); i++) {
         WorkloadInput workload = {.settings = node_item(entries, i)};
         if (!node_is(workload.settings, NODE_MAP))
@@ -187,7 +194,7 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
         workload.catalog = manifests.catalog;
         if (!match_workload(ctx, &manifests, node_count(entries) == 1, &workload))
             return false;
-        if (is_taken(workloads, workload.name))
+        if (unique_name(&ctx->arena, taken, workload.name) != workload.name)
             return fail(ctx, workload.settings->origin,
                         "two workloads are named %s; give each its own `name`", workload.name);
         LIST_ADD(&ctx->arena, *workloads, workload);
@@ -200,11 +207,10 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
 static void list_found(Context *ctx, const Catalog *shared, WorkloadInputs *workloads)
 {
     Arena *arena = &ctx->arena;
+    Node *taken = node_new_map(arena, NOWHERE);
     for (size_t i = 0; i < shared->sources.count; i++) {
         const Source *source = &shared->sources.items[i];
-        const char *name = source->name;
-        for (int number = 2; is_taken(workloads, name); number++)
-            name = arena_printf(arena, "%s-%d", source->name, number);
+        const char *name = unique_name(arena, taken, source->name);
         if (name != source->name)
             assume(ctx, "another autoscaler also names %s; it is simulated apart, as %s",
                    source->name, name);
@@ -214,7 +220,7 @@ static void list_found(Context *ctx, const Catalog *shared, WorkloadInputs *work
     for (size_t i = 0; i < shared->objects.count && shared->sources.count == 0; i++) {
         const Object *object = &shared->objects.items[i];
         if (!catalog_is_workload(object->kind) || !object->name ||
-            is_taken(workloads, object->name))
+            unique_name(arena, taken, object->name) != object->name)
             continue;
         const Node *settings = node_new_map(arena, object->root->origin);
         LIST_ADD(

@@ -1,0 +1,116 @@
+#include "sim/base/duration.h"
+#include "sim/base/quantity.h"
+#include "tests/support/samples.h"
+
+#include <stdio.h>
+
+static void agreement_is_weighted_by_time(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+
+    /* The simulation stays at 4: equal for 60 s, one apart for 30 s, three apart for 30 s. */
+    write_file("seen.csv", "seconds,rps,pods\n0,200,4\n30,200,4\n60,200,5\n90,200,1\n");
+    Outcome outcome = shell(ctx, "hpasim backtest web.yaml seen.csv --observed pods --capacity 100 "
+                                 "--json --no-charts -o out");
+    assert_status(outcome, 0);
+    assert_near(json_number_in(outcome.out, "equal_share"), 0.5, 0);
+    assert_near(json_number_in(outcome.out, "within_one_share"), 0.75, 0);
+    assert_near(json_number_in(outcome.out, "mean_error"), 1, 0);
+    assert_near(json_number_in(outcome.out, "bias"), 0.5, 0);
+    assert_near(json_number_in(outcome.out, "disagreements.0.from"), 90, 0);
+    assert_near(json_number_in(outcome.out, "disagreements.0.observed"), 1, 0);
+    assert_contains(read_file(ctx, "out/backtest.csv"), "\n90,,200,4,1,3\n");
+    assert_contains(read_file(ctx, "out/report.html"), "75%");
+}
+
+static void a_backtest_needs_observed_replicas(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_refused(ctx, "hpasim backtest web.yaml load.csv --capacity 100", "--observed");
+}
+
+/* Half a day of a workload whose parameters are known, as a monitor would have recorded it: the CPU
+ * with up to 5% of noise. */
+static void record_known_workload(Context *ctx)
+{
+    assert_status(shell(ctx, "hpasim trace --generate 12h --step 15s --base 600 --daily 60%% "
+                             "--noise 12%% --spike 3h,20m,2 --spike 8h,10m,3 -o made.csv"),
+                  0);
+    Table run =
+        timeline_of(ctx, "web.yaml made.csv --set pod.ready_after=90s "
+                         "--set sampling.delay=45s --set 'metrics.cpu={per_unit: 4m, idle: 40m}'");
+    FILE *file = fopen("seen.csv", "w");
+    uint64_t seed = 7;
+    fputs("seconds,rps,cpu,pods,ready\n", file);
+    for (size_t row = 0; row < run.rows; row++) {
+        double load = table_number(&run, row, "load"), ready = table_number(&run, row, "ready");
+        double noise = (double)random_between(&seed, 950, 1050) / 1000;
+        fprintf(file, "%zu,%g,%g,%s,%g\n", 15 * row, load, (0.004 * load + 0.04 * ready) * noise,
+                table_cell(&run, row, "replicas"), ready);
+    }
+    fclose(file);
+}
+
+static const char *fitted(Context *ctx, const char *text, const char *key)
+{
+    json_t *root = parse_json(text);
+    const char *value = json_string_value(json_object_get(json_at(root, "calibration"), key));
+    value = arena_printf(&ctx->arena, "%s", value ? value : "");
+    json_decref(root);
+    return value;
+}
+
+static void calibration_recovers_known_parameters_from_a_noisy_run(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    record_known_workload(ctx);
+    Outcome outcome = shell(ctx, "hpasim backtest web.yaml seen.csv --column rps --observed pods "
+                                 "--calibrate --json --no-charts -o fit");
+    assert_status(outcome, 0);
+    double per_unit = 0, idle = 0;
+    Seconds start_up = 0, delay = 0;
+    assert_true(quantity_parse_exact(fitted(ctx, outcome.out, "metrics.cpu.per_unit"), &per_unit));
+    assert_true(quantity_parse_exact(fitted(ctx, outcome.out, "metrics.cpu.idle"), &idle));
+    assert_true(duration_parse(fitted(ctx, outcome.out, "pod.ready_after"), &start_up));
+    assert_true(duration_parse(fitted(ctx, outcome.out, "sampling.delay"), &delay));
+    assert_near(per_unit, 0.004, 0.00005);
+    assert_near(idle, 0.04, 0.002);
+    assert_near((double)start_up, 90, 5);
+    assert_near((double)delay, 45, 15);
+    assert_true(json_number_in(outcome.out, "within_one_share") > 0.95);
+
+    Outcome again = shell(ctx, "hpasim backtest fit/calibrated.yaml --json");
+    assert_near(json_number_in(again.out, "mean_error"), json_number_in(outcome.out, "mean_error"),
+                0);
+}
+
+static void without_a_record_of_cpu_the_capacity_is_searched_for(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_status(
+        shell(ctx, "hpasim trace --generate 6h --base 900 --daily 60%% --noise 8%% -o made.csv"),
+        0);
+    timeline_of(ctx, "web.yaml made.csv --capacity 80");
+    Outcome outcome =
+        shell(ctx, "hpasim backtest web.yaml out/timeline.csv --time-column seconds "
+                   "--column load --observed replicas --capacity 200 --calibrate --json");
+    double capacity = 0;
+    assert_status(outcome, 0);
+    assert_true(number_parse(fitted(ctx, outcome.out, "capacity"), &capacity));
+    assert_near(capacity, 80, 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(agreement_is_weighted_by_time),
+        TEST(a_backtest_needs_observed_replicas),
+        TEST(calibration_recovers_known_parameters_from_a_noisy_run),
+        TEST(without_a_record_of_cpu_the_capacity_is_searched_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
