@@ -16,7 +16,7 @@ static const struct {
     PlotInk ink;
     const char *reason;
 } HOLDS[HOLD_COUNT] = {
-    [HOLD_NONE] = {PLOT_GREY, "the count follows the recommendation"},
+    [HOLD_NONE] = {PLOT_GREY, "no window, limit or bound is in the way"},
     [HOLD_TOLERANCE] = {PLOT_GREY, "within the tolerance of the target"},
     [HOLD_UP_WINDOW] = {PLOT_ORANGE, "the scale-up window holds a lower count"},
     [HOLD_DOWN_WINDOW] = {PLOT_BLUE, "the scale-down window holds a higher count"},

@@ -28,7 +28,7 @@ typedef struct {
     const char *detail; /* a table's alignment, or the language of code */
     Style style;
     bool folded;
-    const Cell *cells; /* of figures, a list or a table */
+    const Cell *cells; /* of figures, a list or a table; or the lines of code */
     size_t cell_count;
     const Picture *picture;
 } Block;

@@ -91,15 +91,9 @@ static void write_table(const Html *html, const Block *block)
 
 static void write_code(const Html *html, const Block *block)
 {
-    bool is_diff = text_equal(block->detail, "diff");
     fputs("<pre>", html->out);
-    for (const char *at = block->text; *at; at += *at == '\n') {
-        size_t length = strcspn(at, "\n");
-        Style style = *at == '+' ? STYLE_GOOD : *at == '-' ? STYLE_BAD : STYLE_PLAIN;
-        put_element(html, "span", NULL,
-                    (Cell){arena_text(html->arena, at, length), is_diff ? style : STYLE_PLAIN});
-        at += length;
-    }
+    for (size_t i = 0; i < block->cell_count; i++)
+        put_element(html, "span", NULL, block->cells[i]);
     fputs("</pre>\n", html->out);
 }
 

@@ -122,12 +122,8 @@ static void write_code(Markdown *markdown, const Block *block)
 {
     const char *fence = fence_for(markdown->arena, block->text);
     fprintf(markdown->out, "%s%s\n", fence, block->detail);
-    for (const char *at = block->text; *at; at += *at == '\n') {
-        size_t length = strcspn(at, "\n");
-        fprintf(markdown->out, "%s\n",
-                text_printable(markdown->arena, arena_text(markdown->arena, at, length)));
-        at += length;
-    }
+    for (size_t i = 0; i < block->cell_count; i++)
+        fprintf(markdown->out, "%s\n", text_printable(markdown->arena, block->cells[i].text));
     fprintf(markdown->out, "%s\n", fence);
 }
 

@@ -68,7 +68,17 @@ void page_table(Page *page, const char *alignment, const Cell *cells, size_t cou
 
 void page_code(Page *page, const char *language, const char *text)
 {
-    add(page, (Block){BLOCK_CODE, text, language});
+    Arena *arena = &page->ctx->arena;
+    LIST(Cell) lines = {0};
+    for (const char *at = text; *at; at += *at == '\n') {
+        size_t length = strcspn(at, "\n");
+        Style style = *at == '+' ? STYLE_GOOD : *at == '-' ? STYLE_BAD : STYLE_PLAIN;
+        LIST_ADD(arena, lines,
+                 (Cell){arena_text(arena, at, length),
+                        text_equal(language, "diff") ? style : STYLE_PLAIN});
+        at += length;
+    }
+    add(page, (Block){BLOCK_CODE, text, language, .cells = lines.items, .cell_count = lines.count});
 }
 
 bool page_draws(const Page *page)
