@@ -25,6 +25,13 @@ void spike_write(Context *ctx, int days, int at, int length)
     }
     write_file("web.yaml", MANIFEST);
     write_file("load.csv", text);
+    write_file("pod.yaml",
+               "apiVersion: apps/v1\n"
+               "kind: Deployment\n"
+               "metadata: {name: web}\n"
+               "spec:\n"
+               "  template:\n"
+               "    spec: {containers: [{name: app, resources: {requests: {cpu: 1}}}]}\n");
 }
 
 const Scenario *spike_scenario(Context *ctx, const char *text)

@@ -11,6 +11,7 @@ enum { MOST_TABLE_ROWS = 40 };
 typedef struct {
     FILE *out;
     Arena *arena;
+    bool is_detail; /* the section, written or not */
     bool in_fold;
 } Markdown;
 
@@ -129,8 +130,7 @@ static void write_code(Markdown *markdown, const Block *block)
 
 static void write_chart(Markdown *markdown, const Block *block)
 {
-    if (!block->picture->file || markdown->in_fold)
-        return;
+
     put_between(markdown, "![", block->text, "]");
     fprintf(markdown->out, "(%s)\n", block->picture->file);
 }
@@ -146,12 +146,30 @@ static void (*const WRITERS[BLOCK_KIND_COUNT])(Markdown *, const Block *) = {
     [BLOCK_CHART] = write_chart,
 };
 
+/* A fold leaves out its charts, and is itself left out when it has nothing else. */
+static bool is_written(const Markdown *markdown, const Block *block, const Block *end)
+{
+    if (block->kind == BLOCK_CHART)
+        return block->picture->file && !markdown->is_detail;
+    if (block->kind != BLOCK_SECTION || !block->folded)
+        return true;
+    const Block *next = block + 1;
+    while (next < end && next->kind == BLOCK_CHART)
+        next++;
+    return next < end && next->kind != BLOCK_SECTION;
+}
+
 void content_write_markdown(const Content *content, Arena *arena, FILE *out)
 {
     Markdown markdown = {out, arena};
     put_between(&markdown, "## ", content->title, "\n\n");
     for (size_t i = 0; i < content->blocks.count; i++) {
-        WRITERS[content->blocks.items[i].kind](&markdown, &content->blocks.items[i]);
+        const Block *block = &content->blocks.items[i];
+        if (block->kind == BLOCK_SECTION)
+            markdown.is_detail = block->folded;
+        if (!is_written(&markdown, block, content->blocks.items + content->blocks.count))
+            continue;
+        WRITERS[block->kind](&markdown, block);
         fputc('\n', out);
     }
     end_fold(&markdown);

@@ -32,7 +32,8 @@ void page_list(Page *page, const char *const *items, size_t count);
 /* As terminal_table(), so that one array of cells serves both. The first row is the header. */
 void page_table(Page *page, const char *alignment, const Cell *cells, size_t count);
 
-/* Lines to be shown as they are. `language` is "yaml", "sh", or "diff", whose lines are coloured.
+/* Lines to be shown as they are. `language` is "yaml", "sh", "text", or "diff", whose lines are
+ * coloured.
  */
 void page_code(Page *page, const char *language, const char *text);
 

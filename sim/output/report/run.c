@@ -149,30 +149,35 @@ static const char *chart_name(const Telling *telling, size_t workload)
     return arena_printf(telling->arena, "timeline-%zu", workload + 1);
 }
 
+static const char *overview_title(const Telling *telling, ChartWindow window)
+{
+    Arena *arena = telling->arena;
+    size_t count = telling->scenario->workload_count;
+    size_t overloaded = count_overloaded(telling);
+    const char *omission =
+        count > CHART_MOST_MULTIPLES
+            ? arena_printf(arena, "; the %d most troubled are shown", CHART_MOST_MULTIPLES)
+            : "";
+    if (isnan(total_of(telling, SCORE_OVERLOADED_SECONDS)))
+        return arena_printf(arena, "The pods of %zu workloads%s", count, omission);
+    bool zoomed = window.from > 0 || window.until < telling->scenario->duration;
+    return arena_printf(arena, "%s of %zu workloads %s short of pods%s%s",
+                        overloaded ? format_number(arena, (double)overloaded) : "None", count,
+                        overloaded > 1 ? "run" : "runs", zoomed ? " in the whole run" : "",
+                        omission);
+}
+
 static void add_overview(const Telling *telling, ChartWindow window)
 {
-    size_t count = telling->scenario->workload_count;
-    size_t shown = LESSER(count, CHART_MOST_MULTIPLES);
+    size_t shown = LESSER(telling->scenario->workload_count, CHART_MOST_MULTIPLES);
     ChartRun runs[CHART_MOST_MULTIPLES];
-    size_t overloaded = 0;
     for (size_t i = 0; i < shown; i++) {
-        const WorkloadHistory *workload = &telling->history->workloads[telling->ranking[i]];
-        runs[i] = (ChartRun){workload->spec->name, telling->history, telling->ranking[i]};
-        Seconds until = LESSER(window.until, telling->scenario->duration);
-        Seconds from = GREATER(window.from, LESSER(telling->scenario->warmup, until - 1));
-        overloaded += track_summary(&workload->tracks[TRACK_SHORT], from, until).most > 0;
+        size_t workload = telling->ranking[i];
+        runs[i] =
+            (ChartRun){telling->scenario->workloads[workload].name, telling->history, workload};
     }
-    const char *which =
-        shown == count
-            ? arena_printf(telling->arena, "%zu workloads", count)
-            : arena_printf(telling->arena, "the %zu most troubled of %zu workloads", shown, count);
-    const char *title =
-        isnan(total_of(telling, SCORE_OVERLOADED_SECONDS))
-            ? arena_printf(telling->arena, "The pods of %s", which)
-            : arena_printf(telling->arena, "%s of %s %s short of pods",
-                           overloaded ? format_number(telling->arena, (double)overloaded) : "None",
-                           which, overloaded > 1 ? "run" : "runs");
-    page_chart(telling->page, "timeline", chart_multiples(title, runs, shown, window, false));
+    page_chart(telling->page, "timeline",
+               chart_multiples(overview_title(telling, window), runs, shown, window, false));
 }
 
 static void add_charts(const Telling *telling, ChartWindow window)
@@ -233,6 +238,7 @@ bool report_run(Context *ctx, Folder *folder, const History *history, const RunR
     section_expectations(ctx, page, scenario, result);
     section_episodes(ctx, page, telling.history);
     section_scores(ctx, page, scenario, result);
+    section_accounts(ctx, page, scenario, result);
     section_configuration(ctx, page, scenario, telling.ranking, LESSER(count, MOST_IN_DETAIL));
     page_closing(page, command_line);
     history_free(again);

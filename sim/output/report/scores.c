@@ -1,10 +1,13 @@
-/* The sections of a report that list scores. */
+/* The sections of a report that list a run's results. */
+#include "models/common/alloc.h"
+#include "sim/output/cluster/summary.h"
+#include "sim/output/deploy/summary.h"
 #include "sim/output/report/cells.h"
 #include "sim/output/report/sections.h"
 
 #include <string.h>
 
-enum { MOST_SIDE_BY_SIDE = 3 };
+enum { MOST_SIDE_BY_SIDE = 3, ACCOUNT_WIDTH = 100 };
 
 static const Score MAIN_SCORES[] = {
     SCORE_POD_HOURS,      SCORE_PEAK_REPLICAS,  SCORE_OVERLOADED_SECONDS,
@@ -76,6 +79,30 @@ void section_scores(Context *ctx, Page *page, const Scenario *scenario, const Ru
     if (scenario->cluster)
         add_by_score(&ctx->arena, page, (const char *[]){"cluster"},
                      (const Scores *[]){&result->cluster}, 1);
+}
+
+void section_accounts(Context *ctx, Page *page, const Scenario *scenario, const RunResult *result)
+{
+    char *text = NULL;
+    size_t size = 0;
+    Terminal terminal = {open_memstream(&text, &size), &ctx->arena, .width = ACCOUNT_WIDTH};
+    if (!terminal.file)
+        alloc_failed();
+    for (size_t i = 0; i < scenario->workload_count; i++)
+        if (result->workloads[i].deploys)
+            deploy_print_summary(&terminal, scenario, result, i);
+    bool has_deploys = ftell(terminal.file) > 0;
+    if (scenario->cluster)
+        cluster_print_summary(&terminal, scenario, result);
+    if (fclose(terminal.file) != 0)
+        alloc_failed();
+    arena_adopt(&ctx->arena, text);
+    if (size == 0)
+        return;
+    page_detail_section(page, !has_deploys        ? "Nodes"
+                              : scenario->cluster ? "Deploys and nodes"
+                                                  : "Deploys");
+    page_code(page, "text", text + strspn(text, "\n"));
 }
 
 void section_expectations(Context *ctx, Page *page, const Scenario *scenario,

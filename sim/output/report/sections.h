@@ -7,6 +7,9 @@
 /* Every score of a run: in full for a few workloads, and the main ones for many. */
 void section_scores(Context *ctx, Page *page, const Scenario *scenario, const RunResult *result);
 
+/* What the terminal's summary says of deploys and of nodes. Adds nothing when there are neither. */
+void section_accounts(Context *ctx, Page *page, const Scenario *scenario, const RunResult *result);
+
 /* Whether each of the scenario's expectations holds. Adds nothing when it has none. */
 void section_expectations(Context *ctx, Page *page, const Scenario *scenario,
                           const RunResult *result);

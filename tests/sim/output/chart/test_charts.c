@@ -3,21 +3,12 @@
 #include "sim/output/chart/timeline.h"
 #include "tests/support/spike.h"
 
-#define WEB "workloads: [{name: web, manifests: [web.yaml, pod.yaml], load: rps, capacity: 100}]\n"
-
 static const ChartWindow WHOLE = {0, NEVER};
 
 /* A day, with half an hour of 900 from noon. */
 static History *history_of(Context *ctx, const char *text)
 {
     spike_write(ctx, 1, 12 * HOUR, 1800);
-    write_file("pod.yaml",
-               "apiVersion: apps/v1\n"
-               "kind: Deployment\n"
-               "metadata: {name: web}\n"
-               "spec:\n"
-               "  template:\n"
-               "    spec: {containers: [{name: app, resources: {requests: {cpu: 1}}}]}\n");
     return history_record(ctx, spike_scenario(ctx, text), NULL, 0, NULL);
 }
 
@@ -34,7 +25,7 @@ static const char *hover_at(const Chart *chart, Seconds moment, const char *labe
 
 static void a_timeline_has_only_the_panels_and_lanes_that_apply(void **state)
 {
-    History *history = history_of(*state, WEB);
+    History *history = history_of(*state, SPIKE_WEB);
     Chart chart = chart_timeline(history, 0, WHOLE, NULL);
     assert_contains(chart.title, "web is short of pods for 30m");
     assert_contains(chart.plot.script, "\"Demand and capacity (rps)\"");
@@ -55,7 +46,7 @@ static void a_timeline_has_only_the_panels_and_lanes_that_apply(void **state)
 
 static void a_title_leaves_out_the_warm_up_as_the_scores_do(void **state)
 {
-    History *history = history_of(*state, WEB "warmup: 20h\n");
+    History *history = history_of(*state, SPIKE_WEB "warmup: 20h\n");
     Chart chart = chart_timeline(history, 0, WHOLE, NULL);
     assert_string_equal(chart.title, "web is never short of pods, and uses 16 pod-hours");
     chart_free(&chart);
@@ -65,11 +56,11 @@ static void a_title_leaves_out_the_warm_up_as_the_scores_do(void **state)
 static void a_cluster_adds_its_pools_and_the_pods_that_wait(void **state)
 {
     History *history = history_of(
-        *state,
-        WEB "cluster:\n"
-            "  pools:\n"
-            "    - {name: main, min: 1, max: 5, nodes: 1, cpu: 4, memory: 8Gi, ready_after: 20m}\n"
-            "    - {name: unused, nodes: 0, cpu: 4, memory: 8Gi}\n");
+        *state, SPIKE_WEB
+        "cluster:\n"
+        "  pools:\n"
+        "    - {name: main, min: 1, max: 5, nodes: 1, cpu: 4, memory: 8Gi, ready_after: 20m}\n"
+        "    - {name: unused, nodes: 0, cpu: 4, memory: 8Gi}\n");
     Chart chart = chart_timeline(history, 0, WHOLE, NULL);
     assert_contains(chart.plot.script, "\"main\"");
     assert_lacks(chart.plot.script, "\"unused\"");
@@ -89,7 +80,7 @@ static void a_cluster_adds_its_pools_and_the_pods_that_wait(void **state)
 
 static void a_deploy_is_flagged_and_shows_both_versions(void **state)
 {
-    History *history = history_of(*state, WEB "events: [{at: 3h, deploy: {}}]\n");
+    History *history = history_of(*state, SPIKE_WEB "events: [{at: 3h, deploy: {}}]\n");
     Chart chart = chart_timeline(history, 0, WHOLE, NULL);
     assert_contains(chart.plot.script, "\"canary (new version)\"");
     assert_contains(hover_at(&chart, 3 * (Seconds)HOUR, "event"), "deploy");
@@ -102,7 +93,7 @@ static void a_deploy_is_flagged_and_shows_both_versions(void **state)
 static void comparisons_say_when_they_leave_runs_out(void **state)
 {
     Context *ctx = *state;
-    History *history = history_of(ctx, WEB);
+    History *history = history_of(ctx, SPIKE_WEB);
     ChartRun runs[21];
     for (size_t i = 0; i < LENGTH(runs); i++)
         runs[i] = (ChartRun){arena_printf(&ctx->arena, "run %zu", i + 1), history};
@@ -124,7 +115,7 @@ static void comparisons_say_when_they_leave_runs_out(void **state)
 static void a_backtest_sets_the_observed_count_beside_the_simulated(void **state)
 {
     Context *ctx = *state;
-    History *history = history_of(ctx, WEB);
+    History *history = history_of(ctx, SPIKE_WEB);
     const Trace *trace = history->scenario->trace;
     double *observed = ARENA_ARRAY(&ctx->arena, double, trace->rows);
     for (size_t row = 0; row < trace->rows; row++)

@@ -46,6 +46,21 @@ static void the_report_opens_with_the_conclusion_and_ends_with_the_command(void 
     assert_int_equal(paths_matching(ctx, "out/*.svg").count, 0);
 }
 
+static void the_report_accounts_for_nodes_and_deploys(void **state)
+{
+    Context *ctx = *state;
+    spike_write(ctx, 1, 12 * HOUR, 600);
+    spike_scenario(ctx,
+                   SPIKE_WEB "events: [{name: friday, at: 3h, deploy: {}}]\n"
+                             "cluster: {pools: [{name: main, nodes: 3, cpu: 4, memory: 8Gi}]}\n");
+    assert_status(shell(ctx, "hpasim run scenario.yaml --no-charts -o out"), 0);
+    const char *summary = read_file(ctx, "out/summary.md");
+    assert_contains(summary, "friday");
+    assert_contains(summary, "Nodes stayed because");
+    assert_contains(summary, "| node_hours | **72** |");
+    assert_contains(summary, "| main | fixed | 3 | 4 | 8Gi |");
+}
+
 static void without_gnuplot_one_line_says_how_to_get_charts(void **state)
 {
     Context *ctx = *state;
@@ -105,10 +120,12 @@ static void of_many_workloads_those_in_trouble_are_charted(void **state)
     write_fleet(ctx, 25);
     assert_status(shell(ctx, "hpasim run scenario.yaml -o out"), 0);
     const char *overview = read_file(ctx, "out/timeline.svg");
-    assert_contains(overview, "1 of the 20 most troubled of 25 workloads runs short of pods");
+    assert_contains(overview,
+                    "1 of 25 workloads runs short of pods; the 20 most troubled are shown");
     assert_contains(overview, ">w25<");
     assert_contains(read_file(ctx, "out/timeline-w25.svg"), "w25 is short of pods for 10m");
     assert_int_equal(paths_matching(ctx, "out/timeline-*.svg").count, 4);
+    assert_lacks(read_file(ctx, "out/summary.md"), "<summary>The 4 most troubled");
 }
 
 static void tracks_that_were_not_kept_are_recorded_again(void **state)
@@ -143,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_report_opens_with_the_conclusion_and_ends_with_the_command),
+        TEST(the_report_accounts_for_nodes_and_deploys),
         TEST(without_gnuplot_one_line_says_how_to_get_charts),
         TEST(options_choose_the_formats_and_the_period),
         TEST(wrong_options_are_refused_before_anything_is_written),
