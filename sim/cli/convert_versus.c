@@ -72,7 +72,7 @@ static const Config *either(ConfigPair pair)
 
 static const char *file_of(const Config *config)
 {
-    return config ? config->source.document->origin.file : NULL;
+    return config ? config->file : NULL;
 }
 
 static void print_verdict(const Terminal *terminal, const Verdict *verdict)

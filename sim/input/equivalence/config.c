@@ -2,12 +2,14 @@
 
 #include "sim/base/text.h"
 #include "sim/input/document/read.h"
+#include "sim/input/helm/dialect.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     Context *ctx;
@@ -25,29 +27,48 @@ bool configs_from_inputs(Context *ctx, Inputs *inputs, Configs *configs)
         const Source *source = &inputs->workloads[i].source;
         if (source->dialect)
             LIST_ADD(&ctx->arena, *configs,
-                     (Config){*source, resolved->translation, resolved->template, ""});
+                     (Config){*source, resolved->translation, resolved->template,
+                              source->document->origin.file, ""});
     }
     return true;
+}
+
+static bool add_documents(Context *ctx, Catalog *catalog, const Documents *documents)
+{
+    for (size_t i = 0; i < documents->count; i++)
+        if (!catalog_add_document(ctx, catalog, documents->items[i]))
+            return false;
+    return true;
+}
+
+/* Values such as values-prod.yaml mean little without the values.yaml beside them. */
+static bool read_catalog(Context *ctx, const char *path, Catalog *catalog)
+{
+    Documents documents = {0}, under = {0};
+    if (!document_read_file(ctx, path, NOWHERE, &documents))
+        return false;
+    const char *base =
+        arena_printf(&ctx->arena, "%.*s/values.yaml", (int)(strrchr(path, '/') - path), path);
+    bool is_layer = documents.count == 1 && dialect_of(documents.items[0]) == &HELM_DIALECT &&
+                    !text_equal(base, path) && access(base, F_OK) == 0;
+    return (!is_layer || document_read_file(ctx, base, NOWHERE, &under)) &&
+           add_documents(ctx, catalog, &under) && add_documents(ctx, catalog, &documents);
 }
 
 /* Adds the file's configs, and to `beside` the Deployments and the like that it holds. */
 static bool read_file(const Walk *walk, const char *path, const char *place, Catalog *beside)
 {
     Context *ctx = walk->ctx;
-    Documents documents = {0};
     Catalog catalog = {0};
-    if (!document_read_file(ctx, path, NOWHERE, &documents))
+    if (!read_catalog(ctx, path, &catalog))
         return false;
-    for (size_t i = 0; i < documents.count; i++)
-        if (!catalog_add_document(ctx, &catalog, documents.items[i]))
-            return false;
 
     bool done = true;
     for (size_t i = 0; i < catalog.objects.count; i++)
         if (catalog_is_workload(catalog.objects.items[i].kind))
             done = catalog_add_document(ctx, beside, catalog.objects.items[i].root) && done;
     for (size_t i = 0; i < catalog.sources.count; i++) {
-        Config config = {.source = catalog.sources.items[i], .place = place};
+        Config config = {.source = catalog.sources.items[i], .file = path, .place = place};
         if (!config.source.dialect->translate(ctx, &config.source, walk->settings,
                                               &config.translation)) {
             done = false;

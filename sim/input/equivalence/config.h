@@ -8,7 +8,8 @@ typedef struct {
     Source source;
     Translation translation;
     const Node *template; /* of its pods; or null */
-    const char *place;    /* its file's path inside the folder; empty when files were named */
+    const char *file;
+    const char *place; /* its file's path inside the folder; empty when files were named */
 } Config;
 
 typedef LIST(Config) Configs;
@@ -22,8 +23,8 @@ static inline bool config_is_scaled(const Config *config)
 bool configs_from_inputs(Context *ctx, Inputs *inputs, Configs *configs);
 
 /* Reads every .yaml, .yml and .json file under `folder`, hidden ones apart. Each file is read by
- * itself, so none overrides another; what holds no config is passed over. `settings` goes to each
- * dialect's `translate`. */
+ * itself, so none overrides another, but Helm values lie on a values.yaml beside them. What holds
+ * no config is passed over. `settings` goes to each dialect's `translate`. */
 bool configs_from_folder(Context *ctx, const char *folder, const Node *settings, Configs *configs);
 
 /* A config and its counterpart. One of the two is null when there is no counterpart. */

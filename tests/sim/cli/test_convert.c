@@ -117,6 +117,16 @@ static void in_a_folder_no_file_hides_another_and_requests_come_from_beside(void
     assert_contains(outcome.out, "cpu.request: 1 -> 3");
 }
 
+static void in_a_folder_each_environments_values_lie_on_the_charts(void **state)
+{
+    write_file("old/values.yaml", "autoscaling: {enabled: true, maxReplicas: 5}");
+    write_file("old/prod.yaml", "autoscaling: {maxReplicas: 20}");
+    Outcome outcome =
+        shell(*state, "cp -r old new && sed -i s/20/30/ new/* && hpasim convert old --vs new");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "old/prod.yaml -> new/prod.yaml\n  maxReplicas: 20 -> 30");
+}
+
 static void misuse_and_bad_input_print_one_error_and_no_result(void **state)
 {
     static const struct {
@@ -156,6 +166,7 @@ int main(void)
         TEST(each_side_can_be_read_in_its_own_era),
         TEST(two_folders_are_paired_through_renamed_files_and_differ_by_what_is_left),
         TEST(in_a_folder_no_file_hides_another_and_requests_come_from_beside),
+        TEST(in_a_folder_each_environments_values_lie_on_the_charts),
         TEST(misuse_and_bad_input_print_one_error_and_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
