@@ -116,6 +116,14 @@ static bool translate_keda(Context *ctx, const HelmComponent *component, const N
     return source.dialect->translate(ctx, &source, settings, translation);
 }
 
+static bool has_utilization(const HpaSpec *spec)
+{
+    bool found = false;
+    for (size_t i = 0; spec && i < spec->metric_count; i++)
+        found |= spec->metrics[i].target_type == HPA_UTILIZATION;
+    return found;
+}
+
 static bool translate(Context *ctx, const Source *source, const Node *settings,
                       Translation *translation)
 {
@@ -126,7 +134,14 @@ static bool translate(Context *ctx, const Source *source, const Node *settings,
                 : component.scaling == HELM_KEDA
                     ? translate_keda(ctx, &component, settings, translation)
                     : helm_render_replicas(ctx, &component, &translation->replicas);
-    return done && helm_render_deployment(ctx, &component, &translation->target);
+    if (!done || !helm_render_deployment(ctx, &component, &translation->target))
+        return false;
+    if (!translation->target && has_utilization(translation->autoscaler.hpa))
+        assume(ctx,
+               "the pods of %s get requests from elsewhere; these values set none, and "
+               "without them a utilization metric fails",
+               source->name);
+    return true;
 }
 
 const Dialect HELM_DIALECT = {

@@ -88,6 +88,7 @@ static void assumptions_and_values_without_effect_are_reported(void **state)
         {"controller: {autoscaling: {enabled: true, minReplicas: 2}}",
          "ingress-nginx's chart, which by default has maxReplicas 11"},
         {"autoscaling: {enabled: true, behaviour: {a: 1}}", "did you mean \"behavior\"?"},
+        {"autoscaling: {enabled: true}", "get requests from elsewhere"},
         {"autoscaling: {enabled: 'false'}", "which Helm takes for true"},
         {"autoscaling: {enabled: false}", "try --set autoscaling.enabled=true"},
         {"autoscaling: {enabled: true, targetCPUUtilizationPercentage: 5, behavior: {scaleUp: {}}}",
