@@ -64,7 +64,7 @@ static void add_by_workload(Arena *arena, Page *page, const Scenario *scenario,
 
 void section_scores(Context *ctx, Page *page, const Scenario *scenario, const RunResult *result)
 {
-    page_detail_section(page, "All scores");
+    page_detail_section(page, "Scores");
     if (scenario->workload_count > MOST_SIDE_BY_SIDE) {
         add_by_workload(&ctx->arena, page, scenario, result);
     } else {
