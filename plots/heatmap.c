@@ -5,7 +5,14 @@
 
 #include <math.h>
 
-enum { HEIGHT = 720, LONGEST_LABEL = 260, SCALE_ROOM = 128, SCALE_WIDTH = 18, SCALE_STEPS = 64 };
+enum {
+    HEIGHT = 720,
+    LONGEST_LABEL = 260,
+    SCALE_ROOM = 128,
+    SCALE_WIDTH = 18,
+    SCALE_STEPS = 64,
+    LARGE_TEXT = 18
+};
 
 #define CELL_STYLE                                                                                 \
     "using 1:2:(0.5):(0.5):3 with boxxyerror fillcolor rgb variable fillstyle solid 1 "
@@ -67,14 +74,14 @@ static void label_choices(Canvas *canvas, const PlotHeatmap *heatmap, PlotBox bo
                     heatmap->rows.labels[i], font);
 }
 
-static bool texts_fit(const PlotHeatmap *heatmap, PlotPoint cell)
+static bool texts_fit(const PlotHeatmap *heatmap, PlotPoint cell, double size)
 {
     for (size_t i = 0; i < heatmap->columns.count * heatmap->rows.count; i++) {
         const char *text = heatmap->cells[i].text;
-        if (text && plot_text_width(text, CANVAS_SMALL) > cell.x - 4)
+        if (text && plot_text_width(text, size) > cell.x - size)
             return false;
     }
-    return cell.y >= CANVAS_SMALL + 4;
+    return cell.y >= size * 1.4;
 }
 
 static void draw_outline(Canvas *canvas, PlotPoint middle, PlotPoint cell)
@@ -95,7 +102,8 @@ static void draw_cells(Canvas *canvas, const PlotHeatmap *heatmap, PlotBox box,
     PlotAxis x = {.high = (double)heatmap->columns.count};
     PlotAxis y = {.high = (double)heatmap->rows.count};
     PlotPoint size = {(box.right - box.left) / x.high, (box.bottom - box.top) / y.high};
-    bool with_texts = texts_fit(heatmap, size);
+    bool with_texts = texts_fit(heatmap, size, CANVAS_SMALL);
+    double font_size = texts_fit(heatmap, size, 2 * LARGE_TEXT) ? LARGE_TEXT : CANVAS_SMALL;
     canvas_begin_region(canvas, box, &x, &y);
     label_choices(canvas, heatmap, box, size);
 
@@ -112,7 +120,7 @@ static void draw_cells(Canvas *canvas, const PlotHeatmap *heatmap, PlotBox box,
         if (with_texts)
             canvas_text(
                 canvas, middle.x, middle.y, cell->text,
-                (CanvasFont){CANVAS_SMALL, level > 0.53 ? PLOT_WHITE : PLOT_BLACK, CANVAS_CENTER});
+                (CanvasFont){font_size, level > 0.53 ? PLOT_WHITE : PLOT_BLACK, CANVAS_CENTER});
         if (cell->outlined)
             draw_outline(canvas, middle, size);
     }

@@ -131,36 +131,48 @@ static bool is_free(const Sheet *sheet, PlotBox label)
             (!dot->on_front && !dot->role && sheet->scatter->dot_count > FEW_DOTS))
             continue;
         PlotPoint at = pixel_of(sheet, dot);
-        if (overlap(label, (PlotBox){at.x - 5, at.y - 5, at.x + 5, at.y + 5}))
+        double clear = dot->role ? RING + 2 : 5;
+        if (overlap(label, (PlotBox){at.x - clear, at.y - clear, at.x + clear, at.y + clear}))
             return false;
     }
     return true;
 }
 
-/* Tries the corners around the dot. A front runs down to the right, so two are clear of it. */
-static void place_label(Sheet *sheet, const PlotDot *dot)
+/* Writes the label that far from the dot, if it is free there. */
+static bool try_label(Sheet *sheet, const PlotDot *dot, PlotPoint away)
 {
-    static const PlotPoint CORNERS[] = {{1, -1}, {-1, 1}, {-1, -1}, {1, 1}};
-    if (!dot->label || !is_known(dot) || sheet->label_count == MOST_LABELS)
-        return;
     double size = CANVAS_SMALL * (dot->role ? CANVAS_BOLD_WIDTH : 1);
     double width = fmin(plot_text_width(dot->label, size), LONGEST_LABEL);
-    double offset = dot->role ? RING + 3 : 9;
     PlotPoint at = pixel_of(sheet, dot);
-    for (size_t i = 0; i < sizeof CORNERS / sizeof *CORNERS; i++) {
-        bool right = CORNERS[i].x > 0;
-        double x = at.x + CORNERS[i].x * offset;
-        double y = at.y + CORNERS[i].y * (offset + 3);
-        PlotBox label = {right ? x : x - width, y - 8, right ? x + width : x, y + 8};
-        if (!is_free(sheet, label))
-            continue;
-        sheet->labels[sheet->label_count++] = label;
-        canvas_text(&sheet->canvas, x, y, dot->label,
-                    (CanvasFont){CANVAS_SMALL, dot->on_front || dot->role ? PLOT_BLACK : PLOT_GREY,
-                                 right ? CANVAS_LEFT : CANVAS_RIGHT, .bold = dot->role,
-                                 .room = LONGEST_LABEL});
+    double x = at.x + away.x;
+    double y = at.y + away.y;
+    bool right = away.x > 0;
+    PlotBox label = {right ? x : x - width, y - 8, right ? x + width : x, y + 8};
+    if (!is_free(sheet, label))
+        return false;
+    sheet->labels[sheet->label_count++] = label;
+    canvas_text(&sheet->canvas, x, y, dot->label,
+                (CanvasFont){CANVAS_SMALL, dot->on_front || dot->role ? PLOT_BLACK : PLOT_GREY,
+                             right ? CANVAS_LEFT : CANVAS_RIGHT, .bold = dot->role,
+                             .room = LONGEST_LABEL});
+    if (dot->role)
+        canvas_line(&sheet->canvas, at, (PlotPoint){x - (right ? 3 : -3), y},
+                    (CanvasPen){PLOT_GREY, .width = 1});
+    return true;
+}
+
+/* A front runs down to the right, so the first two corners are clear of it. A dot with a role has
+ * its label further off, on a leader. */
+static void place_label(Sheet *sheet, const PlotDot *dot)
+{
+    static const PlotPoint BESIDE[] = {{9, -12}, {-9, 12}, {-9, -12}, {9, 12}, {0}};
+    static const PlotPoint LED[] = {{24, -34}, {-24, 28},  {24, -58}, {-24, -34},
+                                    {24, -82}, {-24, -58}, {24, 34},  {0}};
+    if (!dot->label || !is_known(dot) || sheet->label_count == MOST_LABELS)
         return;
-    }
+    for (const PlotPoint *away = dot->role ? LED : BESIDE; away->x != 0; away++)
+        if (try_label(sheet, dot, *away))
+            return;
 }
 
 static void place_labels(Sheet *sheet)

@@ -8,6 +8,8 @@
 #define RANGE_TINT 0.4
 #define LEAST_LANE_HEIGHT 0.3
 
+enum { COLUMNS_PER_MEAN = 4 };
+
 /* A series as the pixels will show it. */
 typedef struct {
     PlotColumn columns[PLOT_WIDTH];
@@ -128,29 +130,35 @@ static void draw_range(Canvas *canvas, const Reduced *reduced, CanvasPen pen, do
     path_flush(&path);
 }
 
+/* Over a few columns at a time, which lets the eye follow it. */
 static void draw_mean(Canvas *canvas, const Reduced *reduced, CanvasPen pen)
 {
     Path path = begin_line(canvas, reduced, pen, 1);
-    for (size_t i = 0; i < reduced->count; i++) {
-        if (isnan(reduced->columns[i].mean))
+    for (size_t first = 0; first < reduced->count; first += COLUMNS_PER_MEAN) {
+        size_t end = first;
+        double sum = 0;
+        for (; end < reduced->count && end < first + COLUMNS_PER_MEAN; end++)
+            sum += reduced->columns[end].mean;
+        if (isnan(sum))
             path_break(&path);
         else
-            path_to(&path, (double)i + 0.5, reduced->columns[i].mean);
+            path_to(&path, (double)(first + end) / 2, sum / (double)(end - first));
     }
     path_flush(&path);
 }
 
 static void draw_line(Canvas *canvas, const PlotSeries *series, const Reduced *reduced)
 {
+    CanvasPen pen = {series->ink, series->dash, line_width(series)};
+    bool dense = is_dense(reduced);
+    canvas->has_means |= dense;
+
     /* A line that moves in most columns would blot out the others at its full width. */
-    CanvasPen pen = {series->ink, series->dash,
-                     line_width(series) * fmax(0.6, 1 - busyness(reduced))};
-    if (is_dense(reduced)) {
-        canvas->has_means = true;
+    pen.width *= fmax(dense ? 0.8 : 0.6, 1 - busyness(reduced));
+    if (dense)
         draw_mean(canvas, reduced, pen);
-    } else {
+    else
         draw_range(canvas, reduced, pen, 1);
-    }
 }
 
 /* The SVG terminal makes any fill that is less than solid transparent, so a tint is mixed here. */

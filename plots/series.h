@@ -29,7 +29,7 @@ PlotColumn series_extent(const PlotSeries *series, const PlotPeriod *period);
 
 CanvasKey series_key(const PlotSeries *series);
 
-/* A line too dense to follow is drawn as its mean in each column, over its range in a pale tint.
+/* A line too dense to follow is drawn as its mean, over its range in a pale tint.
  * This adds that range, if need be, to the open region. */
 void series_draw_range(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period,
                        size_t pixels);

@@ -1,8 +1,11 @@
 #include "sim/output/chart/comparison.h"
 
 #include "sim/base/format.h"
+#include "sim/base/text.h"
 #include "sim/output/chart/marks.h"
 #include "sim/output/chart/panels.h"
+
+enum { LONGEST_BRIEF_LABEL = 24 };
 
 /* Each differs in its dashes too, for grey print. */
 static const PlotSeries OVERLAID[CHART_MOST_OVERLAID] = {
@@ -29,6 +32,23 @@ static void overlay(Draft *draft, size_t index, const Track *track, const char *
     draft_add(draft, track, series);
 }
 
+typedef struct {
+    const char *full, *brief;
+} Label;
+
+/* Long labels get letters, which then stand for them where there is little room. */
+static void label_runs(Arena *arena, const ChartRun *runs, size_t count, Label *labels)
+{
+    bool lettered = false;
+    for (size_t i = 0; i < count; i++)
+        lettered |= text_width(text_printable(arena, runs[i].label)) > LONGEST_BRIEF_LABEL;
+    for (size_t i = 0; i < count; i++) {
+        const char *letter = arena_printf(arena, "%c", 'A' + (int)i);
+        labels[i] = lettered ? (Label){arena_printf(arena, "%s: %s", letter, runs[i].label), letter}
+                             : (Label){runs[i].label, runs[i].label};
+    }
+}
+
 static const char *spell_shortfall(Arena *arena, double pods)
 {
     return pods > 0 ? format_count(arena, pods, "pod") : "";
@@ -39,20 +59,22 @@ Chart chart_overlay(const char *title, const ChartRun *runs, size_t count, Chart
     size_t shown = LESSER(count, CHART_MOST_OVERLAID);
     Draft draft = draft_begin(runs[0].history->scenario, window);
     Arena *arena = &draft.arena;
+    Label labels[CHART_MOST_OVERLAID];
+    label_runs(arena, runs, shown, labels);
     panel_demand(&draft, workload_of(runs), false);
     if (draft.panels.count > 0)
         draft.panels.items[0].minor = true;
 
     for (size_t i = 0; i < shown; i++) {
         const Track *replicas = &workload_of(&runs[i])->tracks[TRACK_REPLICAS];
-        overlay(&draft, i, replicas, runs[i].label);
-        draft_readout(&draft, runs[i].label, replicas, format_number);
+        overlay(&draft, i, replicas, labels[i].full);
+        draft_readout(&draft, labels[i].full, replicas, format_number);
     }
     draft_panel(&draft, (PlotPanel){"Replicas (pods)", .unit = PLOT_WHOLE});
 
     for (size_t i = 0; i < shown; i++)
         if (runs[i].history->scenario->cluster)
-            overlay(&draft, i, &runs[i].history->cluster.nodes, runs[i].label);
+            overlay(&draft, i, &runs[i].history->cluster.nodes, labels[i].brief);
     draft_panel(&draft, (PlotPanel){"Nodes", .unit = PLOT_WHOLE});
 
     for (size_t i = 0; i < shown; i++) {
@@ -62,9 +84,9 @@ Chart chart_overlay(const char *title, const ChartRun *runs, size_t count, Chart
         Seconds lacking = draft_summary(&draft, &tracks[TRACK_SHORT]).seconds_above_zero;
         draft_add(
             &draft, &tracks[TRACK_SHORT],
-            (PlotSeries){runs[i].label, PLOT_LANE, OVERLAID[i].ink,
+            (PlotSeries){labels[i].brief, PLOT_LANE, OVERLAID[i].ink,
                          .note = lacking ? format_time_span(arena, (double)lacking) : "never"});
-        draft_readout(&draft, arena_printf(arena, "%s is short by", runs[i].label),
+        draft_readout(&draft, arena_printf(arena, "%s is short by", labels[i].brief),
                       &tracks[TRACK_SHORT], spell_shortfall);
         LIST_ADD(arena, draft.foci, &tracks[TRACK_SHORT]);
     }

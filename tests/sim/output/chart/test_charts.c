@@ -112,6 +112,18 @@ static void comparisons_say_when_they_leave_runs_out(void **state)
     history_free(history);
 }
 
+static void long_labels_get_letters_in_an_overlay(void **state)
+{
+    History *history = history_of(*state, SPIKE_WEB);
+    const ChartRun runs[] = {{"baseline", history},
+                             {"a key that is much too long for a lane", history}};
+    Chart chart = chart_overlay("A finding", runs, LENGTH(runs), WHOLE);
+    assert_contains(chart.plot.script, "\"B: a key that is much too long for a lane\"");
+    assert_contains(chart.plot.script, "\"B\"");
+    chart_free(&chart);
+    history_free(history);
+}
+
 static void a_backtest_sets_the_observed_count_beside_the_simulated(void **state)
 {
     Context *ctx = *state;
@@ -138,6 +150,7 @@ int main(void)
         TEST(a_cluster_adds_its_pools_and_the_pods_that_wait),
         TEST(a_deploy_is_flagged_and_shows_both_versions),
         TEST(comparisons_say_when_they_leave_runs_out),
+        TEST(long_labels_get_letters_in_an_overlay),
         TEST(a_backtest_sets_the_observed_count_beside_the_simulated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
