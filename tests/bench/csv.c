@@ -29,6 +29,13 @@ static void write_unix(FILE *file, int row)
     fprintf(file, "%d,%.2f\n", START + row, load_at(row));
 }
 
+static void write_quoted(FILE *file, int row)
+{
+    char time[TIMESTAMP_SIZE];
+    timestamp_format(START + row, time);
+    fprintf(file, "\"%s\",\"%.2f\"\n", time, load_at(row));
+}
+
 /* As Grafana exports unformatted series: milliseconds, and every digit of a double. */
 static void write_wide(FILE *file, int row)
 {
@@ -42,6 +49,7 @@ static const struct {
 } KINDS[] = {
     {"iso", "time,load", write_iso},
     {"unix", "time,load", write_unix},
+    {"quoted", "time,load", write_quoted},
     {"wide", "time,a,load,b,c", write_wide},
 };
 
@@ -76,7 +84,7 @@ static bool measure(size_t kind, int rows, int readings)
         best = LESSER(best, seconds);
     }
     fclose(file);
-    printf("%-5s %d rows, %5.1f MB: %.3f s, %.0f MB/s\n", KINDS[kind].name, rows, megabytes, best,
+    printf("%-6s %d rows, %5.1f MB: %.3f s, %.0f MB/s\n", KINDS[kind].name, rows, megabytes, best,
            megabytes / best);
     return best >= 0;
 }

@@ -15,21 +15,22 @@ enum { SERIAL_1970 = 25569, SERIAL_2100 = 73051 };
 /* The year 10000, in milliseconds. */
 #define END_OF_TIME 253402300800e3
 
-/* Whether the column's numbers only rise or only fall, as times do. */
+/* Whether the column's numbers only rise or only fall, and seldom stand still, as times do. */
 static bool is_ordered(const Preview *preview, size_t column, double *first)
 {
-    size_t rises = 0, falls = 0;
+    size_t count = 0, rises = 0, falls = 0;
     double last = *first = NAN;
     for (size_t i = 0; i < preview->rows.count; i++) {
         double value = cell_read(row_cell(&preview->rows.items[i], column), MARK_UNKNOWN).value;
         if (isnan(value))
             continue;
+        count++;
         rises += value > last;
         falls += value < last;
         *first = isnan(last) ? value : *first;
         last = value;
     }
-    return isnan(*first) ? false : falls == 0 ? rises > 0 || preview->rows.count <= 2 : rises == 0;
+    return count > 0 && (rises == 0 || falls == 0) && 2 * (rises + falls) >= count - 1;
 }
 
 static bool is_named_as_time(const Preview *preview, size_t column)

@@ -219,8 +219,7 @@ static ReadAs find_kind(const Study *study, const Layout *layout)
 {
     if (study->options->read_as != READ_AS_FOUND)
         return study->options->read_as;
-    bool only_dates = layout->names.count == 1 && layout->clock.style == TIMES_DATES;
-    if (shape_is_plain(layout->shape) && (only_dates || looks_like_arrivals(study, layout->clock)))
+    if (shape_is_plain(layout->shape) && looks_like_arrivals(study, layout->clock))
         return READ_AS_EVENTS;
     return layout->shape->kind;
 }

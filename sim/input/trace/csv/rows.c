@@ -20,12 +20,19 @@ typedef struct {
     char line_end; /* the character by which lines are counted */
     int line;
     bool stopped, overflowed;
+    bool in_parser; /* libcsv holds the beginning of the row */
+    bool is_special[UCHAR_MAX + 1];
 
     size_t count, filled, used; /* cells, cells up to the last with text, and bytes of text */
     const char *cells[MOST_CSV_COLUMNS];
     char text[LONGEST_ROW];
-    char chunk[CHUNK_BYTES];
+    char chunk[CHUNK_BYTES + 1];
 } Walk;
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
 
 static void end_cell(void *bytes, size_t length, void *state)
 {
@@ -38,10 +45,9 @@ static void end_cell(void *bytes, size_t length, void *state)
         walk->stopped = true;
         return;
     }
-    /* libcsv trims only outside quotes. */
-    for (; length > 0 && *from == ' '; length--)
+    for (; length > 0 && is_blank(*from); length--)
         from++;
-    while (length > 0 && from[length - 1] == ' ')
+    while (length > 0 && is_blank(from[length - 1]))
         length--;
 
     char *cell = walk->text + walk->used;
@@ -73,11 +79,52 @@ static void end_row(int terminator, void *state)
 
     bool was_before = walk->line < walk->syntax.first_line;
     if (walk->line < INT_MAX - LONGEST_ROW)
-        walk->line += (terminator == walk->line_end) +
-                      count_line_ends(walk->text, walk->used, walk->line_end);
+        walk->line +=
+            (terminator == walk->line_end) +
+            (walk->in_parser ? count_line_ends(walk->text, walk->used, walk->line_end) : 0);
     if (was_before && walk->line >= walk->syntax.first_line && !walk->syntax.tolerant)
         csv_set_opts(&walk->parser, CSV_REPALL_NL | STRICT);
     walk->count = walk->filled = walk->used = 0;
+    /* The parser is given whole lines, so it may begin another row after a stray return. */
+    walk->in_parser &= terminator != walk->line_end;
+}
+
+/* A row with no quote needs no parser, and is split twice as fast without one. Returns what follows
+ * it, or null for a row that has a quote or reaches the one that guards the chunk's end. */
+static char *split_plain_row(Walk *walk, char *text)
+{
+    for (char *cell = text;; cell = ++text) {
+        while (!walk->is_special[(unsigned char)*text])
+            text++;
+        if (*text == '"') {
+            walk->count = walk->filled = walk->used = 0;
+            return NULL;
+        }
+        end_cell(cell, (size_t)(text - cell), walk);
+        if (*text != walk->syntax.separator) {
+            end_row(*text, walk);
+            return text + 1;
+        }
+    }
+}
+
+static bool parse_chunk(Walk *walk, size_t count)
+{
+    char *text = walk->chunk, *end = text + count;
+    *end = '"';
+    while (text < end && !walk->stopped) {
+        char *next = walk->in_parser ? NULL : split_plain_row(walk, text);
+        if (!next) {
+            next = memchr(text, walk->line_end, (size_t)(end - text));
+            next = next ? next + 1 : end;
+            size_t length = (size_t)(next - text);
+            walk->in_parser = true;
+            if (csv_parse(&walk->parser, text, length, end_cell, end_row, walk) != length)
+                return false;
+        }
+        text = next;
+    }
+    return true;
 }
 
 /* Keeps a quote that is never closed from drawing the rest of the file into one cell. */
@@ -108,6 +155,10 @@ static void begin_walk(Walk *walk, const Source *source, size_t *offset)
     walk->line_end = strchr(source->head, '\n') || !strchr(source->head, '\r') ? '\n' : '\r';
     walk->line = 1 + count_line_ends(source->head, skipped, walk->line_end);
 
+    for (const char *c = "\"\r\n"; *c; c++)
+        walk->is_special[(unsigned char)*c] = true;
+    walk->is_special[(unsigned char)walk->syntax.separator] = true;
+
     bool strict = !walk->syntax.tolerant && walk->line >= walk->syntax.first_line;
     csv_init(&walk->parser, CSV_REPALL_NL | (strict ? STRICT : 0));
     csv_set_delim(&walk->parser, (unsigned char)walk->syntax.separator);
@@ -120,12 +171,11 @@ static bool feed(Context *ctx, Walk *walk, const Source *source, size_t offset)
     size_t count = 1;
     bool sound = true;
     while (sound && count > 0 && !walk->stopped) {
-        count = source_read(source, &offset, walk->chunk, sizeof walk->chunk);
+        count = source_read(source, &offset, walk->chunk, CHUNK_BYTES);
         if (count == SIZE_MAX)
             return fail(ctx, (Origin){source->name}, "cannot read the trace: %s", strerror(errno));
-        sound = count
-                    ? csv_parse(&walk->parser, walk->chunk, count, end_cell, end_row, walk) == count
-                    : csv_fini(&walk->parser, end_cell, end_row, walk) == 0;
+        sound = count ? parse_chunk(walk, count)
+                      : csv_fini(&walk->parser, end_cell, end_row, walk) == 0;
     }
     Origin origin = {source->name, walk->line};
     if (walk->overflowed || (!walk->stopped && csv_error(&walk->parser) == CSV_ENOMEM))

@@ -2,6 +2,9 @@
 #include "sim/base/timestamp.h"
 #include "tests/support/traces.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define CLEAN "0:1234.5 60:7 |120"
 
 static void every_way_of_saving_gives_the_same_load(void **state)
@@ -38,6 +41,29 @@ static void every_way_of_saving_gives_the_same_load(void **state)
     for (size_t i = 0; i < LENGTH(FILES); i++)
         assert_load(ctx, FILES[i], "", CLEAN);
     assert_lacks(diagnostics_text(ctx), "warning");
+}
+
+/* Rows with and without quotes are split apart, and any of them may lie across two chunks. */
+static void a_long_file_loses_no_row_and_no_line(void **state)
+{
+    enum { ROWS = 30000 };
+    static const char *const ENDS[] = {",x\n", " ,\r\n", ",\"a,b\"\n", ",\"two\nlines\"\r\n"};
+    Context *ctx = *state;
+    char *text = arena_alloc(&ctx->arena, ROWS, 40), *end = stpcpy(text, "time,rps,note\n");
+    uint64_t seed = 4;
+    int lines = 1;
+    for (int i = 0; i < ROWS; i++) {
+        int64_t form = random_between(&seed, 0, 3);
+        const char *quote = form == 2 ? "\"" : "";
+        end += sprintf(end, "%s%d%s,%d%s", quote, i, quote, i % 7, ENDS[form]);
+        lines += 1 + (form == 3);
+    }
+    const Trace *trace = trace_from_text(ctx, text, "");
+    assert_int_equal(trace->rows, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        assert_near(trace->load->values[row], (double)(row % 7), 0);
+    stpcpy(end, "30000,bad");
+    assert_trace_refused(text, "", arena_printf(&ctx->arena, "load.csv:%d: error", lines + 1));
 }
 
 static void times_of_day_go_on_past_midnight(void **state)
@@ -114,6 +140,7 @@ static void broken_rows_are_refused_where_they_stand(void **state)
     assert_trace_refused("time,rps,note\n0,1,a\n60,2,\"b\n120,3,c\n", "",
                          "load.csv:3: error: a quote");
     assert_trace_refused("time,rps\n1700000000,1\n1700000060000,2\n", "", "load.csv:3: error");
+    assert_trace_refused("time\n2026-01-05\n2026-01-06\n", "", "no column of numbers");
     assert_trace_refused("<!DOCTYPE html>\n", "", "login page");
     assert_trace_refused("PK\x03\x04", "", "save the sheet as CSV");
 }
@@ -122,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_way_of_saving_gives_the_same_load),
+        TEST(a_long_file_loses_no_row_and_no_line),
         TEST(times_of_day_go_on_past_midnight),
         TEST(a_total_is_left_out_with_a_warning),
         TEST(a_later_date_settles_day_and_month),
