@@ -270,7 +270,7 @@ Series *collection_settle(Context *ctx, Collection *collection, const SeriesList
     fail(ctx, (Origin){first->file},
          "\"%s\" could be any of %zu series: %s; choose one with %s, or add them up with --sum",
          name, found->count, names_listed(&ctx->arena, &names),
-         first->labels.count ? "--series" : "--column");
+         first->labels.count && first->file == found->items[1]->file ? "--series" : "--column");
     return NULL;
 }
 

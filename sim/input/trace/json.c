@@ -6,6 +6,7 @@
 #include "sim/input/trace/exports.h"
 #include "sim/input/trace/names.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -212,11 +213,14 @@ bool json_export_read(Context *ctx, const Source *source, Recording *recording)
         return fail(ctx, (Origin){source->name},
                     "a JSON export is limited to %d MB; export it in parts, or as CSV",
                     MOST_JSON_BYTES >> 20);
+    if (strstr(source->head, "\"type\":\"Point\""))
+        return fail(ctx, (Origin){source->name}, "this is k6's JSON; run k6 with --out csv=FILE");
     json_error_t error;
+    errno = 0;
     json_t *root = json_load_callback(read_more, &(Cursor){source, source->start},
                                       JSON_DECODE_INT_AS_REAL, &error);
-    /* Jansson leaves the text empty when it fails for want of memory. */
-    if (!root && (!*error.text || json_error_code(&error) == json_error_out_of_memory))
+    /* Jansson may blame the text when it fails for want of memory. */
+    if (!root && errno == ENOMEM)
         alloc_failed();
     if (!root)
         return fail(ctx, ((Origin){source->name, GREATER(error.line, 0)}),

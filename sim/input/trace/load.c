@@ -147,7 +147,10 @@ static const Trace *assemble(Loader *loader, const TraceWishes *wishes)
         return NULL;
     trace->load = loader->load == NO_MEMBER ? NULL : &trace->columns[loader->load];
     trace->replicas = loader->replicas == NO_MEMBER ? NULL : &trace->columns[loader->replicas];
-    if (trace->load && !trace->replicas)
+    bool has_replicas = false;
+    for (size_t i = 0; i < loader->members.count; i++)
+        has_replicas |= loader->members.items[i].series->counts_replicas;
+    if (trace->load && !has_replicas)
         doubt_unit(loader->ctx, loader->members.items[loader->load].series);
     return trace;
 }

@@ -119,3 +119,11 @@ ColumnUnit name_unit(const char *name)
             return COLUMN_UTILIZATION;
     return COLUMN_PLAIN;
 }
+
+ColumnUnit name_file_unit(const char *name)
+{
+    /* EC2 reports the CPU of an instance only in percent, or in credits. */
+    if (name_mentions(name, "ec2") && name_mentions(name, "cpu") && !name_mentions(name, "credit"))
+        return COLUMN_PERCENT;
+    return name_unit(name);
+}

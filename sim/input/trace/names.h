@@ -21,3 +21,6 @@ bool name_counts_replicas(const char *name);
 bool name_mentions(const char *name, const char *part);
 
 ColumnUnit name_unit(const char *name);
+
+/* The same for the name of a file that holds one unnamed column. */
+ColumnUnit name_file_unit(const char *name);

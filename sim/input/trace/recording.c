@@ -170,7 +170,8 @@ static ColumnUnit implied_unit(const Series *series)
 {
     if (!name_is_generic(series->measure))
         return name_unit(series->measure);
-    ColumnUnit unit = series->summary.max <= 100 ? name_unit(basename(series->file)) : COLUMN_PLAIN;
+    ColumnUnit unit =
+        series->summary.max <= 100 ? name_file_unit(basename(series->file)) : COLUMN_PLAIN;
     for (size_t i = 0; i < series->labels.count && unit == COLUMN_PLAIN; i++)
         unit = name_unit(series->labels.items[i].value);
     return unit;

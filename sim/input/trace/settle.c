@@ -53,7 +53,8 @@ static void merge_repeats(Context *ctx, Series *series)
     if (conflicts > 0)
         warn(ctx, "trace-repeats", (Origin){series->file},
              "\"%s\" has different values for the same time (%s, first at %s), which are averaged; "
-             "if the clocks went back add --timezone, or if each row is a request --read-as events",
+             "add --timezone if the clocks went back, --series if these are several series, or "
+             "--read-as events if each row is a request",
              series->name, format_count(&ctx->arena, (double)conflicts, "time"),
              series_moment(&ctx->arena, series, floor_to_step(first, 1)));
 }

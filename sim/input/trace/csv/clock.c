@@ -41,22 +41,30 @@ static bool is_named_as_time(const Preview *preview, size_t column)
     return false;
 }
 
+/* From 1989 to 2096, in seconds or any thousandth of them. */
+static bool may_be_unix_time(double number)
+{
+    while (number >= 1e3 * LEAST_UNIX_TIME)
+        number /= 1e3;
+    return number >= 6e8 && number < 4e9;
+}
+
 /* Dates outrank a name, a name outranks Unix times, and those a first column in order. */
 static int rank_column(const Preview *preview, size_t column)
 {
+    enum { FIRST = 1, UNIX = 2, NAMED = 4, DATES = 8 };
     Tally tally = preview_tally(preview, column, 0);
     size_t dates = tally.of[SORT_DATE], numbers = tally.of[SORT_NUMBER];
-    bool named = is_named_as_time(preview, column);
+    int rank = is_named_as_time(preview, column) ? NAMED : 0;
     if (dates > numbers && 2 * dates + 2 >= tally.of[SORT_TEXT])
-        return named ? 6 : 5;
-    if (named || tally.of[SORT_CLOCK] > numbers + tally.of[SORT_TEXT])
-        return 4;
+        return rank + DATES;
+    if (tally.of[SORT_CLOCK] > numbers + tally.of[SORT_TEXT])
+        return NAMED;
     double first;
-    if (preview->width < 2 || !is_ordered(preview, column, &first))
-        return 0;
-    while (first >= 1e3 * LEAST_UNIX_TIME)
-        first /= 1e3;
-    return (first >= 6e8 && first < 4e9 ? 2 : 0) + (column == 0);
+    bool ordered = is_ordered(preview, column, &first) && preview->width > 1;
+    if ((rank || ordered) && may_be_unix_time(first))
+        rank += UNIX;
+    return rank + (ordered && column == 0 ? FIRST : 0);
 }
 
 size_t clock_find_column(const Preview *preview)

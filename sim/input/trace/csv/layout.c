@@ -11,8 +11,9 @@ enum { FEWEST_ROWS_OF_A_LOG = 30 };
 
 /* Columns of text that name a series even when each series is written out whole, in turn. */
 static const char *const SERIES_NAMES[] = {
-    "series",    "metric",  "metric name", "pod",      "pod name",   "container", "instance",
-    "namespace", "service", "host",        "workload", "deployment", "app",       NULL,
+    "series",   "metric",    "metric name", "pod",  "pod name", "container",
+    "instance", "namespace", "service",     "host", "workload", "deployment",
+    "app",      "group",     "query",       NULL,
 };
 
 typedef struct {

@@ -24,8 +24,9 @@ typedef struct {
     bool is_special[UCHAR_MAX + 1];
 
     size_t count, filled, used; /* cells, cells up to the last with text, and bytes of text */
-    const char *cells[MOST_CSV_COLUMNS];
-    char text[LONGEST_ROW];
+    size_t room;                /* for text */
+    const char **cells;
+    char *text;
     char chunk[CHUNK_BYTES + 1];
 } Walk;
 
@@ -40,7 +41,7 @@ static void end_cell(void *bytes, size_t length, void *state)
     const char *from = bytes;
     if (length == 0 && walk->syntax.separator == ' ')
         return;
-    if (walk->count == MOST_CSV_COLUMNS || walk->used + length >= LONGEST_ROW) {
+    if (walk->count == MOST_CSV_COLUMNS || walk->used + length >= walk->room) {
         walk->overflowed |= !walk->stopped;
         walk->stopped = true;
         return;
@@ -163,7 +164,7 @@ static void begin_walk(Walk *walk, const Source *source, size_t *offset)
     csv_init(&walk->parser, CSV_REPALL_NL | (strict ? STRICT : 0));
     csv_set_delim(&walk->parser, (unsigned char)walk->syntax.separator);
     csv_set_realloc_func(&walk->parser, resize_cell);
-    csv_set_blk_size(&walk->parser, CHUNK_BYTES);
+    csv_set_blk_size(&walk->parser, LESSER(walk->room, CHUNK_BYTES));
 }
 
 static bool feed(Context *ctx, Walk *walk, const Source *source, size_t offset)
@@ -194,10 +195,15 @@ bool rows_walk(Context *ctx, const Source *source, CsvSyntax syntax, RowVisitor 
     walk->syntax = syntax;
     walk->visit = visit;
     walk->state = state;
+    walk->room = LESSER(source->size + 2, LONGEST_ROW);
+    walk->text = alloc_resized(NULL, walk->room, 1);
+    walk->cells = alloc_resized(NULL, LESSER(walk->room, MOST_CSV_COLUMNS), sizeof *walk->cells);
     size_t offset;
     begin_walk(walk, source, &offset);
     bool sound = feed(ctx, walk, source, offset);
     csv_free(&walk->parser);
+    free(walk->cells);
+    free(walk->text);
     free(walk);
     return sound;
 }

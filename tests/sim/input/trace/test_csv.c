@@ -66,6 +66,14 @@ static void a_long_file_loses_no_row_and_no_line(void **state)
     assert_trace_refused(text, "", arena_printf(&ctx->arena, "load.csv:%d: error", lines + 1));
 }
 
+static void the_likeliest_column_is_the_time_unless_one_is_named(void **state)
+{
+    const char *text = "offset,timestamp\n5,1700000000\n7,1700000060\n";
+    assert_load(*state, text, "", "0:5 60:7 |120");
+    assert_load(*state, "a,b\n1,60\n2,0\n", "time_column: b", "0:2 60:1 |120");
+    assert_trace_refused(text, "time_column: when", "no time column \"when\"");
+}
+
 static void times_of_day_go_on_past_midnight(void **state)
 {
     assert_load(*state, "time,rps\n23:59,1\n00:00,2\n00:01,3\n", "", "0:1 60:2 120:3 |180");
@@ -150,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_way_of_saving_gives_the_same_load),
         TEST(a_long_file_loses_no_row_and_no_line),
+        TEST(the_likeliest_column_is_the_time_unless_one_is_named),
         TEST(times_of_day_go_on_past_midnight),
         TEST(a_total_is_left_out_with_a_warning),
         TEST(a_later_date_settles_day_and_month),
