@@ -80,7 +80,8 @@ static bool add_workload(Context *ctx, const Arguments *arguments, Seconds step,
 {
     const char *text = argument_value(arguments, "workload");
     if (!text)
-        return true;
+        return !(argument_given(arguments, "pods") || argument_given(arguments, "window")) ||
+               fail(ctx, NOWHERE, "--pods and --window need --workload");
     Words parts = text_split(&ctx->arena, text, '/');
     if (parts.count != 2 || !*parts.items[0] || !*parts.items[1])
         return fail(ctx, argument_origin(&ctx->arena, "workload"),

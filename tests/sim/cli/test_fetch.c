@@ -129,6 +129,40 @@ static void a_redirect_carries_the_token_on_the_same_host_only(void **state)
     assert_lacks(read_file(ctx, "elsewhere"), "hush");
 }
 
+static void a_password_is_neither_shown_nor_sent_on(void **state)
+{
+    Context *ctx = *state;
+    StandIn other = stand_in_start(ctx, "127.0.0.2", "elsewhere",
+                                   REPLIES(http_reply(ctx, "401 Unauthorized", "", "")));
+    const char *away = arena_printf(&ctx->arena, "Location: http://%s/away\r\n", other.address);
+    StandIn server = stand_in_start(ctx, "127.0.0.1", "requests",
+                                    REPLIES(http_reply(ctx, "302 Found", away, "")));
+    Outcome outcome = shell(
+        ctx, "HPASIM_TOKEN= hpasim fetch --prometheus http://web:hush@%s --query up --last 1h",
+        server.address);
+    stand_in_stop(server);
+    stand_in_stop(other);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "redirected to http://127.0.0.2");
+    assert_lacks(outcome.err, "hush");
+    assert_contains(read_file(ctx, "requests"), "Authorization: Basic d2ViOmh1c2g=");
+    assert_lacks(read_file(ctx, "elsewhere"), "Authorization");
+}
+
+static void a_workload_at_zero_replicas_used_nothing(void **state)
+{
+    Context *ctx = *state;
+    const char *usage = ok(ctx, MATRIX("{\"values\":[[1700000000,\"5\"]]}"));
+    const char *replicas = ok(ctx, MATRIX("{\"values\":[[1700000000,\"1\"],[1700000060,\"0\"]]}"));
+    Outcome outcome =
+        fetch(ctx, REPLIES(usage, ok(ctx, MATRIX("")), replicas), "--workload shop/web");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "none of cAdvisor's series for \"memory\"");
+    assert_contains(
+        read_file(ctx, "out.csv"),
+        "time,cpu,replicas,ready\n2023-11-14T22:13:20Z,5,1,1\n2023-11-14T22:14:20Z,0,0,0\n");
+}
+
 static void endless_redirects_and_login_pages_are_refused(void **state)
 {
     Context *ctx = *state;
@@ -163,6 +197,7 @@ static void wrong_usage_is_refused_before_any_request(void **state)
         {"", "say what to fetch"},
         {"--workload web", "NAMESPACE/NAME"},
         {"--query up --last 1h", "either"},
+        {"--query up --pods web", "need --workload"},
         {"--query up --query down", "two columns"},
         {"--query up --header nonsense", "Name: value"},
         {"--query up --token-file " TOKEN, "cannot open"},
@@ -185,6 +220,8 @@ int main(void)
         TEST(a_stall_ends_at_the_timeout),
         TEST(a_cut_off_reply_leaves_no_file_though_earlier_ones_were_whole),
         TEST(a_redirect_carries_the_token_on_the_same_host_only),
+        TEST(a_password_is_neither_shown_nor_sent_on),
+        TEST(a_workload_at_zero_replicas_used_nothing),
         TEST(endless_redirects_and_login_pages_are_refused),
         TEST(the_servers_warnings_are_shown),
         TEST(several_series_are_summed_only_when_asked),
