@@ -30,6 +30,8 @@ add_executable(hpasim sim/main.c)
 target_link_libraries(hpasim PRIVATE cli)
 optimize_across_files(hpasim)
 
+add_subdirectory(packaging)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -6,6 +6,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_layer(test_support tests/support USES cli PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC HPASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               HPASIM_BINARY_DIR="${PROJECT_BINARY_DIR}"
                                         PRIVATE HPASIM_PROGRAM="$<TARGET_FILE:hpasim>")
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
@@ -18,6 +19,7 @@ foreach(source IN LISTS tests)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT HPASIM_DATA=${HPASIM_DATA})
 endforeach()
+target_link_options(packaging_schema PRIVATE LINKER:--wrap=field_check_keys)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
 foreach(source IN LISTS benchmarks)

@@ -262,7 +262,7 @@ bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
     return workloads.count > 0 ||
            fail(
                ctx, (Origin){.file = shared->files.count == 1 ? shared->files.items[0] : NULL},
-               "there is nothing to simulate; add the file with the HPA, ScaledObject, Helm values "
+               "there is no autoscaler or workload here; add the file with the HPA, ScaledObject, Helm values "
                "or PaaSTA instance");
 }
 

@@ -91,6 +91,8 @@ const char *data_path(Context *ctx, const char *relative)
 void require_program(Context *ctx, const char *program)
 {
     const char *path = getenv("PATH");
+    if (*program == '/' && access(program, X_OK) == 0)
+        return;
     Words folders = text_split(&ctx->arena, path ? path : "", ':');
     for (size_t i = 0; i < folders.count; i++)
         if (access(arena_printf(&ctx->arena, "%s/%s", folders.items[i], program), X_OK) == 0)
