@@ -260,10 +260,10 @@ bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
     inputs->workloads = workloads.items;
     inputs->workload_count = workloads.count;
     return workloads.count > 0 ||
-           fail(
-               ctx, (Origin){.file = shared->files.count == 1 ? shared->files.items[0] : NULL},
-               "there is no autoscaler or workload here; add the file with the HPA, ScaledObject, Helm values "
-               "or PaaSTA instance");
+           fail(ctx, (Origin){.file = shared->files.count == 1 ? shared->files.items[0] : NULL},
+                "there is no autoscaler or workload here; add the file with the HPA, ScaledObject, "
+                "Helm values "
+                "or PaaSTA instance");
 }
 
 bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs)

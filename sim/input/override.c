@@ -111,6 +111,11 @@ static bool refuse_key(Context *ctx, const WorkloadInput *workload, const char *
     add_keys(arena, &known, "controller.", &CONTROLLER_KEYS);
 
     const char *likely = likely_key(arena, key, &known);
+    if (!likely && dialect && text_after(key, "behavior.scale"))
+        return fail(ctx, origin,
+                    "%s's autoscaler (%s) has no way to say \"%s\"; `hpasim convert` "
+                    "gives an HPA that has",
+                    workload->name, dialect->name, key);
     if (likely && !text_equal(likely, key))
         return fail(ctx, origin, "unknown key \"%s\"; did you mean \"%s\"?", key, likely);
     return fail(

@@ -104,6 +104,33 @@ static void without_a_record_of_cpu_the_capacity_is_searched_for(void **state)
     assert_near(capacity, 80, 2);
 }
 
+static void calibrated_runs_follow_real_clusters_within_one_replica(void **state)
+{
+    static const char OLD_CLUSTER[] =
+        "hpa.yaml recording.csv --column cpu_cores --observed hpa_desired "
+        "--set 'resources={limits: {cpu: 100m}}' --set \"controller={sync-period: $T, "
+        "downscale-stabilization: $T, cpu-initialization-period: $T, initial-readiness-delay: "
+        "$T}\"";
+    static const char *const RECORDINGS[][3] = {
+        {"k8s113-steady-load", "60s", OLD_CLUSTER},
+        {"k8s113-replayed-traffic", "90s", OLD_CLUSTER},
+        {"kind-request-rate", "",
+         "hpa.yaml deployment.yaml http_rps.csv podcount.csv --column total_rps --observed "
+         "pod_count"},
+        {"flask-default-cpu", "",
+         "hpa.yaml deployment.yaml cpu.csv replicas.csv --series deployment=hpa-flask-app "
+         "--column cpu --recorded-replicas desired_replicas --recorded-as limit"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(RECORDINGS); i++) {
+        Outcome outcome =
+            shell(ctx, "cd '%s/%s' && T=%s && hpasim backtest %s --calibrate --json",
+                  data_path(ctx, "observed"), RECORDINGS[i][0], RECORDINGS[i][1], RECORDINGS[i][2]);
+        assert_status(outcome, 0);
+        assert_true(json_number_in(outcome.out, "within_one_share") >= 0.95);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +138,7 @@ int main(void)
         TEST(a_backtest_needs_observed_replicas),
         TEST(calibration_recovers_known_parameters_from_a_noisy_run),
         TEST(without_a_record_of_cpu_the_capacity_is_searched_for),
+        TEST(calibrated_runs_follow_real_clusters_within_one_replica),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
