@@ -1,0 +1,106 @@
+#include "sim/cli/study.h"
+
+#include "sim/base/format.h"
+#include "sim/cli/chart_options.h"
+#include "sim/cli/print.h"
+#include "sim/cli/simulate.h"
+
+#include <math.h>
+#include <omp.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 256, BAR_WIDTH = 24 };
+
+/* In seconds. Work that is over sooner than the first shows no bar at all. */
+static const double FIRST_DRAWING = 0.3, BETWEEN_DRAWINGS = 0.1;
+
+const Option STUDY_OPTIONS[] = {
+    {"jobs", "N", "use this many threads (default: every core); the result is the same", 'j'},
+    {0},
+};
+
+/* The signal is blocked and left pending, so that no handler needs a global to set. */
+static bool is_interrupted(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGINT) == 1;
+}
+
+static sigset_t interrupt_alone(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    return set;
+}
+
+static void draw_progress(void *self, size_t done, size_t expected)
+{
+    Study *study = self;
+    double now = omp_get_wtime(), spent = now - study->began;
+    if (done == 0 || spent < FIRST_DRAWING || now - study->drawn < BETWEEN_DRAWINGS)
+        return;
+    study->drawn = now;
+    double share = (double)done / (double)expected;
+    char bar[BAR_WIDTH + 1] = {0};
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < share * BAR_WIDTH ? '#' : '.';
+    Arena arena = {0};
+    fprintf(stderr, "\r[%s] %3.0f%%  %-7s left", bar, floor(100 * share),
+            format_time_span(&arena, ceil(spent / share - spent)));
+    arena_free(&arena);
+}
+
+bool study_start(Study *study, const Scenario *scenario, const Words *inputs)
+{
+    Context *ctx = study->ctx;
+    const char *path = argument_value(study->arguments, "output");
+    int64_t jobs = 0;
+    if (!argument_integer(ctx, study->arguments, "jobs", 1, MOST_JOBS, &jobs) ||
+        !chart_options_read(ctx, study->arguments, scenario, &study->charts))
+        return false;
+    study->folder = path ? folder_open(ctx, path, inputs) : NULL;
+    if (path && !study->folder)
+        return false;
+
+    study->crew =
+        (Crew){(int)jobs, is_interrupted, isatty(STDERR_FILENO) ? draw_progress : NULL, study};
+    study->began = omp_get_wtime();
+    sigset_t interrupt = interrupt_alone();
+    pthread_sigmask(SIG_BLOCK, &interrupt, NULL);
+    return true;
+}
+
+void study_stop(Study *study)
+{
+    if (study->drawn > 0)
+        fprintf(stderr, "\r%*s\r", 2 * BAR_WIDTH, "");
+    sigset_t interrupt = interrupt_alone();
+    while (sigtimedwait(&interrupt, NULL, &(struct timespec){0}) == SIGINT)
+        continue;
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
+}
+
+bool study_close(Study *study, bool ok, Words *written)
+{
+    ok = ok && (!study->folder || folder_commit(study->folder, written));
+    folder_discard(study->folder);
+    return ok;
+}
+
+void study_sign_off(const Study *study, const Terminal *terminal, const Words *written)
+{
+    if (!argument_given(study->arguments, "json"))
+        print_assumptions(terminal, study->ctx);
+    if (study->folder)
+        print_written(study->ctx, argument_value(study->arguments, "output"), written);
+}
+
+bool study_read_axis(Context *ctx, const char *option, const char *text, Axis *axis)
+{
+    const char *values;
+    *axis = (Axis){0};
+    return split_assignment(ctx, option, text, &axis->key, &values, &axis->origin) &&
+           axis_read(ctx, values, axis);
+}

@@ -1,0 +1,220 @@
+#include "sim/cli/tune.h"
+
+#include "sim/base/text.h"
+#include "sim/cli/chart_options.h"
+#include "sim/cli/print.h"
+#include "sim/cli/simulate.h"
+#include "sim/cli/study.h"
+#include "sim/cli/trace_options.h"
+#include "sim/output/json.h"
+#include "sim/output/study/fleet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const Option TUNE_OPTIONS[] = {
+    {"require", "'SCORE<=VALUE'",
+     "a limit that must hold on the whole trace; without one on them, overload and reversals may "
+     "not exceed the baseline's"},
+    {"minimize", "SCORE", "aim for the lowest of this score (default: cost, or else pod_hours)"},
+    {"search", "KEY[=A,B,C]",
+     "search only the keys named, over their usual values or the ones listed; naming minReplicas "
+     "lets it fall"},
+    {"budget", "N", "try this many candidates (default: 2000); with --each, for each workload"},
+    {"seed", "N", "search along another path (default: 0)"},
+    {"each", NULL, "tune every workload alone, and rank the savings"},
+    {"shard", "I/N", "with --each, take the Ith of N shares of the workloads, counted from 0 or 1"},
+    {0},
+};
+
+typedef struct {
+    Study study;
+    Inputs inputs;
+    const Scenario *scenario;
+    Brief brief;
+    Export export;
+    Words written;
+} Job;
+
+static bool read_searched(Context *ctx, const char *text, Brief *brief)
+{
+    Arena *arena = &ctx->arena;
+    Axis axis;
+    if (strchr(text, '=')) {
+        if (!study_read_axis(ctx, "search", text, &axis))
+            return false;
+        LIST_ADD(arena, brief->searched, axis);
+        return true;
+    }
+    Origin origin = {.file = arena_printf(arena, "--search %s", text)};
+    Words keys = text_split(arena, text, ',');
+    for (size_t i = 0; i < keys.count; i++) {
+        if (!*keys.items[i])
+            return fail(ctx, origin, "a key is empty; write --search setpoint,minReplicas");
+        LIST_ADD(arena, brief->searched, (Axis){keys.items[i], origin});
+    }
+    return true;
+}
+
+static bool read_requirement(Job *job, const char *text)
+{
+    Context *ctx = job->study.ctx;
+    Origin origin = {.file = arena_printf(&ctx->arena, "--require %s", text)};
+    Expectation requirement;
+    size_t workload;
+    if (!expectation_parse(ctx, text, origin, job->scenario->cluster, &requirement) ||
+        (requirement.workload &&
+         !inputs_find_workload(ctx, &job->inputs, requirement.workload, origin, &workload)))
+        return false;
+    LIST_ADD(&ctx->arena, job->brief.requirements, requirement);
+    return true;
+}
+
+static bool read_brief(Job *job)
+{
+    Context *ctx = job->study.ctx;
+    const Arguments *arguments = job->study.arguments;
+    const char *aim = argument_value(arguments, "minimize");
+    int64_t budget = USUAL_BUDGET, seed = 0;
+    job->brief.aim = SCORE_COUNT;
+    if (!argument_integer(ctx, arguments, "budget", 1, MOST_BUDGET, &budget) ||
+        !argument_integer(ctx, arguments, "seed", 0, UINT32_MAX, &seed) ||
+        (aim && !score_find(ctx, aim, job->scenario->cluster,
+                            argument_origin(&ctx->arena, "minimize"), &job->brief.aim)))
+        return false;
+    job->brief.budget = (size_t)budget;
+    job->brief.seed = (uint64_t)seed;
+
+    Words required = argument_values(&ctx->arena, arguments, "require");
+    for (size_t i = 0; i < required.count; i++)
+        if (!read_requirement(job, required.items[i]))
+            return false;
+    Words searched = argument_values(&ctx->arena, arguments, "search");
+    for (size_t i = 0; i < searched.count; i++)
+        if (!read_searched(ctx, searched.items[i], &job->brief))
+            return false;
+    return true;
+}
+
+static bool read_shard(Context *ctx, const Arguments *arguments, Shard *shard)
+{
+    static const char DIGITS[] = "0123456789";
+    const char *text = argument_value(arguments, "shard");
+    Origin origin = argument_origin(&ctx->arena, "shard");
+    *shard = (Shard){0, 1};
+    if (!text)
+        return true;
+    if (!argument_given(arguments, "each"))
+        return fail(ctx, origin, "a shard is a share of a fleet's workloads; add --each");
+    size_t length = strspn(text, DIGITS);
+    const char *count = length > 0 && text[length] == '/' ? text + length + 1 : "";
+    *shard = (Shard){strtoul(text, NULL, 10), strtoul(count, NULL, 10)};
+    return (!count[strspn(count, DIGITS)] && shard->count > 0 && shard->index <= shard->count) ||
+           fail(ctx, origin,
+                "\"%s\" is no shard; write I/N, with I from 1 to N or from 0 to N-1, as in 2/8",
+                text);
+}
+
+/* Prints the warnings and then the document, if there is one. True when the text is still due. */
+static bool print_document(Job *job, json_t *document)
+{
+    print_diagnostics(job->study.ctx);
+    if (document)
+        json_write(stdout, document);
+    return !document;
+}
+
+static ExitStatus tune_together(Job *job, const Terminal *terminal, bool wants_json)
+{
+    Study *study = &job->study;
+    Context *ctx = study->ctx;
+    Tuning tuning;
+    if (!tuning_plan(ctx, &job->inputs, job->scenario, &job->brief, &tuning) ||
+        !study_start(study, job->scenario, &job->inputs.files))
+        return EXIT_ERROR;
+    study->crew.expected = job->brief.budget;
+    bool ok = tuning_run(ctx, &study->crew, &job->brief, &tuning);
+    study_stop(study);
+    ok = ok && export_variants(ctx, &tuning.choice.variant, tuning.qualifies, &job->export) &&
+         (!study->folder || tune_write(ctx, study->folder, &tuning, &job->export, &study->charts,
+                                       study->arguments->command_line));
+    if (!study_close(study, ok, &job->written))
+        return EXIT_ERROR;
+    if (print_document(job, wants_json ? json_with_diagnostics(tune_json(&tuning), ctx) : NULL))
+        tune_print(terminal, &tuning, &job->export);
+    return tuning.qualifies ? EXIT_DONE : EXIT_NO;
+}
+
+static ExitStatus tune_each(Job *job, Shard shard, const Terminal *terminal, bool wants_json)
+{
+    Study *study = &job->study;
+    Context *ctx = study->ctx;
+    Fleet fleet;
+    if (!fleet_plan(ctx, &job->inputs, job->scenario, &job->brief, shard, &fleet) ||
+        !study_start(study, job->scenario, &job->inputs.files))
+        return EXIT_ERROR;
+    bool ok = fleet_run(ctx, &study->crew, &fleet);
+    study_stop(study);
+
+    Variant *choices = ARENA_ARRAY(&ctx->arena, Variant, fleet.count);
+    size_t qualified = 0;
+    for (size_t i = 0; i < fleet.count; i++)
+        if (fleet.members[i]->tuning.qualifies)
+            choices[qualified++] = fleet.members[i]->tuning.choice.variant;
+    ok = ok && export_variants(ctx, choices, qualified, &job->export) &&
+         (!study->folder || fleet_write(ctx, study->folder, &fleet, &job->export, &study->charts,
+                                        study->arguments->command_line));
+    if (!study_close(study, ok, &job->written))
+        return EXIT_ERROR;
+    if (print_document(job, wants_json ? fleet_json(ctx, &fleet) : NULL))
+        fleet_print(terminal, &fleet, &job->export);
+    return qualified == fleet.count ? EXIT_DONE : EXIT_NO;
+}
+
+static ExitStatus run(Context *ctx, const Arguments *arguments)
+{
+    Job job = {.study = {ctx, arguments}};
+    Shard shard;
+    if (!read_shard(ctx, arguments, &shard) ||
+        !simulate_load(ctx, arguments, &arguments->files, &job.inputs))
+        return EXIT_ERROR;
+    job.scenario = scenario_build(ctx, &job.inputs);
+    if (!job.scenario || !read_brief(&job))
+        return EXIT_ERROR;
+
+    Terminal terminal = terminal_on(&ctx->arena, stdout);
+    bool wants_json = argument_given(arguments, "json");
+    ExitStatus status = argument_given(arguments, "each")
+                            ? tune_each(&job, shard, &terminal, wants_json)
+                            : tune_together(&job, &terminal, wants_json);
+    if (status == EXIT_ERROR)
+        return status;
+    study_sign_off(&job.study, &terminal, &job.written);
+    if (!job.study.folder && !wants_json && job.export.revisions.count > 0)
+        terminal_print(&terminal, STYLE_DIM, "\nAdd -o DIR for tuned.yaml and a report.\n");
+    return status;
+}
+
+const Command TUNE_COMMAND = {
+    .name = "tune",
+    .usage = "FILE... [--require 'SCORE<=VALUE']... [--search KEY]... [--each] [-o DIR]",
+    .summary = "find the cheapest configuration that meets the requirements",
+    .description =
+        "Searches the setpoint, minReplicas, the windows and the scaling policies for the lowest "
+        "cost within the limits. It ranks candidates on the first 70% of the trace, and reports on "
+        "the rest, on 20% more load and on slower pods. With -o it writes tuned.yaml, in the "
+        "dialect that came in. Ctrl-C gives the best so far. Exits 1 when nothing qualifies.",
+    .examples = "# Cheaper, with no more overload or flapping than today\n"
+                "hpasim tune web.yaml --trace load.csv --capacity 120 -o out\n"
+                "# Only the scale-down rules, for at most five minutes of overload\n"
+                "hpasim tune scenario.yaml --search behavior.scaleDown --require "
+                "'overloaded_seconds<=5m'\n"
+                "# As safe as 9,000 pod-hours can buy\n"
+                "hpasim tune scenario.yaml --minimize overloaded_seconds --require "
+                "'pod_hours<=9000'\n"
+                "# The second of eight shares of a fleet\n"
+                "hpasim tune fleet.yaml --each --shard 2/8 --json\n",
+    .options = {TUNE_OPTIONS, STUDY_OPTIONS, SCENARIO_OPTIONS, RESULT_OPTIONS, TRACE_OPTIONS,
+                CHART_OPTIONS},
+    .run = run,
+};

@@ -1,0 +1,71 @@
+#include "sim/study/compare/rival.h"
+
+#include "sim/base/text.h"
+
+/* Its position among the new sources, or SIZE_MAX. */
+static size_t successor_of(const Source *source, const Catalog *old, const Catalog *new)
+{
+    bool are_alone = old->sources.count == 1 && new->sources.count == 1;
+    for (size_t i = 0; i < new->sources.count; i++) {
+        const Source *other = &new->sources.items[i];
+        if (are_alone || text_equal(other->identity, source->identity) ||
+            text_equal(other->name, source->name))
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+static bool is_superseded(const Node *document, const Catalog *old, const Catalog *new)
+{
+    for (size_t i = 0; i < old->sources.count; i++)
+        if (old->sources.items[i].document == document)
+            return successor_of(&old->sources.items[i], old, new) != SIZE_MAX;
+    return false;
+}
+
+/* Successors stand whole: laid over the old Helm values, they would keep what they leave out. */
+static Sources merged_sources(Arena *arena, const Catalog *old, const Catalog *new)
+{
+    Sources sources = {0};
+    for (size_t i = 0; i < old->sources.count; i++) {
+        Source source = old->sources.items[i];
+        size_t successor = successor_of(&source, old, new);
+        source_add(arena, &sources,
+                   successor < new->sources.count ? new->sources.items[successor] : source);
+    }
+    for (size_t i = 0; i < new->sources.count; i++)
+        source_add(arena, &sources, new->sources.items[i]);
+    return sources;
+}
+
+static const Catalog *merged(Context *ctx, const Catalog *old, const Catalog *new)
+{
+    Catalog *catalog = ARENA_NEW(&ctx->arena, Catalog);
+    for (size_t i = 0; i < old->objects.count; i++) {
+        const Node *root = old->objects.items[i].root;
+        if (!is_superseded(root, old, new) && !catalog_add_document(ctx, catalog, root))
+            return NULL;
+    }
+    for (size_t i = 0; i < new->objects.count; i++)
+        if (!catalog_add_document(ctx, catalog, new->objects.items[i].root))
+            return NULL;
+    catalog->sources = merged_sources(&ctx->arena, old, new);
+    catalog->scenario = old->scenario;
+    catalog->fallback = old->fallback;
+    catalog->files = new->files;
+    return catalog;
+}
+
+bool rival_load(Context *ctx, const Inputs *baseline, const Words *paths, Inputs *rival)
+{
+    Catalog *own = ARENA_NEW(&ctx->arena, Catalog);
+    own->fallback = baseline->shared->fallback;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!catalog_add_file(ctx, own, paths->items[i], NOWHERE))
+            return false;
+    const Catalog *catalog = own->scenario ? own : merged(ctx, baseline->shared, own);
+    if (!catalog || !inputs_from_catalog(ctx, catalog, rival))
+        return false;
+    rival->cache = baseline->cache;
+    return true;
+}

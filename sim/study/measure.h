@@ -1,0 +1,39 @@
+/* Runs variants under several conditions at once, and keeps nothing of each run but its scores. */
+#pragma once
+
+#include "sim/study/backtest/agreement.h"
+#include "sim/study/condition.h"
+#include "sim/study/crew.h"
+#include "sim/study/totals.h"
+#include "sim/study/variant.h"
+
+typedef struct {
+    /* The caller's. `outline` is a scenario with the same workloads, for their names. */
+    Variant variant;
+    const Scenario *outline;
+
+    bool is_done;       /* false when the study was interrupted first */
+    RunResult *results; /* by Condition */
+    Scores totals;      /* AS_GIVEN */
+    Scores spread;      /* of the totals over the phases, highest less lowest; 0 with one phase */
+} Measurement;
+
+/* Measures each item under the first `conditions` conditions, advancing the crew by one for each
+ * run. What a run warns of is reported with the variant's label. False when a run failed. */
+bool measure_all(Context *ctx, Crew *crew, const Scenario *baseline, Measurement *items,
+                 size_t count, size_t conditions);
+
+Scores measurement_totals(const Measurement *measurement, Condition condition);
+
+/* Whether the two differ in `score` by no more than the phase alone moves either. */
+bool measurements_tie(const Measurement *a, const Measurement *b, Score score);
+
+/* How far the baseline is from the real cluster, for a workload with observed replicas. */
+typedef struct {
+    size_t workload;
+    Agreement agreement;
+} Backcheck;
+
+typedef LIST(Backcheck) Backchecks;
+
+Backchecks measure_backchecks(Context *ctx, const Scenario *baseline);

@@ -1,0 +1,93 @@
+#include "sim/study/totals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const bool ADDS_UP[SCORE_COUNT] = {
+    [SCORE_POD_HOURS] = true,
+    [SCORE_COST] = true,
+    [SCORE_MEAN_REPLICAS] = true,
+    [SCORE_OVERLOADED_SECONDS] = true,
+    [SCORE_AT_MAX_SECONDS] = true,
+    [SCORE_SCALE_UPS] = true,
+    [SCORE_SCALE_DOWNS] = true,
+    [SCORE_REVERSALS] = true,
+    [SCORE_UNDER_ACCURACY] = true,
+    [SCORE_OVER_ACCURACY] = true,
+    [SCORE_ALERT_SECONDS] = true,
+    [SCORE_ROLLOUT_SECONDS] = true,
+    [SCORE_ROLLOUT_WAIT_SECONDS] = true,
+    [SCORE_ROLLOUT_NODE_WAIT_SECONDS] = true,
+    [SCORE_ROLLOUT_READINESS_WAIT_SECONDS] = true,
+    [SCORE_SCALES_DURING_ANALYSIS] = true,
+};
+
+Scores totals_of_run(const RunResult *result, size_t workload_count)
+{
+    Scores totals = result->cluster;
+    for (int score = 0; score < FIRST_CLUSTER_SCORE; score++) {
+        double total = NAN;
+        for (size_t i = 0; i < workload_count; i++) {
+            double own = result->workloads[i].scores.of[score];
+            total = ADDS_UP[score] && !isnan(total + own) ? total + own : fmax(total, own);
+        }
+        totals.of[score] = total;
+    }
+    return totals;
+}
+
+Score totals_cost_score(const Scenario *scenario, const Scores *totals)
+{
+    if (totals->of[SCORE_CLUSTER_COST] > 0)
+        return SCORE_CLUSTER_COST;
+    for (size_t i = 0; i < scenario->workload_count; i++)
+        if (isnan(scenario->workloads[i].pod_price))
+            return SCORE_POD_HOURS;
+    return totals->of[SCORE_COST] > 0 ? SCORE_COST : SCORE_POD_HOURS;
+}
+
+Score totals_risk_score(const Scores *totals)
+{
+    return isnan(totals->of[SCORE_OVERLOADED_SECONDS]) ? SCORE_REVERSALS : SCORE_OVERLOADED_SECONDS;
+}
+
+static int by_cost_then_risk(const void *left, const void *right, void *points)
+{
+    size_t i = *(const size_t *)left, j = *(const size_t *)right;
+    Tradeoff a = ((const Tradeoff *)points)[i], b = ((const Tradeoff *)points)[j];
+    if (a.cost != b.cost)
+        return a.cost < b.cost ? -1 : 1;
+    if (a.risk != b.risk)
+        return a.risk < b.risk ? -1 : 1;
+    return (i > j) - (i < j);
+}
+
+Positions pareto_front(Arena *arena, const Tradeoff *points, size_t count)
+{
+    size_t *order = ARENA_ARRAY(arena, size_t, count), known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(points[i].cost) && !isnan(points[i].risk))
+            order[known++] = i;
+    qsort_r(order, known, sizeof *order, by_cost_then_risk, (void *)points);
+
+    Positions front = {.items = order, .capacity = count};
+    Tradeoff last = {0, INFINITY};
+    for (size_t i = 0; i < known; i++) {
+        Tradeoff point = points[order[i]];
+        if (point.risk < last.risk || (point.risk == last.risk && point.cost == last.cost)) {
+            order[front.count++] = order[i];
+            last = point;
+        }
+    }
+    return front;
+}
+
+Positions positions_thinned(Arena *arena, Positions all, size_t most)
+{
+    if (all.count <= most)
+        return all;
+    Positions few = {0};
+    for (size_t i = 0; i < most; i++)
+        LIST_ADD(arena, few, all.items[i * (all.count - 1) / (most - 1)]);
+    return few;
+}

@@ -1,0 +1,26 @@
+/* A whole run as one set of scores, and the terms in which runs are ranked. */
+#pragma once
+
+#include "sim/engine/engine.h"
+
+/* The cluster's scores, and each of the workloads': added up where that means something (hours,
+ * seconds, counts of changes), otherwise the worst. */
+Scores totals_of_run(const RunResult *result, size_t workload_count);
+
+/* What stands for cost: the nodes' price, else the pods' where each has one, else pod-hours. */
+Score totals_cost_score(const Scenario *scenario, const Scores *totals);
+
+/* What stands for risk: time overloaded, or reversals where the capacity is unknown. */
+Score totals_risk_score(const Scores *totals);
+
+typedef struct {
+    double cost, risk;
+} Tradeoff;
+
+/* The positions of the points that no other beats on one count without losing on the other, by
+ * rising cost. Equal points are all on the front; one with a NaN never is. */
+typedef LIST(size_t) Positions;
+Positions pareto_front(Arena *arena, const Tradeoff *points, size_t count);
+
+/* At most `most` of the positions, evenly spread, with both ends. `most` is 2 or more. */
+Positions positions_thinned(Arena *arena, Positions all, size_t most);

@@ -1,0 +1,20 @@
+/* A recommendation as the documents to apply, in the dialects that came in. */
+#pragma once
+
+#include "sim/study/variant.h"
+
+/* One autoscaler's document before and after. */
+typedef struct {
+    const char *name, *file; /* its workload, and where it came from */
+    const Node *before, *after;
+} Revision;
+
+typedef struct {
+    LIST(Revision) revisions; /* of those that change */
+    LIST(Setting) elsewhere;  /* what the documents cannot hold: keys of the scenario or the pods */
+    const char *yaml;         /* every autoscaler's document, changed or not */
+} Export;
+
+/* The autoscalers of each variant's workloads. Those that share a document, as PaaSTA's instances
+ * do, are written as one with all their changes. */
+bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export);

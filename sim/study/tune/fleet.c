@@ -1,0 +1,117 @@
+#include "sim/study/tune/fleet.h"
+
+#include "sim/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The NAME of "NAME:KEY", or null. */
+static const char *owner_of(Arena *arena, const char *key)
+{
+    const char *colon = strchr(key, ':');
+    return colon && !memchr(key, '"', (size_t)(colon - key))
+               ? arena_text(arena, key, (size_t)(colon - key))
+               : NULL;
+}
+
+static Brief brief_for(Arena *arena, const Brief *whole, const char *name)
+{
+    Brief brief = {.aim = whole->aim, .budget = whole->budget, .seed = whole->seed};
+    for (size_t i = 0; i < whole->requirements.count; i++) {
+        const Expectation *requirement = &whole->requirements.items[i];
+        if (!requirement->workload || text_equal(requirement->workload, name))
+            LIST_ADD(arena, brief.requirements, *requirement);
+    }
+    for (size_t i = 0; i < whole->searched.count; i++) {
+        const char *owner = owner_of(arena, whole->searched.items[i].key);
+        if (!owner || text_equal(owner, name))
+            LIST_ADD(arena, brief.searched, whole->searched.items[i]);
+    }
+    return brief;
+}
+
+static bool check_owners(Context *ctx, const Inputs *inputs, const Brief *brief)
+{
+    for (size_t i = 0; i < brief->searched.count; i++) {
+        const Axis *axis = &brief->searched.items[i];
+        const char *owner = owner_of(&ctx->arena, axis->key);
+        size_t index;
+        if (owner && !inputs_find_workload(ctx, inputs, owner, axis->origin, &index))
+            return false;
+    }
+    return true;
+}
+
+/* The whole scenario has told its assumptions already, with the workloads' names. */
+static bool plan_member(Context *ctx, Member *member)
+{
+    size_t told = ctx->diagnostics.count;
+    const Scenario *scenario = inputs_keep_only(ctx, &member->inputs, member->name, NOWHERE)
+                                   ? scenario_build(ctx, &member->inputs)
+                                   : NULL;
+    if (!scenario)
+        return false;
+    ctx->diagnostics.count = told;
+    return tuning_plan(ctx, &member->inputs, scenario, &member->brief, &member->tuning);
+}
+
+bool fleet_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario, const Brief *brief,
+                Shard shard, Fleet *fleet)
+{
+    *fleet = (Fleet){ARENA_ARRAY(&ctx->arena, Member *, scenario->workload_count)};
+    if (!check_owners(ctx, inputs, brief))
+        return false;
+    size_t turn = 0;
+    for (size_t i = 0; i < scenario->workload_count; i++) {
+        const Workload *workload = &scenario->workloads[i];
+        Brief own = brief_for(&ctx->arena, brief, workload->name);
+        if (!workload->autoscaler.hpa && !workload->autoscaler.legacy)
+            continue;
+        if ((brief->searched.count > 0 && own.searched.count == 0) ||
+            ++turn % shard.count != shard.index % shard.count)
+            continue;
+        Member *member = ARENA_NEW(&ctx->arena, Member);
+        *member = (Member){workload->name, i, *inputs, own};
+        if (!plan_member(ctx, member))
+            return false;
+        fleet->members[fleet->planned++] = member;
+    }
+
+    /* From the whole scenario, so that every shard ranks alike. */
+    fleet->ranked_by = brief->aim;
+    if (brief->aim == SCORE_COUNT) {
+        Scores priced = scores_unknown();
+        priced.of[SCORE_COST] = 1;
+        fleet->ranked_by = totals_cost_score(scenario, &priced);
+    }
+    return turn > 0 || fail(ctx, NOWHERE, "no workload has an autoscaler to tune; add its file");
+}
+
+static int by_saving(const void *left, const void *right, void *score)
+{
+    const Member *a = *(Member *const *)left, *b = *(Member *const *)right;
+    double gap =
+        tuning_saving(&b->tuning, *(Score *)score) - tuning_saving(&a->tuning, *(Score *)score);
+    if (gap != 0)
+        return gap > 0 ? 1 : -1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+bool fleet_run(Context *ctx, Crew *crew, Fleet *fleet)
+{
+    for (size_t i = 0; i < fleet->planned; i++)
+        crew->expected += fleet->members[i]->brief.budget;
+    for (; fleet->count < fleet->planned && !crew_is_interrupted(crew); fleet->count++) {
+        Member *member = fleet->members[fleet->count];
+        size_t told = ctx->diagnostics.count, kept = told;
+        if (!tuning_run(ctx, crew, &member->brief, &member->tuning))
+            return false;
+        for (size_t i = told; i < ctx->diagnostics.count; i++)
+            if (ctx->diagnostics.items[i].severity != SEVERITY_ASSUMPTION)
+                ctx->diagnostics.items[kept++] = ctx->diagnostics.items[i];
+        ctx->diagnostics.count = kept;
+    }
+    fleet->interrupted = crew_is_interrupted(crew);
+    qsort_r(fleet->members, fleet->count, sizeof *fleet->members, by_saving, &fleet->ranked_by);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Many workloads, each tuned alone, and one machine's share of them. */
+#pragma once
+
+#include "sim/study/tune/tuning.h"
+
+/* The workloads take turns. Shard 0 is shard `count`, so shards may be numbered from 0 or from 1.
+ */
+typedef struct {
+    size_t index, count;
+} Shard;
+
+typedef struct {
+    const char *name;
+    size_t position; /* among the scenario's workloads */
+    Inputs inputs;
+    Brief brief; /* without what names other workloads */
+    Tuning tuning;
+} Member;
+
+typedef struct {
+    Member **members; /* after fleet_run: by falling saving, then by position */
+    size_t count;
+    size_t planned; /* more than `count` after an interruption */
+    Score ranked_by;
+    bool interrupted;
+} Fleet;
+
+/* Plans the tuning of each of the shard's workloads that has an autoscaler. */
+bool fleet_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario, const Brief *brief,
+                Shard shard, Fleet *fleet);
+
+/* A member's result does not depend on the others, nor on the shard. */
+bool fleet_run(Context *ctx, Crew *crew, Fleet *fleet);

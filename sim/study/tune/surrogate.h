@@ -1,0 +1,25 @@
+/* A guess at how untried points near one trial would fare: Gaussian process regression of the aim
+ * and of each limit's excess, on the trials nearest to it. It only picks what to simulate next. */
+#pragma once
+
+#include "sim/study/tune/archive.h"
+
+enum { SURROGATE_SAMPLES = 40, SURROGATE_OUTPUTS = MOST_LIMITS + 2 };
+
+typedef struct {
+    const Archive *archive;
+    size_t count;
+    double scales[MOST_KNOBS_OF_A_GROUP]; /* from rungs to the kernel's lengths */
+    double places[SURROGATE_SAMPLES][MOST_KNOBS_OF_A_GROUP];
+    double factor[SURROGATE_SAMPLES][SURROGATE_SAMPLES]; /* Cholesky's, of the covariance */
+    struct {
+        double mean, deviation;
+        double whitened[SURROGATE_SAMPLES];
+    } outputs[SURROGATE_OUTPUTS];
+} Surrogate;
+
+/* The archive's stock must not be empty. */
+void surrogate_fit(Surrogate *surrogate, const Archive *archive, const Rung *centre);
+
+/* The logarithm of the gain over `rival` that can be expected of `point`. */
+double surrogate_promise(const Surrogate *surrogate, const Rung *point, const Trial *rival);

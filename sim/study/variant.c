@@ -1,0 +1,168 @@
+#include "sim/study/variant.h"
+
+#include "models/paasta/legacy.h"
+#include "models/paasta/rule.h"
+#include "sim/base/duration.h"
+#include "sim/base/text.h"
+#include "sim/study/values.h"
+
+enum { DOWN_WINDOW, UP_WINDOW, AVERAGING_WINDOW, WINDOW_COUNT };
+
+bool variant_apply(Context *ctx, const Variant *variant, Inputs *inputs)
+{
+    *inputs = *variant->inputs;
+    for (size_t i = 0; i < variant->setting_count; i++)
+        if (!inputs_set(ctx, inputs, variant->settings[i].key, variant->settings[i].value))
+            return false;
+    return true;
+}
+
+size_t variant_counterpart(const Scenario *baseline, const Scenario *scenario, size_t index)
+{
+    for (size_t i = 0; i < baseline->workload_count; i++) {
+        size_t other = (index + i) % baseline->workload_count;
+        if (text_equal(baseline->workloads[other].name, scenario->workloads[index].name))
+            return other;
+    }
+    return baseline->workload_count == scenario->workload_count ? index : SIZE_MAX;
+}
+
+static const Workload *counterpart(const Scenario *baseline, const Scenario *scenario, size_t index)
+{
+    size_t other = variant_counterpart(baseline, scenario, index);
+    return other == SIZE_MAX ? NULL : &baseline->workloads[other];
+}
+
+const Scenario *variant_build(Context *ctx, const Variant *variant, const Scenario *baseline)
+{
+    Inputs inputs;
+    const Scenario *built =
+        variant_apply(ctx, variant, &inputs) ? scenario_build(ctx, &inputs) : NULL;
+    if (!built)
+        return NULL;
+    Workload *workloads =
+        arena_copy(&ctx->arena, built->workloads, built->workload_count, sizeof *workloads);
+    for (size_t i = 0; i < built->workload_count; i++) {
+        const Workload *yardstick = counterpart(baseline, built, i);
+        if (yardstick && yardstick->capacity > 0 &&
+            !node_get(inputs.workloads[i].settings, "capacity") &&
+            text_equal(yardstick->load_name, workloads[i].load_name))
+            workloads[i].capacity = yardstick->capacity;
+    }
+    Scenario *scenario = arena_copy(&ctx->arena, built, 1, sizeof *built);
+    scenario->workloads = workloads;
+    return scenario;
+}
+
+static void list_windows(const Scenario *scenario, const Workload *workload, Seconds *windows)
+{
+    const Autoscaler *autoscaler = &workload->autoscaler;
+    if (autoscaler->hpa) {
+        windows[DOWN_WINDOW] = hpa_window(&autoscaler->hpa->down, &scenario->flags);
+        windows[UP_WINDOW] = hpa_window(&autoscaler->hpa->up, &scenario->flags);
+    }
+    if (autoscaler->legacy)
+        windows[AVERAGING_WINDOW] = autoscaler->legacy->forecast.window;
+    for (size_t i = 0; i < workload->metric_count; i++)
+        if (workload->metrics[i].rule)
+            windows[AVERAGING_WINDOW] = workload->metrics[i].rule->window;
+}
+
+/* A window of 0 on one side is nothing to resolve, unless it is a scale-down window taken away. */
+static bool compares_short_window(const Seconds *own, const Seconds *other, Seconds step)
+{
+    for (int i = 0; i < WINDOW_COUNT; i++) {
+        Seconds shorter = LESSER(own[i], other[i]);
+        if (shorter == 0 && (i != DOWN_WINDOW || step <= HPA_DEFAULT_FLAGS.sync_period))
+            shorter = GREATER(own[i], other[i]);
+        if (own[i] != other[i] && shorter < step)
+            return true;
+    }
+    return false;
+}
+
+static Milli cpu_request(const Workload *workload)
+{
+    return workload->pod.container_count > 0 ? workload->pod.containers[0].cpu_request
+                                             : NO_QUANTITY;
+}
+
+static void check_workload(Context *ctx, const Scenario *baseline, const Scenario *scenario,
+                           size_t index)
+{
+    const Workload *own = &scenario->workloads[index];
+    const Workload *other = counterpart(baseline, scenario, index);
+    if (!other)
+        return;
+    Seconds own_windows[WINDOW_COUNT] = {0}, other_windows[WINDOW_COUNT] = {0};
+    list_windows(scenario, own, own_windows);
+    list_windows(baseline, other, other_windows);
+    if (scenario->trace->rows > 1 &&
+        compares_short_window(own_windows, other_windows, scenario->trace->step))
+        warn(ctx, "window-below-step", NOWHERE,
+             "a window being compared is shorter than the trace's step of %s; the trace hides the "
+             "swings that such a window reacts to, so check with a finer one",
+             duration_format(&ctx->arena, scenario->trace->step));
+
+    if (own->autoscaler.hpa && other->autoscaler.hpa && own->autoscaler.hpa->has_behavior &&
+        !other->autoscaler.hpa->has_behavior)
+        assume(ctx, "an HPA with a behavior scales up by other rules than one without, even where "
+                    "it sets only scaleDown");
+    if (own->capacity > 0 && own->capacity == other->capacity && cpu_request(own) > 0 &&
+        cpu_request(other) > 0 && cpu_request(own) != cpu_request(other))
+        warn(ctx, "same-capacity", NOWHERE,
+             "the CPU request of %s differs between variants, but a pod is taken to serve the same "
+             "in all; if it does not, give each its own `capacity`",
+             own->name);
+    if (own->load && other->load && !text_equal(own->load_name, other->load_name))
+        warn(ctx, "other-load", NOWHERE,
+             "%s is scored on \"%s\" in one variant and on \"%s\" in another; set `load` to one",
+             own->name, other->load_name, own->load_name);
+}
+
+bool variant_check(Context *ctx, const Variant *variant, const Scenario *baseline)
+{
+    Context scratch = {0};
+    const Scenario *scenario = variant_build(&scratch, variant, baseline);
+    for (size_t i = 0; scenario && i < scenario->workload_count; i++)
+        check_workload(&scratch, baseline, scenario, i);
+    context_absorb(ctx, &scratch, SEVERITY_ASSUMPTION);
+    context_free(&scratch);
+    return scenario != NULL;
+}
+
+const char *variant_label(Arena *arena, const Variant *variant)
+{
+    Words words = {0};
+    if (variant->name)
+        LIST_ADD(arena, words, variant->name);
+    for (size_t i = 0; i < variant->setting_count; i++)
+        LIST_ADD(arena, words,
+                 arena_printf(arena, "%s=%s", variant->settings[i].key,
+                              value_text(arena, variant->settings[i].value)));
+    const char *label = words.count > 0 ? words.items[0] : "baseline";
+    for (size_t i = 1; i < words.count; i++)
+        label = arena_printf(arena, "%s %s", label, words.items[i]);
+    return label;
+}
+
+static bool workloads_match(Context *ctx, const WorkloadInput *a, const WorkloadInput *b)
+{
+    const Dialect *dialect = a->source.dialect;
+    return dialect == b->source.dialect && node_equal(a->settings, b->settings) &&
+           node_equal(a->target, b->target) &&
+           (!dialect ||
+            node_equal(dialect->export(ctx, &a->source), dialect->export(ctx, &b->source)));
+}
+
+bool variant_matches(const Variant *variant, const Inputs *other)
+{
+    Context scratch = {0};
+    Inputs own;
+    bool matches = variant->inputs == other && variant_apply(&scratch, variant, &own) &&
+                   node_equal(own.scenario, other->scenario);
+    for (size_t i = 0; matches && i < other->workload_count; i++)
+        matches = workloads_match(&scratch, &own.workloads[i], &other->workloads[i]);
+    context_free(&scratch);
+    return matches;
+}

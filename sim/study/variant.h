@@ -1,0 +1,37 @@
+/* One configuration in a study: the user's files with some keys set, scored by the baseline's
+ * yardstick. It is only a recipe; its Scenario is built when needed, on any thread. */
+#pragma once
+
+#include "sim/input/inputs.h"
+
+typedef struct {
+    const char *key;
+    const Node *value;
+} Setting;
+
+typedef struct {
+    const Inputs *inputs; /* built once already, so that they hold the trace */
+    const char *name;     /* of the files, where several sets are compared; else null */
+    const Setting *settings;
+    size_t setting_count;
+} Variant;
+
+/* The variant's own copy of the inputs, with its settings applied. */
+bool variant_apply(Context *ctx, const Variant *variant, Inputs *inputs);
+
+/* The position of the baseline's workload with the name of the scenario's at `index`, or else in
+ * its place. SIZE_MAX when there is none. */
+size_t variant_counterpart(const Scenario *baseline, const Scenario *scenario, size_t index);
+
+/* A workload that states no capacity gets the one of `baseline`. Null on failure. */
+const Scenario *variant_build(Context *ctx, const Variant *variant, const Scenario *baseline);
+
+/* Builds the variant only to report on it: its errors, its warnings, the assumptions that are new,
+ * and whatever makes it unfair to compare with `baseline`. */
+bool variant_check(Context *ctx, const Variant *variant, const Scenario *baseline);
+
+/* "new.yaml setpoint=60%", or "baseline" for one with no name and no settings. */
+const char *variant_label(Arena *arena, const Variant *variant);
+
+/* Whether it has the same autoscalers, manifests and scenario as `other`. */
+bool variant_matches(const Variant *variant, const Inputs *other);
