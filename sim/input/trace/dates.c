@@ -64,9 +64,12 @@ static bool arrange(const Part parts[3], DateOrder order, SpelledDate *spelled, 
         *date = (Date){parts[0].value, parts[1].value, parts[2].value};
         return parts[2].digits > 0;
     }
-    /* Without a name or a century, dots and spaces are more likely a version or a number. */
+    /* Numbers between spaces, or between two different marks, are no date. */
     bool numeric = parts[0].digits > 0 && parts[1].digits > 0;
     if (numeric && (parts[0].then != parts[1].then || !strchr("/-.", parts[0].then)))
+        return false;
+    /* 24-01-15 may as well have its year first. */
+    if (numeric && parts[0].then == '-' && parts[2].digits == 2)
         return false;
     int year = parts[2].value;
     if (parts[2].digits == 2)
@@ -103,6 +106,8 @@ static bool respell_compact(const char *text, char respelled[LONGEST_DATE])
         return false;
     const char *clock = text + 8 + (text[8] == 'T' || text[8] == ' ');
     size_t digits = strspn(clock, "0123456789");
+    if (!text[8])
+        return snprintf(respelled, LONGEST_DATE, "%.4s-%.2s-%.2s", text, text + 4, text + 6) > 0;
     if (digits != 4 && digits != 6)
         return false;
     return snprintf(respelled, LONGEST_DATE, "%.4s-%.2s-%.2s %.2s:%.2s%s%s", text, text + 4,

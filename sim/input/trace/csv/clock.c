@@ -81,25 +81,40 @@ size_t clock_find_column(const Preview *preview)
     return best;
 }
 
-/* A time's mark can only be a decimal one, unless it is there more than once. */
-static bool read_number(const char *text, double *number)
+/* Whole seconds are the rule, so where semicolons give the point no priority and some times have no
+ * mark at all, "1.200" and "1,200" both mark thousands. */
+static void study_marks(Clock *clock, const Preview *preview, size_t first)
 {
-    if (cell_read_plain(text, MARK_POINT, number) || cell_read_plain(text, MARK_COMMA, number))
+    for (size_t i = first; i < preview->rows.count && clock->mark == MARK_UNKNOWN; i++) {
+        CellValue cell = cell_read(row_cell(&preview->rows.items[i], clock->column), MARK_UNKNOWN);
+        clock->mark = cell.shows;
+        clock->has_whole_numbers |= cell.kind == CELL_NUMBER && !cell.ambiguous;
+    }
+    if (clock->mark == MARK_UNKNOWN && preview->separator != ';')
+        clock->mark = MARK_POINT;
+}
+
+static bool read_number(const Clock *clock, const char *text, double *number)
+{
+    if (cell_read_plain(text, clock->mark, number))
         return true;
-    CellValue cell = cell_read(text, MARK_UNKNOWN);
+    DecimalMark absent = strchr(text, '.') ? MARK_COMMA : MARK_POINT;
+    CellValue cell = cell_read(text, clock->mark == MARK_UNKNOWN ? absent : clock->mark);
     *number = cell.value;
-    return cell.kind == CELL_NUMBER;
+    return cell.kind == CELL_NUMBER &&
+           (!cell.ambiguous || clock->mark != MARK_UNKNOWN || clock->has_whole_numbers);
 }
 
 /* Serial days look like offsets from half past twelve, but move by less than one a row. */
-static bool is_serial(const Preview *preview, size_t first, size_t column, const char *name)
+static bool is_serial(const Clock *clock, const Preview *preview, size_t first, const char *name)
 {
     double start, next;
-    if (!read_number(row_cell(&preview->rows.items[first], column), &start) ||
+    if (!read_number(clock, row_cell(&preview->rows.items[first], clock->column), &start) ||
         start < SERIAL_1970 || start >= SERIAL_2100 || name_mentions(name, "sec"))
         return false;
     for (size_t i = first + 1; i < preview->rows.count; i++)
-        if (read_number(row_cell(&preview->rows.items[i], column), &next) && next != start)
+        if (read_number(clock, row_cell(&preview->rows.items[i], clock->column), &next) &&
+            next != start)
             return fabs(next - start) < 1 || name_mentions(name, "date");
     return name_mentions(name, "date");
 }
@@ -133,23 +148,25 @@ static size_t find_day_time(const Row *row, size_t column)
 Clock clock_study(const Preview *preview, size_t first, size_t column, const char *name,
                   const TraceOptions *options)
 {
-    Clock clock = {TIMES_ABSENT,        column,
-                   NO_COLUMN,           (double)options->step * MILLISECONDS,
-                   options->date_order, options->zone};
+    Clock clock = {
+        TIMES_ABSENT,        column,        NO_COLUMN,       (double)options->step * MILLISECONDS,
+        options->date_order, options->zone, options->decimal};
     if (column == NO_COLUMN)
         return clock;
     const Row *row = &preview->rows.items[first];
     Tally tally = preview_tally(preview, column, first);
     double number = 0;
+    study_marks(&clock, preview, first);
     if (tally.of[SORT_DATE] > tally.of[SORT_NUMBER]) {
         clock.style = TIMES_DATES;
         clock.day_time_column = find_day_time(row, column);
     } else if (tally.of[SORT_CLOCK] > tally.of[SORT_NUMBER]) {
         clock.style = TIMES_OF_DAY;
-    } else if (is_serial(preview, first, column, name)) {
+    } else if (is_serial(&clock, preview, first, name)) {
         clock.style = TIMES_SERIAL;
     } else {
-        study_numbers(&clock, read_number(row_cell(row, column), &number) ? number : 0, name);
+        study_numbers(&clock, read_number(&clock, row_cell(row, column), &number) ? number : 0,
+                      name);
     }
     return clock;
 }
@@ -237,13 +254,13 @@ static TimeVerdict read_time_of_day(const char *text, const Pace *pace, int64_t 
 static TimeVerdict read_offset(const Clock *clock, const char *text, int64_t *time)
 {
     double number;
-    if (cell_read_plain(text, MARK_POINT, &number))
+    if (cell_read_plain(text, clock->mark, &number))
         return to_milliseconds(number * clock->unit, time);
     /* Tried before a number with a unit, for which "5m" would be five thousandths. */
     if (text[strspn(text, "0123456789.eE+-")] && duration_parse_exact(text, &number))
         return to_milliseconds(number * MILLISECONDS, time);
-    return read_number(text, &number) ? to_milliseconds(number * clock->unit, time)
-                                      : TIME_UNREADABLE;
+    return read_number(clock, text, &number) ? to_milliseconds(number * clock->unit, time)
+                                             : TIME_UNREADABLE;
 }
 
 static TimeVerdict read_time(Clock *clock, const Row *row, const Pace *pace, int64_t *time)
@@ -254,11 +271,12 @@ static TimeVerdict read_time(Clock *clock, const Row *row, const Pace *pace, int
     case TIMES_DATES:
         return read_date(clock, row, pace, time);
     case TIMES_UNIX:
-        if (!read_number(text, &number) || number * clock->unit < LEAST_UNIX_TIME * MILLISECONDS)
+        if (!read_number(clock, text, &number) ||
+            number * clock->unit < LEAST_UNIX_TIME * MILLISECONDS)
             return TIME_UNREADABLE;
         return to_milliseconds(number * clock->unit, time);
     case TIMES_SERIAL:
-        if (!read_number(text, &number) ||
+        if (!read_number(clock, text, &number) ||
             to_milliseconds(round((number - SERIAL_1970) * DAY) * MILLISECONDS, time) != TIME_READ)
             return TIME_UNREADABLE;
         return place_in_zone(clock, pace, time);

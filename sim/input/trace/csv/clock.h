@@ -22,6 +22,8 @@ typedef struct {
     double unit;            /* the milliseconds in 1 of a number */
     DateOrder order;
     const Zone *zone;
+    DecimalMark mark;
+    bool has_whole_numbers;
     bool met_wall_time; /* a date that stated no zone */
 } Clock;
 

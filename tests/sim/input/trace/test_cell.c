@@ -71,8 +71,8 @@ static void reads_dates_in_their_usual_spellings(void **state)
         "Thu Jan 28 17:00:00 UTC 2021",
         "Jan 28, 2021 @ 17:00:00.000",
     };
-    static const char *const WRONG[] = {"31/02/2021", "13/13/2021", "1.2.3", "10 20 30",
-                                        "1611853200"};
+    static const char *const WRONG[] = {"31/02/2021", "13/13/2021", "1.2.3",
+                                        "10 20 30",   "24-01-15",   "1611853200"};
     (void)state;
     SpelledDate date;
     for (size_t i = 0; i < LENGTH(SAME); i++) {

@@ -110,6 +110,17 @@ static void a_later_number_settles_the_decimal_mark(void **state)
     assert_load(ctx, "time;rps\n0;1,234\n60;7\n", "decimal: comma", "0:1.234 60:7 |120");
 }
 
+static void times_may_have_marks_of_their_own(void **state)
+{
+    Context *ctx = *state;
+    assert_load(ctx, "time,rps\n600,1\n\"1,200\",2\n", "", "0:1 600:2 |1200");
+    assert_load(ctx, "time;rps\n1.200;2\n600;1\n", "", "0:1 600:2 |1200");
+    assert_load(ctx, "time;rps\n0,000;1\n2,500;2\n", "", "0:1 2:2 |4");
+    assert_load(ctx, "time,rps\n0,1\n2.500,2\n", "", "0:1 2:2 |4");
+    assert_load(ctx, "date,rps\n20260131,1\n20260201,2\n", "", "0:1 86400:2 |172800");
+    assert_trace_refused("time;rps\n1.200;1\n1.800;2\n", "", "cannot read \"1.200\" as a time");
+}
+
 static void a_named_zone_keeps_the_repeated_hour_in_order(void **state)
 {
     Context *ctx = *state;
@@ -163,6 +174,7 @@ int main(void)
         TEST(a_total_is_left_out_with_a_warning),
         TEST(a_later_date_settles_day_and_month),
         TEST(a_later_number_settles_the_decimal_mark),
+        TEST(times_may_have_marks_of_their_own),
         TEST(a_named_zone_keeps_the_repeated_hour_in_order),
         TEST(rows_without_times_need_a_step),
         TEST(broken_rows_are_refused_where_they_stand),
