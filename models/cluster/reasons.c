@@ -61,7 +61,7 @@ static Seconds stay_end(const Cluster *cluster, const ClusterNode *node)
     const NodePool *pool = &cluster->pools[node->pool];
     switch (node->verdict.reason) {
     case STAY_ON_ORDER:
-        return LESSER(node->joins_at, NEVER);
+        return node->joins_at;
     case STAY_TIMER_RUNNING:
         return node->verdict.unneeded_since + pool->spec->options.unneeded_time + 1;
     case STAY_COOL_DOWN:
@@ -137,7 +137,7 @@ static bool find_next_node(const Cluster *cluster, size_t kind, WaitStatus *stat
             continue;
         if (!found || pool->next_join < status->until) {
             status->pool = i;
-            status->until = LESSER(pool->next_join, NEVER);
+            status->until = pool->next_join;
         }
         found = true;
     }

@@ -72,15 +72,28 @@ static bool bar_if_repelled(Cluster *cluster, NodeId id, const PodKind *kind)
     return true;
 }
 
+/* The best node so far. */
+typedef struct {
+    NodeId node;
+    int32_t score;
+} Leader;
+
+#define NO_LEADER ((Leader){NO_NODE, INT32_MIN})
+
+static bool beats(const Cluster *cluster, NodeId id, int32_t score, Leader leader)
+{
+    if (score != leader.score)
+        return score > leader.score;
+    return cluster_node(cluster, id)->serial < cluster_node(cluster, leader.node)->serial;
+}
+
 /* A search of the whole index for the highest LeastAllocated score. */
 typedef struct {
     Cluster *cluster;
     const PodKind *kind;
     size_t pool;
     int32_t pod_spare; /* what the pod takes of Room.spare in that pool */
-    NodeId best;
-    int32_t best_score;
-    int64_t best_serial;
+    Leader leader;
 } Search;
 
 /* With no other score to outweigh it, a soft taint more always loses. */
@@ -109,19 +122,13 @@ static int32_t score_ceiling(const Search *search, size_t branch)
     return ceiling;
 }
 
-static bool beats_best(const Search *search, int32_t score, NodeId id)
-{
-    if (score != search->best_score)
-        return score > search->best_score;
-    return cluster_node(search->cluster, id)->serial < search->best_serial;
-}
-
 /* `branch` covers `width` slots from `first` on. */
 static void search_branch(Search *search, size_t branch, size_t first, size_t width,
                           int32_t ceiling)
 {
     const NodePool *pool = &search->cluster->pools[search->pool];
-    if (ceiling == INT32_MIN || !beats_best(search, ceiling, pool->nodes.items[first]))
+    if (ceiling == INT32_MIN ||
+        !beats(search->cluster, pool->nodes.items[first], ceiling, search->leader))
         return;
     if (width > 1) {
         int32_t ceilings[] = {score_ceiling(search, 2 * branch),
@@ -135,16 +142,14 @@ static void search_branch(Search *search, size_t branch, size_t first, size_t wi
     const ClusterNode *node = cluster_node(search->cluster, id);
     int32_t score = allocation_score(search->cluster, pool, first, search->kind, false) -
                     taint_penalty(search, node->soft_tainted);
-    if (beats_best(search, score, id) && !bar_if_repelled(search->cluster, id, search->kind)) {
-        search->best = id;
-        search->best_score = score;
-        search->best_serial = node->serial;
-    }
+    if (beats(search->cluster, id, score, search->leader) &&
+        !bar_if_repelled(search->cluster, id, search->kind))
+        search->leader = (Leader){id, score};
 }
 
 static NodeId choose_least_allocated(Cluster *cluster, const PodKind *kind)
 {
-    Search search = {cluster, kind, .best = NO_NODE, .best_score = INT32_MIN};
+    Search search = {cluster, kind, .leader = NO_LEADER};
     for (; search.pool < cluster->spec->pool_count; search.pool++) {
         const NodePool *pool = &cluster->pools[search.pool];
         const Resources *whole = &pool->spec->allocatable;
@@ -156,7 +161,7 @@ static NodeId choose_least_allocated(Cluster *cluster, const PodKind *kind)
                                      resources_share(&kind->requests, whole, RESOURCE_MEMORY)));
         search_branch(&search, 1, 0, pool->rooms.leaves, score_ceiling(&search, 1));
     }
-    return search.best;
+    return search.leader.node;
 }
 
 /* How many fitting nodes are enough: half of a small cluster, down to 5% of a large one. */
@@ -260,18 +265,15 @@ static NodeId best_candidate(const Cluster *cluster)
     Count most_taints = 1;
     for (size_t i = 0; i < count; i++)
         most_taints = GREATER(most_taints, candidates[i].taints);
-    Search search = {.best = NO_NODE, .best_score = INT32_MIN};
+    Leader leader = NO_LEADER;
     for (size_t i = 0; i < count; i++) {
         int32_t score = candidates[i].score;
         if (candidates[i].taints > 0)
             score -= TAINT_WEIGHT * (TOP_SCORE * candidates[i].taints / most_taints);
-        if (score < search.best_score)
-            continue;
-        int64_t serial = cluster_node(cluster, candidates[i].node)->serial;
-        if (score > search.best_score || serial < search.best_serial)
-            search = (Search){.best = candidates[i].node, score, serial};
+        if (beats(cluster, candidates[i].node, score, leader))
+            leader = (Leader){candidates[i].node, score};
     }
-    return search.best;
+    return leader.node;
 }
 
 NodeId scoring_choose(Cluster *cluster, size_t group)

@@ -229,9 +229,13 @@ static bool read_first_pools(ClusterReading *reading, Node *entries)
             return false;
         declared_add(&ctx->arena, entries, name, node_item(stated, i));
     }
-    for (size_t i = 0; i < entries->count; i++)
-        if (!add_pool(reading, entries->entries[i].key, node_item(entries, i), NULL))
+    for (size_t i = 0; i < entries->count; i++) {
+        const char *name = entries->entries[i].key;
+        if (!add_pool(reading, name, node_item(entries, i), NULL))
             return false;
+        if (node_get(node_item(entries, i), "cpu") && !node_get(node_get(taken, name), "cpu"))
+            assume(ctx, "pods may use the whole machine in pool %s (its `cpu` and `memory`)", name);
+    }
     return true;
 }
 
