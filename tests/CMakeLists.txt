@@ -21,12 +21,18 @@ foreach(source IN LISTS tests)
 endforeach()
 target_link_options(packaging_schema PRIVATE LINKER:--wrap=field_check_keys)
 
+add_custom_target(benchmarks)
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
 foreach(source IN LISTS benchmarks)
     get_filename_component(name ${source} NAME_WE)
     add_executable(bench_${name} ${source})
     target_link_libraries(bench_${name} PRIVATE test_support)
     optimize_across_files(bench_${name})
+    add_dependencies(benchmarks bench_${name})
+    # The other builds show that they compile, without the slow link.
+    if(CMAKE_BUILD_TYPE STREQUAL "Release")
+        set_target_properties(bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
 endforeach()
 
 include(fuzz/Fuzz.cmake OPTIONAL)

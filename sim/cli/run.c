@@ -1,5 +1,6 @@
 #include "sim/cli/run.h"
 
+#include "sim/base/text.h"
 #include "sim/cli/chart_options.h"
 #include "sim/cli/ci_options.h"
 #include "sim/cli/print.h"
@@ -11,6 +12,8 @@
 #include "sim/output/report/run.h"
 #include "sim/output/summary.h"
 #include "sim/output/timeline.h"
+
+#include <unistd.h>
 
 typedef struct {
     Context *ctx;
@@ -42,6 +45,19 @@ static bool open_files(Job *job, const char *path)
     return job->folder && stream_to(job, "timeline.csv", timeline_observer) &&
            stream_to(job, "events.csv", events_observer) &&
            (!job->scenario->cluster || stream_to(job, "nodes.csv", nodes_csv_observer));
+}
+
+/* Earlier results are the user's to delete, but must not pass for this run's. */
+static void warn_of_leftovers(const Job *job, const Words *written)
+{
+    static const char *const NAMES[] = {"timeline.svg", "timeline.png", "timeline.pdf",
+                                        "nodes.csv"};
+    for (size_t i = 0; i < LENGTH(NAMES); i++) {
+        const char *path = folder_path(job->folder, NAMES[i]);
+        if (text_index(NAMES[i], written->items, written->count) < 0 && access(path, F_OK) == 0)
+            warn(job->ctx, "earlier-result", (Origin){.file = path},
+                 "this is left from an earlier run, and does not show this one");
+    }
 }
 
 static bool finish_files(Job *job, Words *written)
@@ -111,8 +127,10 @@ static ExitStatus run(Context *ctx, const Arguments *arguments)
     if (!ok)
         return EXIT_ERROR;
     print_result(&job, &terminal, sketch);
-    if (path)
+    if (path) {
         print_written(ctx, path, &written);
+        warn_of_leftovers(&job, &written);
+    }
     if (!ci_report_run(ctx, arguments, &job.inputs.files, job.scenario, &job.result))
         return EXIT_ERROR;
     return meets_expectations(&job) ? EXIT_DONE : EXIT_NO;

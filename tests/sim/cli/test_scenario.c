@@ -259,6 +259,17 @@ static void every_example_meets_its_expectations(void **state)
     }
 }
 
+/* Without -o nothing observes the run, so it skips syncs: here with nodes, deploys and KEDA too. */
+static void every_example_scores_the_same_when_syncs_are_skipped(void **state)
+{
+    Context *ctx = *state;
+    Words paths = paths_matching(ctx, source_path(ctx, "scenarios/*/scenario.yaml"));
+    for (size_t i = 0; i < paths.count; i++)
+        assert_string_equal(
+            shell(ctx, "hpasim run '%s' --json", paths.items[i]).out,
+            shell(ctx, "hpasim run '%s' --json --no-charts -o out", paths.items[i]).out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +292,7 @@ int main(void)
         TEST(a_scenario_of_a_later_version_or_with_an_unknown_key_is_refused),
         TEST(a_sidecar_without_a_request_makes_the_metric_fail),
         TEST(every_example_meets_its_expectations),
+        TEST(every_example_scores_the_same_when_syncs_are_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
