@@ -5,6 +5,7 @@
 #include "sim/input/document/field.h"
 #include "sim/input/hpa/read.h"
 #include "sim/input/keda/fields.h"
+#include "sim/input/keda/scalers.h"
 #include "sim/input/keda/triggers.h"
 #include "sim/input/kubernetes/metadata.h"
 
@@ -199,6 +200,27 @@ static bool apply_pause(Context *ctx, const Node *annotations, Translation *tran
     return true;
 }
 
+/* Such an object may well be valid, so it stops a simulation but is no error. */
+static bool find_obstacle(Context *ctx, const Node *spec, Translation *translation)
+{
+    const Node *triggers = node_get(spec, "triggers");
+    for (size_t i = 0; i < node_count(triggers); i++) {
+        const Node *type = node_get(node_item(triggers, i), "type");
+        if (!scaler_is_unmodelled(&ctx->arena, node_item(triggers, i)))
+            continue;
+        const char *obstacle =
+            arena_printf(&ctx->arena,
+                         "the scaler \"%s\" is not modelled; to simulate it, write it as a "
+                         "prometheus trigger with the same threshold",
+                         type->text);
+        warn(ctx, "unknown-scaler", type->origin, "%s", obstacle);
+        *translation = (Translation){
+            .replicas = NO_COUNT, .obstacle = obstacle, .obstacle_origin = type->origin};
+        return true;
+    }
+    return false;
+}
+
 bool keda_read(Context *ctx, const Node *manifest, const Node *settings, Translation *translation)
 {
     const Node *object = schema_read(ctx, manifest, SCALED_OBJECT_FIELDS, "");
@@ -207,8 +229,12 @@ bool keda_read(Context *ctx, const Node *manifest, const Node *settings, Transla
     KedaSpec *keda = arena_copy(&ctx->arena, &DEFAULTS, 1, sizeof DEFAULTS);
     Triggers triggers = {0};
     if (!object || !metadata_check(ctx, object) || !read_annotations(ctx, annotations, keda) ||
-        !read_loop(ctx, spec, keda) || !triggers_read(ctx, object, &triggers) ||
-        !read_served(ctx, &triggers, settings, keda) || !check_rules(ctx, spec, keda))
+        !read_loop(ctx, spec, keda))
+        return false;
+    if (find_obstacle(ctx, spec, translation))
+        return true;
+    if (!triggers_read(ctx, object, &triggers) || !read_served(ctx, &triggers, settings, keda) ||
+        !check_rules(ctx, spec, keda))
         return false;
 
     const Node *hpa_spec = render_spec(ctx, object, &triggers, keda);

@@ -86,31 +86,46 @@ static bool is_threshold_key(const char *key)
     return false;
 }
 
-static const char *known_types(Arena *arena, const char *type)
+static Words known_types(Arena *arena)
 {
-    const char *types[LENGTH(SCALERS) + 3] = {"cpu", "memory", "cron"};
+    Words types = text_split(arena, "cpu,memory,cron", ',');
     for (size_t i = 0; i < LENGTH(SCALERS); i++)
-        types[i + 3] = SCALERS[i].type;
-    return text_suggest(arena, type, types, LENGTH(types));
+        LIST_ADD(arena, types, SCALERS[i].type);
+    return types;
+}
+
+/* The one key of the metadata that another scaler would take for its threshold; or null. */
+static const char *likely_threshold(const Node *metadata)
+{
+    const char *key = NULL;
+    for (size_t i = 0; i < node_count(metadata); i++) {
+        if (!is_threshold_key(metadata->entries[i].key))
+            continue;
+        if (key)
+            return NULL;
+        key = metadata->entries[i].key;
+    }
+    return key;
+}
+
+bool scaler_is_unmodelled(Arena *arena, const Node *trigger)
+{
+    Words types = known_types(arena);
+    return !text_nearest(node_text(node_get(trigger, "type")), types.items, types.count) &&
+           !likely_threshold(node_get(trigger, "metadata"));
 }
 
 static bool read_unknown(Context *ctx, const Node *type, const Node *metadata,
                          Thresholds *thresholds)
 {
-    const char *key = NULL, *activation_key = NULL;
-    size_t candidates = 0;
-    for (size_t i = 0; i < metadata->count; i++) {
-        const char *own = metadata->entries[i].key;
-        if (is_threshold_key(own)) {
-            key = own;
-            candidates++;
-        } else if (text_after(own, "activation")) {
-            activation_key = own;
-        }
-    }
-    if (candidates != 1)
-        return fail(ctx, type->origin, "the scaler \"%s\" is not modelled; %s", type->text,
-                    known_types(&ctx->arena, type->text));
+    const char *key = likely_threshold(metadata), *activation_key = NULL;
+    Words types = known_types(&ctx->arena);
+    if (!key)
+        return fail(ctx, type->origin, "unknown scaler \"%s\"; %s", type->text,
+                    text_suggest(&ctx->arena, type->text, types.items, types.count));
+    for (size_t i = 0; i < metadata->count; i++)
+        if (text_after(metadata->entries[i].key, "activation"))
+            activation_key = metadata->entries[i].key;
     warn(ctx, "unknown-scaler", type->origin,
          "hpasim does not know the scaler \"%s\", and takes %s for its threshold; check that "
          "against KEDA's documentation",

@@ -13,6 +13,10 @@ typedef struct {
  * its threshold has one of the usual names, and is an error otherwise. */
 bool scaler_read(Context *ctx, const Node *trigger, Thresholds *thresholds);
 
-/* The same from two keys of any map, which take fractions. */
+/* Whether the trigger is of one of KEDA's many other scalers, rather than a slip for a known one,
+ * and has no threshold of a usual name. */
+bool scaler_is_unmodelled(Arena *arena, const Node *trigger);
+
+/* As scaler_read, from two keys of any map, which take fractions. */
 bool thresholds_read(Context *ctx, const Node *map, const char *key, const char *activation_key,
                      Thresholds *thresholds);

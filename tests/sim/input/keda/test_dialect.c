@@ -170,6 +170,16 @@ static void what_keda_refuses_gets_one_error(void **state)
     }
 }
 
+static void a_scaler_that_is_not_modelled_is_an_obstacle_and_no_error(void **state)
+{
+    Context *ctx = *state;
+    Translation translation;
+    Source source = scaled_object(ctx, "triggers: [{type: github-runner, metadata: {owner: us}}]");
+    assert_true(KEDA_DIALECT.translate(ctx, &source, NULL, &translation));
+    assert_int_equal(ctx->errors, 0);
+    assert_contains(translation.obstacle, "\"github-runner\" is not modelled");
+}
+
 static void overrides_land_in_kedas_own_spelling(void **state)
 {
     Source source = scaled_object(*state, "triggers: [" CPU ", " QUERY "]");
@@ -240,6 +250,7 @@ int main(void)
         TEST(a_formula_replaces_the_external_metrics),
         TEST(annotations_pause_it_or_one_direction),
         TEST(what_keda_refuses_gets_one_error),
+        TEST(a_scaler_that_is_not_modelled_is_an_obstacle_and_no_error),
         TEST(overrides_land_in_kedas_own_spelling),
         TEST(a_bare_setpoint_passes_over_cron_and_must_be_unambiguous),
         TEST(real_scaled_objects_have_the_bounds_in_their_index),
