@@ -22,14 +22,32 @@ static void put_property(FILE *file, const char *name, const char *value)
     put_escaped(file, value, "%:,");
 }
 
-/* GitHub matches the path as it stands against those of the repository. */
+/* GitHub matches the path as it stands against the repository's, so "a/../b" must become "b". */
+static const char *plain_path(Arena *arena, const char *path)
+{
+    Words steps = text_split(arena, path, '/');
+    size_t kept = 0;
+    for (size_t i = 0; i < steps.count; i++) {
+        if (text_equal(steps.items[i], "..") && kept > 0 && *steps.items[kept - 1] &&
+            !text_equal(steps.items[kept - 1], ".."))
+            kept--;
+        else if (!text_equal(steps.items[i], "."))
+            steps.items[kept++] = steps.items[i];
+    }
+    const char *plain = kept ? steps.items[0] : path;
+    for (size_t i = 1; i < kept; i++)
+        plain = arena_printf(arena, "%s/%s", plain, steps.items[i]);
+    return plain;
+}
+
 static void put_place(FILE *file, Origin origin)
 {
     if (!origin.file || text_equal(origin.file, STANDARD_INPUT_NAME) ||
         text_after(origin.file, "--"))
         return;
-    const char *bare = text_after(origin.file, "./");
-    put_property(file, "file", bare ? bare : origin.file);
+    Arena arena = {0};
+    put_property(file, "file", plain_path(&arena, origin.file));
+    arena_free(&arena);
     if (origin.line > 0)
         fprintf(file, ",line=%d", origin.line);
     fputc(',', file);

@@ -22,6 +22,8 @@ const Check CHECKS[] = {
      check_api_version},
     {"feature-gate", "a field that needs a feature gate", check_feature_gates},
     {"target-type", "a target's type belies the field beside it", check_target_types},
+    {"max-exceeds-pools", "the pools cannot hold the maximum", check_pool_room},
+    {"budget-blocks-drain", "a disruption budget lets no pod be evicted", NULL, check_budget},
 };
 
 const size_t CHECK_COUNT = LENGTH(CHECKS);
@@ -41,4 +43,13 @@ const char *target_key(Arena *arena, const char *namespace, const char *kind, co
 {
     return arena_printf(arena, "%s/%s/%s", namespace ? namespace : "", kind ? kind : "",
                         name ? name : "");
+}
+
+const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,
+                          const char *name)
+{
+    const Survey *survey = inspection->survey;
+    const Node *position = node_get(survey->first_on_target,
+                                    target_key(&inspection->ctx->arena, namespace, kind, name));
+    return position ? &survey->subjects.items[(size_t)position->number] : NULL;
 }

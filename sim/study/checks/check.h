@@ -32,6 +32,7 @@ typedef struct {
     const Survey *survey;
     const Subject *subject;
     const Object *object;
+    const Catalog *catalog; /* that holds the object */
 } Inspection;
 
 typedef void CheckFunction(const Inspection *inspection);
@@ -57,6 +58,10 @@ bool subject_has_own_manifest(const Subject *subject);
 /* What is scaled, as "NAMESPACE/KIND/NAME". */
 const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name);
 
+/* The first subject whose HPA scales that object; or null. */
+const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,
+                          const char *name);
+
 /* In usage.c. */
 CheckFunction check_limit, check_requests, check_sidecars, check_idle_usage, check_memory_target,
     check_rounding;
@@ -70,3 +75,6 @@ CheckFunction check_percent_policies, check_descent, check_first_behavior;
 
 /* In versions.c. */
 CheckFunction check_api_version, check_fields_served, check_feature_gates, check_target_types;
+
+/* In nodes.c. */
+CheckFunction check_pool_room, check_budget;

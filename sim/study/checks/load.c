@@ -1,7 +1,17 @@
 /* Reads a validation's files. Where `run` stops at the first bad one, this goes on. */
 #include "sim/input/document/field.h"
+#include "sim/input/helm/dialect.h"
 #include "sim/input/paasta/dialect.h"
 #include "sim/study/checks/collect.h"
+
+/* Helm's values are laid over each other, and only their sum is judged. */
+static bool is_replaced(const Source *earlier, const Sources *sources, size_t position)
+{
+    if (position < sources->count && sources->items[position].document == earlier->document)
+        return false;
+    const Source *now = source_find(sources, earlier->identity);
+    return earlier->dialect != &HELM_DIALECT && (!now || now->document != earlier->document);
+}
 
 static void add_file(Validation *validation, const char *path)
 {
@@ -14,8 +24,7 @@ static void add_file(Validation *validation, const char *path)
     if (!catalog_add_file(ctx, catalog, path, (Origin){.file = path}))
         findings_collect_unreadable(validation);
     for (size_t i = 0; i < count; i++)
-        if (before[i].document != catalog->sources.items[i].document &&
-            (node_get(before[i].document, "kind") || before[i].dialect == &PAASTA_DIALECT))
+        if (is_replaced(&before[i], &catalog->sources, i))
             LIST_ADD(&ctx->arena, validation->replaced, before[i]);
     arena_free(&scratch);
 }

@@ -28,21 +28,12 @@ void check_replicas_set(const Inspection *inspection)
             stops ? ", where the HPA stops acting" : ", whatever the load");
 }
 
-static const Subject *first_on(const Inspection *inspection, const char *namespace,
-                               const char *kind, const char *name)
-{
-    const Survey *survey = inspection->survey;
-    const Node *position = node_get(survey->first_on_target,
-                                    target_key(&inspection->ctx->arena, namespace, kind, name));
-    return position ? &survey->subjects.items[(size_t)position->number] : NULL;
-}
-
 void check_second_autoscaler(const Inspection *inspection)
 {
     const Subject *subject = inspection->subject;
     const Translation *own = &subject->resolved.translation;
     const Subject *first =
-        first_on(inspection, own->target_namespace, own->target_kind, own->target_name);
+        subject_on(inspection, own->target_namespace, own->target_kind, own->target_name);
     if (!first || first == subject || !node_get(subject->input.source.document, "kind"))
         return;
 
@@ -81,8 +72,8 @@ void check_vertical_autoscaler(const Inspection *inspection)
         text_equal(node_text(node_at(object->root, "spec.updatePolicy.updateMode")), "Off"))
         return;
     const Subject *subject =
-        first_on(inspection, object->namespace, node_text(node_get(reference, "kind")),
-                 node_text(node_get(reference, "name")));
+        subject_on(inspection, object->namespace, node_text(node_get(reference, "kind")),
+                   node_text(node_get(reference, "name")));
     for (size_t i = 0; subject && i < subject->hpa->metric_count; i++) {
         const HpaMetric *metric = &subject->hpa->metrics[i];
         if (metric->target_type == HPA_UTILIZATION && vertical_controls(object->root, metric->name))
@@ -104,6 +95,6 @@ void check_equal_bounds(const Inspection *inspection)
         return;
     caution(inspection, subject_origin(subject, "maxReplicas"),
             "%s and %s are both %d, so the count never changes; widen them, or drop the autoscaler",
-            word_bound(arena, &subject->input.source, BOUND_MIN),
-            word_bound(arena, &subject->input.source, BOUND_MAX), least);
+            word_key(arena, &subject->input.source, "minReplicas"),
+            word_key(arena, &subject->input.source, "maxReplicas"), least);
 }

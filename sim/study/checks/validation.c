@@ -2,6 +2,7 @@
 #include "sim/study/checks/validation.h"
 
 #include "sim/base/text.h"
+#include "sim/input/cluster/read.h"
 #include "sim/input/deploy/strategy.h"
 #include "sim/input/paasta/dialect.h"
 #include "sim/input/paasta/validate.h"
@@ -107,6 +108,24 @@ static const Node *index_targets(Arena *arena, const Survey *survey)
     return first;
 }
 
+/* A workload that cannot be read has been reported, and is left out of the cluster. */
+static const ClusterPlan *read_cluster(Validation *validation, const Survey *survey)
+{
+    Inputs *inputs = &validation->inputs;
+    Resolved *resolved = ARENA_ARRAY(&validation->ctx->arena, Resolved, inputs->workload_count);
+    for (size_t i = 0; i < survey->subjects.count; i++)
+        if (survey->subjects.items[i].index != NOT_SIMULATED)
+            resolved[survey->subjects.items[i].index] = survey->subjects.items[i].resolved;
+    inputs->resolved = resolved;
+
+    const ClusterPlan *plan = NULL;
+    size_t assumed = validation->ctx->diagnostics.count;
+    cluster_outline(validation->ctx, inputs, &plan);
+    findings_collect(validation, inputs->scenario, NULL);
+    findings_discard(validation, assumed);
+    return plan;
+}
+
 static void inspect_subject(Validation *validation, const Survey *survey, const Subject *subject)
 {
     for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
@@ -115,7 +134,8 @@ static void inspect_subject(Validation *validation, const Survey *survey, const 
     findings_collect(validation, subject->input.source.document, subject->resolved.manifest);
 }
 
-static void inspect_object(Validation *validation, const Survey *survey, const Object *object)
+static void inspect_object(Validation *validation, const Survey *survey, const Catalog *catalog,
+                           const Object *object)
 {
     const Node *template = node_at(object->root, "spec.template");
     if (catalog_is_workload(object->kind) && node_at(template, "spec.containers"))
@@ -123,7 +143,8 @@ static void inspect_object(Validation *validation, const Survey *survey, const O
     strategy_check(validation->ctx, object->root);
     for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
         if (check->of_object)
-            check->of_object(&(Inspection){validation->ctx, check->name, survey, NULL, object});
+            check->of_object(
+                &(Inspection){validation->ctx, check->name, survey, NULL, object, catalog});
     findings_collect(validation, object->root, NULL);
 }
 
@@ -195,6 +216,7 @@ void validation_check(Validation *validation)
     Catalogs catalogs = list_catalogs(&ctx->arena, &validation->inputs);
     list_subjects(validation, &catalogs, &survey);
     survey.first_on_target = index_targets(&ctx->arena, &survey);
+    survey.cluster = read_cluster(validation, &survey);
     for (size_t i = 0; i < validation->replaced.count; i++)
         read_subject(validation, &(Subject){.input = {.source = validation->replaced.items[i],
                                                       .catalog = &validation->catalog}});
@@ -204,7 +226,8 @@ void validation_check(Validation *validation)
             inspect_subject(validation, &survey, &survey.subjects.items[i]);
     for (size_t i = 0; i < catalogs.count; i++)
         for (size_t j = 0; j < catalogs.items[i]->objects.count; j++)
-            inspect_object(validation, &survey, &catalogs.items[i]->objects.items[j]);
+            inspect_object(validation, &survey, catalogs.items[i],
+                           &catalogs.items[i]->objects.items[j]);
     check_scenario(validation);
     findings_finish(validation);
 }

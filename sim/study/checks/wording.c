@@ -32,17 +32,23 @@ const char *word_policy(Arena *arena, const HpaPolicy *policy)
                         duration_format(arena, policy->period));
 }
 
-const char *word_bound(Arena *arena, const Source *source, Bound bound)
+const char *word_key(Arena *arena, const Source *source, const char *common_key)
 {
-    /* The last is the one that every dialect takes. */
-    static const char *const SPELLINGS[][4] = {
-        [BOUND_MIN] = {"min_replicas", "min_instances", "minReplicaCount", "minReplicas"},
-        [BOUND_MAX] = {"max_replicas", "max_instances", "maxReplicaCount", "maxReplicas"},
+    static const struct {
+        const char *common, *own;
+    } PREFIXES[] = {
+        {"minReplicas", "min_instances"},
+        {"maxReplicas", "max_instances"},
+        {"minReplicas", "minReplicaCount"},
+        {"maxReplicas", "maxReplicaCount"},
+        {"behavior.scaleDown", "scaledown_policies"},
     };
     Words keys = source->dialect->keys(arena, source);
-    size_t i = 0;
-    while (i + 1 < LENGTH(SPELLINGS[0]) &&
-           text_index(SPELLINGS[bound][i], keys.items, keys.count) < 0)
-        i++;
-    return SPELLINGS[bound][i];
+    for (size_t i = 0; i < LENGTH(PREFIXES); i++) {
+        const char *rest = text_after(common_key, PREFIXES[i].common);
+        const char *own = rest ? arena_printf(arena, "%s%s", PREFIXES[i].own, rest) : NULL;
+        if (own && text_index(own, keys.items, keys.count) >= 0)
+            return own;
+    }
+    return common_key;
 }

@@ -12,7 +12,6 @@ const char *word_level(Arena *arena, const HpaMetric *metric, int64_t level);
 /* "Pods 4 per 15s", "Percent 10 per 1m". */
 const char *word_policy(Arena *arena, const HpaPolicy *policy);
 
-typedef enum { BOUND_MIN, BOUND_MAX } Bound;
-
-/* The key of a bound as the source's dialect spells it: "minReplicas", "min_instances". */
-const char *word_bound(Arena *arena, const Source *source, Bound bound);
+/* A key that every dialect takes, in the source's own spelling where it has one: "minReplicas" may
+ * give "min_instances". */
+const char *word_key(Arena *arena, const Source *source, const char *common_key);

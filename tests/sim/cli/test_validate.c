@@ -56,6 +56,22 @@ static void gives_every_verdict_of_paasta(void **state)
     }
 }
 
+static void refuses_only_the_unrendered_among_real_files(void **state)
+{
+    Context *ctx = *state;
+    const char *folder = data_path(ctx, "manifests");
+    Table index = table_read(ctx, data_path(ctx, "manifests/INDEX.tsv"), '\t');
+    for (size_t row = 0; row < index.rows; row++) {
+        const char *file = table_cell(&index, row, "file");
+        Outcome outcome = shell(ctx, "hpasim validate '%s/%s'", folder, file);
+        bool is_refused = text_equal(table_cell(&index, row, "verdict"), "refused");
+        if (is_refused ? outcome.status != 2 : outcome.status > 1)
+            fail_msg("%s: exit %d\n%s", file, outcome.status, outcome.err);
+        if (is_refused)
+            assert_contains(outcome.err, "helm template");
+    }
+}
+
 static void reports_every_finding_in_order_and_goes_on_past_a_bad_file(void **state)
 {
     Context *ctx = *state;
@@ -175,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(gives_every_verdict_of_the_api_server),
         TEST(gives_every_verdict_of_paasta),
+        TEST(refuses_only_the_unrendered_among_real_files),
         TEST(reports_every_finding_in_order_and_goes_on_past_a_bad_file),
         TEST(finds_an_error_in_an_object_that_a_later_file_replaces),
         TEST(a_name_that_the_server_refuses_is_an_error),
