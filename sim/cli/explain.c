@@ -1,0 +1,135 @@
+#include "sim/cli/explain.h"
+
+#include "sim/cli/print.h"
+#include "sim/cli/simulate.h"
+#include "sim/cli/trace_options.h"
+#include "sim/output/explain/moment.h"
+#include "sim/output/explain/story.h"
+#include "sim/output/folder.h"
+#include "sim/output/json.h"
+
+enum { MOST_ASSUMPTIONS_LISTED = 6 };
+
+static const Option OPTIONS[] = {
+    {"at", "TIME", "the moment to explain: a date, or a duration from the start such as 2h30m"},
+    {"about", "NAME", "explain only this workload, pool or node; the rest is still simulated"},
+    {0},
+};
+
+typedef struct {
+    Context *ctx;
+    const Arguments *arguments;
+    Inputs inputs;
+    const Scenario *scenario;
+    const Node *about;
+    Explanation explanation; /* with --at; else the story */
+    Story story;
+} Job;
+
+static bool read_moment(const Job *job, const char *text, Seconds *at)
+{
+    Context *ctx = job->ctx;
+    const Trace *trace = job->scenario->trace;
+    Origin origin = argument_origin(&ctx->arena, "at");
+    if (!trace_parse_moment(ctx, trace, text, origin, at))
+        return false;
+    return (*at >= 0 && *at < job->scenario->duration) ||
+           fail(ctx, origin, "%s is outside the run; give a time from %s to %s", text,
+                trace_format_moment(&ctx->arena, trace, 0),
+                trace_format_moment(&ctx->arena, trace, job->scenario->duration - 1));
+}
+
+static bool find_answer(Job *job)
+{
+    const char *moment = argument_value(job->arguments, "at");
+    Seconds at;
+    size_t index;
+    if (moment)
+        return read_moment(job, moment, &at) &&
+               explain_moment(job->ctx, &job->inputs, job->scenario, at, job->about,
+                              &job->explanation);
+    return (!job->about || inputs_find_workload(job->ctx, &job->inputs, job->about->text,
+                                                job->about->origin, &index)) &&
+           explain_run(job->ctx, job->scenario, node_text(job->about), &job->story);
+}
+
+static json_t *answer_json(const Job *job)
+{
+    const Trace *trace = job->scenario->trace;
+    json_t *document = argument_given(job->arguments, "at") ? moment_json(trace, &job->explanation)
+                                                            : story_json(trace, &job->story);
+    json_object_set_new(document, "assumptions",
+                        json_of_diagnostics(job->ctx, SEVERITY_ASSUMPTION));
+    return document;
+}
+
+static bool write_answer(const Job *job, const char *path)
+{
+    Words written = {0};
+    Folder *folder = folder_open(job->ctx, path, &job->inputs.files);
+    FILE *file = folder ? folder_create(folder, "explain.json") : NULL;
+    if (file)
+        json_write(file, answer_json(job));
+    bool is_written = file && folder_commit(folder, &written);
+    folder_discard(folder);
+    if (is_written)
+        print_written(job->ctx, path, &written);
+    return is_written;
+}
+
+static void print_answer(const Job *job)
+{
+    Terminal terminal = terminal_on(&job->ctx->arena, stdout);
+    print_diagnostics(job->ctx);
+    if (argument_given(job->arguments, "json")) {
+        json_write(stdout, answer_json(job));
+        return;
+    }
+    if (argument_given(job->arguments, "at"))
+        moment_print(&terminal, job->scenario->trace, &job->explanation);
+    else
+        story_print(&terminal, job->scenario->trace, &job->story);
+
+    /* Only assumptions are left in the context by now. A long list would push the answer away. */
+    size_t assumptions = job->ctx->diagnostics.count;
+    if (assumptions <= MOST_ASSUMPTIONS_LISTED)
+        print_assumptions(&terminal, job->ctx);
+    else
+        terminal_print(&terminal, STYLE_DIM,
+                       "\nThis rests on %zu assumptions, which --json lists\n", assumptions);
+}
+
+static ExitStatus explain(Context *ctx, const Arguments *arguments)
+{
+    Job job = {.ctx = ctx, .arguments = arguments};
+    const char *about = argument_value(arguments, "about");
+    const char *folder = argument_value(arguments, "output");
+    if (about)
+        job.about = node_string(&ctx->arena, argument_origin(&ctx->arena, "about"), about);
+    if (!simulate_load(ctx, arguments, &arguments->files, &job.inputs))
+        return EXIT_ERROR;
+    job.scenario = scenario_build(ctx, &job.inputs);
+    if (!job.scenario || !find_answer(&job))
+        return EXIT_ERROR;
+    print_answer(&job);
+    return !folder || write_answer(&job, folder) ? EXIT_DONE : EXIT_ERROR;
+}
+
+const Command EXPLAIN_COMMAND = {
+    .name = "explain",
+    .usage = "FILE... [--at TIME] [--about NAME]",
+    .summary = "say why the count is what it is, and what would change it",
+    .description = "With --at, works through the decision in force at that moment: the HPA's, "
+                   "KEDA's or PaaSTA's, and any rollout, waiting pod or node that stays. It then "
+                   "gives the time, the load and the settings that would change it, each tried on "
+                   "the simulation first. Without --at, tells the run's worst episodes and where "
+                   "its excess pod-hours went.",
+    .examples = "# What happened, and what did the spare pods cost?\n"
+                "hpasim explain scenario.yaml\n"
+                "# Why is it not scaling down?\n"
+                "hpasim explain web.yaml --trace load.csv --capacity 120 --at '2026-01-07 03:00'\n"
+                "# Why does this node stay?\n"
+                "hpasim explain scenario.yaml --at 2h30m --about general-4\n",
+    .options = {OPTIONS, SCENARIO_OPTIONS, RESULT_OPTIONS, TRACE_OPTIONS},
+    .run = explain,
+};

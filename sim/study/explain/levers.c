@@ -1,0 +1,157 @@
+#include "sim/study/explain/levers.h"
+
+#include "sim/base/format.h"
+#include "sim/base/text.h"
+#include "sim/study/explain/trial.h"
+
+#include <math.h>
+
+enum { BISECTIONS = 50 };
+
+#define FINEST_LOAD 1e-3
+#define LARGEST_LOAD 1e15
+
+static const Gauge *awaited_gauge(const Topic *topic)
+{
+    return topic->awaited.read ? &topic->awaited : &topic->gauge;
+}
+
+static void add_time(const Scene *scene, Topic *topic, const Watch *watch, Seconds horizon)
+{
+    Arena *arena = scene->arena;
+    const Gauge *gauge = watch->gauge;
+    Lever lever = {LEVER_TIME, watch->first_at != NEVER, .outcome = watch->first,
+                   .at = watch->first_at};
+    if (!lever.works) {
+        const char *span = horizon < DAY ? arena_printf(arena, "the %s until the next event",
+                                                        format_time_span(arena, (double)horizon))
+                                         : "the next day";
+        lever.text = arena_printf(arena, "None: at this load it stays so for %s.", span);
+    } else {
+        const char *then =
+            watch->last == watch->first
+                ? ""
+                : arena_printf(arena, ", and by %s %s", scene_when(scene, watch->last_at),
+                               gauge->word(arena, gauge, watch->last));
+        lever.text = arena_printf(arena, "If the load stays as it is, at %s %s%s.",
+                                  scene_when(scene, watch->first_at),
+                                  gauge->word(arena, gauge, watch->first), then);
+    }
+    LIST_ADD(arena, topic->levers, lever);
+}
+
+static bool moves(const SteadyTrial *trial, Way way, double load)
+{
+    Count count = trial_of_load(trial, load);
+    return way == UPWARD ? count > trial->topic->replicas : count < trial->topic->replicas;
+}
+
+/* The load nearest to `now` that moves the count, in the digits that a person is shown. */
+static double nearest_load(const SteadyTrial *trial, Way way, double now)
+{
+    double near = now, far = way == UPWARD ? fmax(2 * now, 1) : 0;
+    while (way == UPWARD && far < LARGEST_LOAD && !moves(trial, way, far))
+        far *= 2;
+    if (!moves(trial, way, far))
+        return NAN;
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (near + far) / 2;
+        *(moves(trial, way, middle) ? &far : &near) = middle;
+    }
+    double unit = fmin(fmax(pow(10, floor(log10(fmax(far, FINEST_LOAD))) - 2), FINEST_LOAD), 1);
+    double round_load = round(far / unit) * unit;
+    return moves(trial, way, round_load) ? round_load
+                                         : fmax(round_load + (way == UPWARD ? unit : -unit), 0);
+}
+
+static const char *word_threshold(Arena *arena, Way way, double load)
+{
+    if (load <= (way == UPWARD ? FINEST_LOAD : 0))
+        return way == UPWARD ? "at anything above 0" : "at 0";
+    return arena_printf(arena, "at %s or %s", format_number(arena, load),
+                        way == UPWARD ? "more" : "less");
+}
+
+static void add_load(const SteadyTrial *trial, Topic *topic, Way way)
+{
+    Arena *arena = trial->scene->arena;
+    const char *name;
+    double now = steady_load(trial, &name);
+    Count bound = way == UPWARD ? topic->autoscaler->max_replicas : topic->autoscaler->min_replicas;
+    if (isnan(now) || way * ((int64_t)topic->replicas - bound) >= 0 || moves(trial, way, now))
+        return;
+
+    Lever lever = {LEVER_LOAD, .load = nearest_load(trial, way, now)};
+    lever.works = !isnan(lever.load);
+    if (lever.works) {
+        lever.outcome = trial_of_load(trial, lever.load);
+        lever.text = arena_printf(arena, "With %s steady %s (now %s), it calls for %d.", name,
+                                  word_threshold(arena, way, lever.load), format_number(arena, now),
+                                  lever.outcome);
+    } else if (way == DOWNWARD) {
+        lever.text = arena_printf(arena, "None: with %s at 0 it still calls for %d.", name,
+                                  trial_of_load(trial, 0));
+    } else {
+        lever.text =
+            arena_printf(arena, "None: no level of %s calls for over %d.", name, topic->replicas);
+    }
+    LIST_ADD(arena, topic->levers, lever);
+}
+
+static void add_loads(const Scene *scene, Topic *topic)
+{
+    SteadyTrial trial = {scene, topic, trace_row_at(scene->scenario->trace, scene->at)};
+    if (!topic->autoscaler)
+        return;
+    add_load(&trial, topic, topic->wish);
+    if (topic->wish == DOWNWARD && topic->interest < INTEREST_HELD)
+        add_load(&trial, topic, UPWARD);
+}
+
+static bool add_setting(const Scene *scene, Topic *topic, const Candidate *candidate, Count value)
+{
+    Arena *arena = scene->arena;
+    Watch watch = {&topic->gauge};
+    bool adds_behavior;
+    if (!trial_of_settings(scene, &candidate->settings, &watch, &adds_behavior) ||
+        watch.value == value || topic->wish * ((int64_t)watch.value - value) < 0)
+        return false;
+    const char *text =
+        arena_printf(arena, "Set so from the start, by now %s.%s",
+                     topic->gauge.word(arena, &topic->gauge, watch.value),
+                     adds_behavior ? " A first behavior also changes the scale-up rules." : "");
+    LIST_ADD(arena, topic->levers,
+             (Lever){LEVER_SETTING, true, text, watch.value, .settings = candidate->settings});
+    return true;
+}
+
+static void add_settings(const Scene *scene, Topic *topic, Count value)
+{
+    Words achieved = {0};
+    for (size_t i = 0; i < topic->candidates.count; i++) {
+        const Candidate *candidate = &topic->candidates.items[i];
+        if (text_index(candidate->aim, achieved.items, achieved.count) < 0 &&
+            add_setting(scene, topic, candidate, value))
+            LIST_ADD(scene->arena, achieved, candidate->aim);
+    }
+}
+
+void levers_find(const Scene *scene, Topic *topics, size_t count)
+{
+    Watch *watches = ARENA_ARRAY(scene->arena, Watch, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        /* Where a count goes next is news whichever way it is. */
+        Way wish = topics[i].kind <= TOPIC_UNSCALED ? EITHER_WAY : topics[i].wish;
+        watches[2 * i] = (Watch){awaited_gauge(&topics[i]), wish};
+        watches[2 * i + 1] = (Watch){&topics[i].gauge};
+    }
+    Seconds horizon = trial_of_time(scene, watches, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        topics[i].is_detailed = true;
+        if (topics[i].kind == TOPIC_UNSCALED)
+            continue;
+        add_time(scene, &topics[i], &watches[2 * i], horizon);
+        add_loads(scene, &topics[i]);
+        add_settings(scene, &topics[i], watches[2 * i + 1].value);
+    }
+}

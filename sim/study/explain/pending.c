@@ -1,0 +1,137 @@
+/* Why pods wait for a node. */
+#include "sim/base/format.h"
+#include "sim/engine/cluster/outcome.h"
+#include "sim/scenario/cluster.h"
+#include "sim/study/explain/nodes.h"
+
+enum { MOST_POOLS_LISTED = 6 };
+
+static Count read_unplaced(const Gauge *gauge, const Run *run)
+{
+    return run->workloads[gauge->index].pods.all.unplaced;
+}
+
+static const char *word_unplaced(Arena *arena, const Gauge *gauge, Count value)
+{
+    (void)gauge;
+    if (value == 0)
+        return "every pod has a node";
+    return arena_printf(arena, "%s still wait%s", format_count(arena, value, "pod"),
+                        value == 1 ? "s" : "");
+}
+
+static const char *describe_pool(Arena *arena, const Cluster *cluster, size_t kind, size_t index)
+{
+    static const char *const OBSTACLES[] = {
+        [OBSTACLE_SELECTOR] = "its labels do not match the nodeSelector",
+        [OBSTACLE_AFFINITY] = "its labels do not match the node affinity",
+        [OBSTACLE_TAINT] = "it has a taint that the pod does not tolerate",
+        [OBSTACLE_TOO_SMALL] = "an empty node is too small",
+        [OBSTACLE_FIXED] = "it is not autoscaled",
+        [OBSTACLE_AT_MAXIMUM] = "it is at its maximum",
+        [OBSTACLE_CLUSTER_LIMIT] = "the cluster is at its most nodes, cores or memory",
+        [OBSTACLE_BACKED_OFF] = "it is backed off after a failed order",
+        [OBSTACLE_NONE] = "it can grow",
+    };
+    const NodePool *pool = &cluster->pools[index];
+    Obstacle obstacle = cluster_obstacle(cluster, kind, index);
+    if (obstacle <= OBSTACLE_TOO_SMALL)
+        return OBSTACLES[obstacle];
+    return arena_printf(arena, "%s Ready and %d on order, each with room for %d when empty; %s",
+                        format_count(arena, pool->ready, "node"), pool_target(pool) - pool->ready,
+                        cluster_pods_per_node(cluster->spec, kind, index), OBSTACLES[obstacle]);
+}
+
+static const char *why(const Scene *scene, const Cluster *cluster, const WaitStatus *status)
+{
+    static const char *const CLAUSES[WAIT_COUNT] = {
+        [WAIT_FOR_SCAN] = "the autoscaler has not ordered one yet",
+        [WAIT_CLUSTER_LIMIT] = "the cluster is at its most nodes, cores or memory",
+        [WAIT_POOLS_FIXED] = "the pools that would do are full, and not autoscaled",
+        [WAIT_FITS_NO_POOL] = "no pool can take such a pod",
+        [WAIT_EXPENDABLE] = "their priority is too low to make the autoscaler order one",
+    };
+    const NodePool *pool = &cluster->pools[status->pool];
+    if (CLAUSES[status->reason])
+        return CLAUSES[status->reason];
+    if (status->reason == WAIT_POOLS_AT_MAXIMUM)
+        return arena_printf(scene->arena, "the pool %s is at its maximum of %d", pool->spec->name,
+                            pool->bounds.max);
+    if (status->reason == WAIT_BACKED_OFF)
+        return arena_printf(scene->arena,
+                            "after a failed order, the pool %s is backed off until %s",
+                            pool->spec->name, scene_moment(scene, status->until));
+    return arena_printf(scene->arena, "the pool %s has one on order, %s", pool->spec->name,
+                        status->until == NEVER ? "which its provider does not deliver"
+                                               : arena_printf(scene->arena, "due at %s",
+                                                              scene_moment(scene, status->until)));
+}
+
+static void add_candidates(const Scene *scene, const Cluster *cluster, size_t kind,
+                           const WaitStatus *status, Topic *topic)
+{
+    static const char *const FLAGS[WAIT_COUNT] = {
+        [WAIT_FOR_SCAN] = "new-pod-scale-up-delay=0s",
+        [WAIT_BACKED_OFF] = "initial-node-group-backoff-duration=1m",
+        [WAIT_CLUSTER_LIMIT] = "max-nodes-total=0",
+        [WAIT_EXPENDABLE] = "expendable-pods-priority-cutoff=-2147483648",
+    };
+    const NodePool *pool = &cluster->pools[status->pool];
+    const Resources *requests = &cluster->spec->kinds[kind].requests;
+    Count each = GREATER(cluster_pods_per_node(cluster->spec, kind, status->pool), 1);
+    Count enough = pool_target(pool) + (status->pods + each - 1) / each;
+    if (FLAGS[status->reason])
+        topic_try(scene, topic, "flag", NO_WORKLOAD, "cluster.autoscaler.%s",
+                  FLAGS[status->reason]);
+    if (status->reason == WAIT_POOLS_AT_MAXIMUM || status->reason == WAIT_POOLS_FIXED)
+        topic_try(scene, topic, "size", NO_WORKLOAD, "cluster.pools.%s.%s=%d", pool->spec->name,
+                  pool->bounds.autoscaled ? "max" : "nodes", enough);
+    if (status->reason == WAIT_FOR_SCAN || status->reason == WAIT_FOR_NODE)
+        topic_try(scene, topic, "headroom", NO_WORKLOAD,
+                  "cluster.headroom={pods: %d, cpu: %s, memory: %s}", status->pods,
+                  resource_format(scene->arena, RESOURCE_CPU, requests->of[RESOURCE_CPU]),
+                  resource_format(scene->arena, RESOURCE_MEMORY, requests->of[RESOURCE_MEMORY]));
+    for (size_t i = 0; status->reason == WAIT_FITS_NO_POOL && i < cluster->spec->pool_count; i++) {
+        const PoolSpec *spec = &cluster->spec->pools[i];
+        Resource lacking = cluster_short_resource(&cluster->spec->kinds[kind], spec);
+        if (lacking <= RESOURCE_MEMORY)
+            topic_try(scene, topic, "request", kind, "resources.requests.%s=%s",
+                      resource_name(lacking),
+                      resource_format(scene->arena, lacking, pool_room(spec).of[lacking]));
+    }
+}
+
+void topics_of_waiting_pods(const Scene *scene, const WorkloadRun *workload, Topics *topics)
+{
+    Arena *arena = scene->arena;
+    const Cluster *cluster = run_cluster(workload->run);
+    if (!cluster || workload->pods.all.unplaced == 0)
+        return;
+    size_t kind = workload->index;
+    const char *name = workload->spec->name;
+    const Resources *requests = &cluster->spec->kinds[kind].requests;
+    WaitStatus status = cluster_wait_status(cluster, kind);
+    Topic topic = {
+        .kind = TOPIC_POD,
+        .subject = name,
+        .at = scene->at,
+        .reason = WAIT_REASONS[status.reason].name,
+        .answer =
+            arena_printf(arena, "%s has %s waiting for a node: %s.", name,
+                         format_count(arena, status.pods, "pod"), why(scene, cluster, &status)),
+        .interest = INTEREST_WAITING,
+        .wish = DOWNWARD,
+        .gauge = {read_unplaced, word_unplaced, name, kind},
+    };
+    topic_step(scene, &topic, "pods", "each requests cpu %s and memory %s; waiting since %s",
+               resource_format(arena, RESOURCE_CPU, requests->of[RESOURCE_CPU]),
+               resource_format(arena, RESOURCE_MEMORY, requests->of[RESOURCE_MEMORY]),
+               scene_when(scene, GREATER(LESSER(status.since, scene->at), 0)));
+    for (size_t i = 0; i < cluster->spec->pool_count; i++)
+        if (i < MOST_POOLS_LISTED || i == status.pool)
+            topic_step(scene, &topic, cluster->spec->pools[i].name, "%s",
+                       describe_pool(arena, cluster, kind, i));
+    topic_fact(scene, &topic, "pods", status.pods);
+    add_candidates(scene, cluster, kind, &status, &topic);
+    LIST_ADD(arena, *topics, topic);
+}
