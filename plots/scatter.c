@@ -170,9 +170,11 @@ static void place_label(Sheet *sheet, const PlotDot *dot)
                                     {24, -82}, {-24, -58}, {24, 34},  {0}};
     if (!dot->label || !is_known(dot) || sheet->label_count == MOST_LABELS)
         return;
-    for (const PlotPoint *away = dot->role ? LED : BESIDE; away->x != 0; away++)
-        if (try_label(sheet, dot, *away))
+    for (const PlotPoint *away = dot->role ? LED : BESIDE; away->x != 0; away++) {
+        bool toward_front = !dot->on_front && away->x < 0 && away->y > 0;
+        if (!toward_front && try_label(sheet, dot, *away))
             return;
+    }
 }
 
 static void place_labels(Sheet *sheet)

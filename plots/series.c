@@ -93,7 +93,7 @@ static bool is_dense(const Reduced *reduced)
         const PlotColumn *column = &reduced->columns[i];
         turning += column->most - column->least > fabs(column->last - column->first);
     }
-    return turning > reduced->count / 4;
+    return turning > reduced->count / 12;
 }
 
 static double line_width(const PlotSeries *series)
