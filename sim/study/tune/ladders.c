@@ -34,9 +34,11 @@ static const Pace DOWN_PACES[] = {
     {1, 0, 30},   {1, 0, 15},  {2, 0, 60},   {4, 0, 60},  {0, 5, 300},  {0, 5, 60},  {0, 10, 600},
     {0, 10, 300}, {0, 10, 60}, {0, 25, 300}, {0, 25, 60}, {0, 50, 300}, {0, 50, 60}, {0, 100, 15},
 };
+
+/* Each has a percentage, so that a surge larger than any in the trace is still caught up with. */
 static const Pace UP_PACES[] = {
-    {1, 0, 60},   {2, 0, 60},  {1, 10, 15},  {2, 25, 60},   {4, 50, 60},
-    {4, 100, 60}, {2, 50, 15}, {4, 100, 15}, {10, 200, 15}, {20, 400, 15},
+    {2, 25, 60}, {1, 10, 15},  {4, 50, 60},   {4, 100, 60},
+    {2, 50, 15}, {4, 100, 15}, {10, 200, 15}, {20, 400, 15},
 };
 
 /* A ladder on its way: values with their heights, by which they are ordered. */

@@ -1,0 +1,186 @@
+#include "tests/support/studies.h"
+
+#define LOAD " --trace load.csv --capacity 100"
+#define TUNE "hpasim tune web.yaml" LOAD
+
+/* An hour at 1,200, which takes 12 pods at 100%. */
+static Context *steady(void **state, int percent)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", percent, "");
+    write_file("load.csv", "seconds,rps\n0,1200\n1800,1200\n");
+    return *state;
+}
+
+static Context *restless(void **state)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", 40, "");
+    generate_load(*state, "4h --step 30s --base 1000 --noise 15% --spike 2h,10m,2 --seed 1");
+    return *state;
+}
+
+static void the_answer_is_the_smallest_change_and_stays_within_ninety_percent(void **state)
+{
+    json_t *result = result_of(steady(state, 60), 0, TUNE " --budget 300");
+    assert_string_equal(text_at(result, "best.label"), "setpoint=90%");
+    assert_near(number_at(result, "best.workloads.0.pod_hours"), 14, 0);
+    assert_string_equal(text_at(result, "search.on_edge.0"), "setpoint");
+    assert_true(json_is_null(json_at(result, "best.holdout")));
+    assert_contains(shell(*state, TUNE " --budget 30").out, "under four days");
+}
+
+static void a_target_above_ninety_percent_is_not_kept(void **state)
+{
+    json_t *result = result_of(steady(state, 100), 0, TUNE " --search setpoint");
+    assert_string_equal(text_at(result, "best.label"), "setpoint=90%");
+}
+
+static void a_baseline_that_nothing_beats_is_kept(void **state)
+{
+    Outcome outcome = shell(steady(state, 90), TUNE " --budget 100");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "Keep the configuration as it is");
+}
+
+static void the_minimum_falls_only_when_it_is_named(void **state)
+{
+    Context *ctx = steady(state, 90);
+    json_t *unnamed = result_of(ctx, 0, TUNE " --set minReplicas=30 --budget 100");
+    json_t *named = result_of(ctx, 0, TUNE " --set minReplicas=30 --search minReplicas");
+    assert_near(number_at(unnamed, "best.workloads.0.pod_hours"), 30, 0);
+    assert_string_equal(text_at(named, "best.label"), "minReplicas=14");
+}
+
+static void overload_and_reversals_rise_only_when_a_requirement_allows(void **state)
+{
+    Context *ctx = restless(state);
+    json_t *guarded = result_of(ctx, 0, TUNE " --budget 200");
+    json_t *loose = result_of(ctx, 0, TUNE " --budget 200 --require 'overloaded_seconds<=30m'");
+    double usual = number_at(guarded, "baseline.workloads.0.overloaded_seconds");
+    assert_true(number_at(guarded, "best.workloads.0.overloaded_seconds") <= usual);
+    assert_true(number_at(loose, "best.workloads.0.overloaded_seconds") > usual);
+    assert_true(number_at(loose, "best.workloads.0.overloaded_seconds") <= 1800);
+    assert_true(number_at(loose, "best.workloads.0.reversals") <=
+                number_at(loose, "baseline.workloads.0.reversals"));
+}
+
+static void another_aim_buys_safety_within_a_cost(void **state)
+{
+    json_t *result =
+        result_of(steady(state, 60), 0,
+                  TUNE " --search setpoint --minimize peak_utilization --require 'pod_hours<=30'");
+    assert_string_equal(text_at(result, "best.label"), "setpoint=40%");
+}
+
+static void the_stress_runs_say_when_the_answer_fails(void **state)
+{
+    /* Held at 14 pods, which serve 1,400 and not 1,440. */
+    Context *ctx = steady(state, 60);
+    const char *command = TUNE " --search maxReplicas=14,100";
+    json_t *result = result_of(ctx, 0, "%s", command);
+    assert_near(number_at(result, "best.stress.more_load.workloads.0.overloaded_seconds"), 3600, 0);
+    assert_true(json_is_false(json_at(result, "best.stress.more_load.holds")));
+    assert_true(json_is_true(json_at(result, "best.stress.slow_start.holds")));
+    assert_contains(shell(ctx, "%s", command).out, "It fails with 20% more load");
+}
+
+static void requirements_hold_on_the_held_out_part_too(void **state)
+{
+    /* On the last of five days the load jumps to 2,000, which takes 20 pods that are there before.
+     */
+    Context *ctx = steady(state, 30);
+    write_file("load.csv",
+               "seconds,rps\n0,1200\n86400,1200\n172800,1200\n259200,1200\n345600,2000\n");
+    json_t *result = result_of(ctx, 0, TUNE " --search setpoint --require 'overloaded_seconds<=0'");
+    assert_string_equal(text_at(result, "best.label"), "setpoint=60%");
+    assert_near(number_at(result, "search.holdout_from"), 3 * DAY, 0);
+    assert_true(json_is_true(json_at(result, "search.holdout_vetoed")));
+    assert_near(number_at(result, "best.workloads.0.pod_hours") -
+                    number_at(result, "best.holdout.workloads.0.pod_hours"),
+                20 * 72, 1e-6);
+}
+
+static void when_nothing_qualifies_the_nearest_miss_and_its_limit_are_named(void **state)
+{
+    Context *ctx = steady(state, 60);
+    json_t *result =
+        result_of(ctx, 1, TUNE " --search setpoint --require 'pod_hours<=13' --no-charts -o out");
+    assert_true(json_is_null(json_at(result, "best")));
+    assert_string_equal(text_at(result, "binding"), "pod_hours<=13");
+    assert_near(number_at(result, "nearest_miss.workloads.0.pod_hours"), 14, 0);
+    assert_status(shell(ctx, "test -e out/tuned.yaml"), 1);
+    Outcome outcome =
+        shell(ctx, TUNE " --set maxReplicas=10 --require 'overloaded_seconds<=0' --budget 20");
+    assert_contains(outcome.out, "needs 12 pods, and its maximum is 10");
+}
+
+static void the_threads_change_no_byte(void **state)
+{
+    assert_status(shell(restless(state),
+                        "for n in 1 8; do " TUNE
+                        " --budget 250 --jobs $n --no-charts -o $n > $n.txt; done; "
+                        "cmp 1.txt 8.txt && cmp 1/summary.json 8/summary.json && cmp 1/tuned.yaml "
+                        "8/tuned.yaml"),
+                  0);
+}
+
+static void hopeless_candidates_are_stopped_early(void **state)
+{
+    Context *ctx = steady(state, 40);
+    generate_load(ctx, "1d --step 2m --base 1000 --noise 20% --seed 1");
+    assert_true(number_at(result_of(ctx, 0, TUNE " --budget 60"), "search.stopped_early") > 0);
+}
+
+/* The work has begun once the signal is blocked. */
+static void an_interruption_gives_the_best_so_far(void **state)
+{
+    Context *ctx = restless(state);
+    Outcome outcome =
+        shell(ctx, TUNE " --budget 200000 --jobs 1 --json & "
+                        "until grep -q 'SigBlk.*2$' /proc/$!/status; do sleep 0.05; done; "
+                        "sleep 0.3; kill -INT $!; wait $!");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\"interrupted\": true");
+    assert_true(json_number_in(outcome.out, "search.candidates") < 200000);
+    assert_true(json_number_in(outcome.out, "best.workloads.0.pod_hours") > 0);
+}
+
+static void a_bad_brief_is_refused_before_any_work(void **state)
+{
+    static const char *const CASES[][2] = {
+        {"--require 'overloaded_second<=1'", "did you mean \"overloaded_seconds\""},
+        {"--require 'api:reversals<=1'", "no workload \"api\""},
+        {"--require 'longest_wait_seconds<=1'", "has no longest_wait_seconds"},
+        {"--minimize cost", "has no cost"},
+        {"--search setpont", "did you mean \"setpoint\""},
+        {"--search pod.ready_after", "list some"},
+        {"--search maxReplicas=1,50", "maxReplicas"},
+        {"--budget 0", "whole number"},
+        {"--shard 1/2", "add --each"},
+        {"--each --shard 3/2", "is no shard"},
+    };
+    Context *ctx = steady(state, 60);
+    for (size_t i = 0; i < LENGTH(CASES); i++)
+        assert_usage_refused(ctx, arena_printf(&ctx->arena, TUNE " -o out %s", CASES[i][0]),
+                             CASES[i][1]);
+    assert_status(shell(ctx, "test -e out"), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(the_answer_is_the_smallest_change_and_stays_within_ninety_percent),
+        TEST(a_target_above_ninety_percent_is_not_kept),
+        TEST(a_baseline_that_nothing_beats_is_kept),
+        TEST(the_minimum_falls_only_when_it_is_named),
+        TEST(overload_and_reversals_rise_only_when_a_requirement_allows),
+        TEST(another_aim_buys_safety_within_a_cost),
+        TEST(the_stress_runs_say_when_the_answer_fails),
+        TEST(requirements_hold_on_the_held_out_part_too),
+        TEST(when_nothing_qualifies_the_nearest_miss_and_its_limit_are_named),
+        TEST(the_threads_change_no_byte),
+        TEST(hopeless_candidates_are_stopped_early),
+        TEST(an_interruption_gives_the_best_so_far),
+        TEST(a_bad_brief_is_refused_before_any_work),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,121 @@
+/* Running tuned.yaml gives the scores that were promised, in whatever dialect it is. */
+#include "tests/support/studies.h"
+
+#define LOAD " --trace load.csv --capacity 100"
+#define HEAD                                                                                       \
+    "kind: HorizontalPodAutoscaler\nmetadata: {name: web}\nspec:\n"                                \
+    "  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}\n  maxReplicas: 100\n"
+
+/* Returns tuned.yaml. It is run after the files, as a user would. */
+static const char *assert_promise_kept(Context *ctx, const char *files, const char *options)
+{
+    generate_load(ctx, "4h --step 30s --base 1000 --noise 15% --spike 2h,10m,2 --seed 2");
+    json_t *tuned =
+        result_of(ctx, 0, "hpasim tune %s %s --budget 100 --no-charts -o out", files, options);
+    json_t *run = result_of(ctx, 0, "hpasim run %s out/tuned.yaml %s", files, options);
+    assert_true(json_object_size(json_at(tuned, "best.settings")) > 0);
+    assert_true(json_equal(json_at(tuned, "best.workloads"), json_at(run, "workloads")));
+    return read_file(ctx, "out/tuned.yaml");
+}
+
+static void an_hpa_of_each_version_keeps_its_promise(void **state)
+{
+    static const char *const MANIFESTS[] = {
+        "apiVersion: autoscaling/v1\n" HEAD "  targetCPUUtilizationPercentage: 30\n",
+        "apiVersion: autoscaling/v2beta1\n" HEAD
+        "  metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 30}}]\n",
+        "apiVersion: autoscaling/v2beta2\n" HEAD
+        "  metrics: [{type: Pods, pods: {metric: {name: rps}, target: {type: AverageValue, "
+        "averageValue: 30}}}]\n",
+        "apiVersion: autoscaling/v2\n" HEAD "  behavior: {scaleDown: {selectPolicy: Disabled}}\n",
+    };
+    for (size_t i = 0; i < LENGTH(MANIFESTS); i++) {
+        write_file("web.yaml", MANIFESTS[i]);
+        assert_contains(assert_promise_kept(*state, "web.yaml", LOAD),
+                        "kind: HorizontalPodAutoscaler");
+    }
+}
+
+static void helm_values_keep_their_promise(void **state)
+{
+    write_file("values.yaml", "autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 100}\n");
+    write_file("prod.yaml", "autoscaling: {enabled: true, targetCPUUtilizationPercentage: 30}\n");
+    assert_contains(assert_promise_kept(*state, "values.yaml prod.yaml", LOAD), "autoscaling:");
+}
+
+static void a_scaled_object_keeps_its_promise(void **state)
+{
+    write_file(
+        "web.yaml",
+        "apiVersion: keda.sh/v1alpha1\nkind: ScaledObject\nmetadata: {name: web}\n"
+        "spec:\n  scaleTargetRef: {name: web}\n  triggers:\n    - type: prometheus\n"
+        "      metadata: {serverAddress: 'http://prometheus', query: rps, threshold: '30'}\n");
+    assert_contains(assert_promise_kept(*state, "web.yaml", LOAD), "kind: ScaledObject");
+}
+
+static void paasta_keeps_its_promise_in_each_era(void **state)
+{
+    static const char *const CASES[][2] = {
+        {"{setpoint: 0.3}", LOAD " --paasta legacy"},
+        {"{metrics_provider: uwsgi, setpoint: 0.3}", LOAD " --paasta 2020"},
+        {"{metrics_providers: [{type: uwsgi, setpoint: 0.3}]}", LOAD},
+        {"{metrics_providers: [{type: cpu, setpoint: 0.3}]}", LOAD},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        write_file("shop/kubernetes-prod.yaml",
+                   arena_printf(&ctx->arena,
+                                "main: {cpus: 1, min_instances: 2, max_instances: 80, "
+                                "autoscaling: %s}\n",
+                                CASES[i][0]));
+        assert_contains(assert_promise_kept(ctx, "shop/kubernetes-prod.yaml", CASES[i][1]),
+                        "max_instances");
+    }
+}
+
+static void instances_of_one_file_are_tuned_into_one_document(void **state)
+{
+    write_file("shop/kubernetes-prod.yaml",
+               "main: {min_instances: 2, max_instances: 80, autoscaling: {metrics_providers: "
+               "[{type: cpu, setpoint: 0.3}]}}\n"
+               "batch: {min_instances: 2, max_instances: 80, autoscaling: {metrics_providers: "
+               "[{type: cpu, setpoint: 0.2}]}}\n");
+    const char *yaml = assert_promise_kept(*state, "shop/kubernetes-prod.yaml", LOAD);
+    assert_lacks(yaml, "---");
+    assert_lacks(yaml, "setpoint: 0.2\n");
+}
+
+static void a_scenario_with_a_cluster_keeps_its_promise(void **state)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", 30, "");
+    write_file(
+        "scenario.yaml",
+        "version: 1\ntrace: load.csv\nduration: 1h\n"
+        "workloads: [{name: web, manifests: [web.yaml], capacity: 100}]\n"
+        "cluster: {pools: [{name: a, min: 1, max: 20, cpu: 8, memory: 32Gi, price: 0.5}]}\n");
+    assert_promise_kept(*state, "scenario.yaml", "--set resources.requests.cpu=1");
+    assert_contains(read_file(*state, "out/summary.json"), "\"minimize\": \"cost\"");
+}
+
+static void a_key_that_tuned_yaml_cannot_hold_is_given_as_an_option(void **state)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", 30, "");
+    write_file("load.csv", "seconds,rps\n0,1200\n600,100\n1200,100\n");
+    Outcome outcome = shell(*state, "hpasim tune web.yaml" LOAD
+                                    " --search controller.downscale-stabilization=1m,5m");
+    assert_contains(outcome.out, "'controller.downscale-stabilization=1m'");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(an_hpa_of_each_version_keeps_its_promise),
+        TEST(helm_values_keep_their_promise),
+        TEST(a_scaled_object_keeps_its_promise),
+        TEST(paasta_keeps_its_promise_in_each_era),
+        TEST(instances_of_one_file_are_tuned_into_one_document),
+        TEST(a_scenario_with_a_cluster_keeps_its_promise),
+        TEST(a_key_that_tuned_yaml_cannot_hold_is_given_as_an_option),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
