@@ -188,7 +188,7 @@ void check_first_behavior(const Inspection *inspection)
             ? ""
             : arena_printf(&inspection->ctx->arena,
                            "one sync may take %d to %d rather than %d, and ", pods, now, before);
-    caution(inspection, subject_origin(subject, "behavior"),
+    caution(inspection, subject_origin(subject, "behavior.scaleDown"),
             "any behavior also replaces the scale-up rules: %safter a spike the count no longer "
             "goes on climbing to the highest recommendation of the last %s; write "
             "behavior.scaleUp to say what you want",

@@ -27,29 +27,3 @@ const Check CHECKS[] = {
 };
 
 const size_t CHECK_COUNT = LENGTH(CHECKS);
-
-Origin subject_origin(const Subject *subject, const char *path)
-{
-    const Node *field = node_at(node_get(subject->resolved.translation.hpa, "spec"), path);
-    return (field && field->origin.file ? field : subject->input.source.document)->origin;
-}
-
-bool subject_has_own_manifest(const Subject *subject)
-{
-    return subject->resolved.manifest && !subject->resolved.translation.target;
-}
-
-const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name)
-{
-    return arena_printf(arena, "%s/%s/%s", namespace ? namespace : "", kind ? kind : "",
-                        name ? name : "");
-}
-
-const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,
-                          const char *name)
-{
-    const Survey *survey = inspection->survey;
-    const Node *position = node_get(survey->first_on_target,
-                                    target_key(&inspection->ctx->arena, namespace, kind, name));
-    return position ? &survey->subjects.items[(size_t)position->number] : NULL;
-}

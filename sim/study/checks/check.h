@@ -23,6 +23,10 @@ typedef struct {
     LIST(Subject) subjects;
     const Node *first_on_target; /* by target_key(): the position of the first subject on it */
     const ClusterPlan *cluster;  /* or null */
+
+    LIST(const Object *) objects; /* of every file; those that a scenario reads twice, twice */
+    const Node *by_label; /* by label_key(): the positions of the workloads with that pod label */
+    bool has_limit_range;
 } Survey;
 
 /* One check at work on a subject that has an HPA, or on an object. */
@@ -32,7 +36,7 @@ typedef struct {
     const Survey *survey;
     const Subject *subject;
     const Object *object;
-    const Catalog *catalog; /* that holds the object */
+
 } Inspection;
 
 typedef void CheckFunction(const Inspection *inspection);
@@ -57,6 +61,12 @@ bool subject_has_own_manifest(const Subject *subject);
 
 /* What is scaled, as "NAMESPACE/KIND/NAME". */
 const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name);
+
+/* A pod label as "KEY=VALUE"; null gives a key that every pod has. */
+const char *label_key(Arena *arena, const Entry *label);
+
+/* Fills in `first_on_target`, `by_label` and `has_limit_range` from the subjects and objects. */
+void survey_index(Arena *arena, Survey *survey);
 
 /* The first subject whose HPA scales that object; or null. */
 const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,

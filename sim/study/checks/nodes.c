@@ -83,10 +83,33 @@ static void judge_workload(const Inspection *inspection, const BudgetSpec *budge
             last == most ? ", which is all it ever has" : "", last == most ? "" : " then");
 }
 
+/* A budget over several workloads counts their pods together, and no one count tells. */
+static const Object *only_selected(const Inspection *inspection)
+{
+    Arena *arena = &inspection->ctx->arena;
+    const Survey *survey = inspection->survey;
+    const Node *wanted = node_at(inspection->object->root, "spec.selector.matchLabels");
+    const Node *fewest = node_get(survey->by_label, label_key(arena, NULL));
+    for (size_t i = 0; i < node_count(wanted); i++) {
+        const Node *labelled = node_get(survey->by_label, label_key(arena, &wanted->entries[i]));
+        fewest = node_count(labelled) < node_count(fewest) ? labelled : fewest;
+    }
+    const Object *selected = NULL;
+    for (size_t i = 0; i < node_count(fewest); i++) {
+        const Object *each = survey->objects.items[(size_t)node_item(fewest, i)->number];
+        if (!budget_selects(inspection->object, each->namespace,
+                            node_at(each->root, "spec.template.metadata.labels")))
+            continue;
+        if (selected)
+            return NULL;
+        selected = each;
+    }
+    return selected;
+}
+
 void check_budget(const Inspection *inspection)
 {
-    const Object *object = inspection->object, *selected = NULL;
-    const Catalog *catalog = inspection->catalog;
+    const Object *object = inspection->object;
     BudgetSpec budget;
     if (!text_equal(object->kind, "PodDisruptionBudget") ||
         !budget_read(inspection->ctx, object, &budget))
@@ -104,17 +127,7 @@ void check_budget(const Inspection *inspection)
         return;
     }
 
-    /* A budget over several workloads counts their pods together, and no one count tells. */
-    size_t count = 0;
-    for (size_t i = 0; i < catalog->objects.count; i++) {
-        const Object *each = &catalog->objects.items[i];
-        if (catalog_is_workload(each->kind) &&
-            budget_selects(object, each->namespace,
-                           node_at(each->root, "spec.template.metadata.labels"))) {
-            selected = each;
-            count++;
-        }
-    }
-    if (count == 1)
+    const Object *selected = only_selected(inspection);
+    if (selected)
         judge_workload(inspection, &budget, amount->origin, selected);
 }

@@ -112,14 +112,6 @@ void check_limit(const Inspection *inspection)
     for_each_resource(inspection, judge_limit);
 }
 
-static bool has_limit_range(const Catalog *catalog)
-{
-    for (size_t i = 0; i < catalog->objects.count; i++)
-        if (text_equal(catalog->objects.items[i].kind, "LimitRange"))
-            return true;
-    return false;
-}
-
 static void judge_requests(const Usage *usage)
 {
     const Subject *subject = usage->subject;
@@ -130,7 +122,7 @@ static void judge_requests(const Usage *usage)
     for (size_t i = 0; i < subject->pod.container_count; i++) {
         const Container *container = &subject->pod.containers[i];
         if (!is_counted(usage, container) || request_of(usage, container) != NO_QUANTITY ||
-            has_limit_range(subject->input.catalog))
+            usage->inspection->survey->has_limit_range)
             continue;
         caution(usage->inspection, container->origin,
                 "container \"%s\" has no %s request, so unless a LimitRange gives it one the "

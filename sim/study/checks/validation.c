@@ -94,20 +94,6 @@ static void list_subjects(Validation *validation, const Catalogs *catalogs, Surv
     }
 }
 
-static const Node *index_targets(Arena *arena, const Survey *survey)
-{
-    Node *first = node_new_map(arena, NOWHERE);
-    for (size_t i = survey->subjects.count; i-- > 0;) {
-        const Subject *subject = &survey->subjects.items[i];
-        const Translation *own = &subject->resolved.translation;
-        if (subject->hpa && !own->target)
-            node_put(arena, first,
-                     target_key(arena, own->target_namespace, own->target_kind, own->target_name),
-                     node_integer(arena, NOWHERE, (int64_t)i));
-    }
-    return first;
-}
-
 /* A workload that cannot be read has been reported, and is left out of the cluster. */
 static const ClusterPlan *read_cluster(Validation *validation, const Survey *survey)
 {
@@ -134,8 +120,7 @@ static void inspect_subject(Validation *validation, const Survey *survey, const 
     findings_collect(validation, subject->input.source.document, subject->resolved.manifest);
 }
 
-static void inspect_object(Validation *validation, const Survey *survey, const Catalog *catalog,
-                           const Object *object)
+static void inspect_object(Validation *validation, const Survey *survey, const Object *object)
 {
     const Node *template = node_at(object->root, "spec.template");
     if (catalog_is_workload(object->kind) && node_at(template, "spec.containers"))
@@ -143,8 +128,7 @@ static void inspect_object(Validation *validation, const Survey *survey, const C
     strategy_check(validation->ctx, object->root);
     for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
         if (check->of_object)
-            check->of_object(
-                &(Inspection){validation->ctx, check->name, survey, NULL, object, catalog});
+            check->of_object(&(Inspection){validation->ctx, check->name, survey, NULL, object});
     findings_collect(validation, object->root, NULL);
 }
 
@@ -215,7 +199,10 @@ void validation_check(Validation *validation)
 
     Catalogs catalogs = list_catalogs(&ctx->arena, &validation->inputs);
     list_subjects(validation, &catalogs, &survey);
-    survey.first_on_target = index_targets(&ctx->arena, &survey);
+    for (size_t i = 0; i < catalogs.count; i++)
+        for (size_t j = 0; j < catalogs.items[i]->objects.count; j++)
+            LIST_ADD(&ctx->arena, survey.objects, &catalogs.items[i]->objects.items[j]);
+    survey_index(&ctx->arena, &survey);
     survey.cluster = read_cluster(validation, &survey);
     for (size_t i = 0; i < validation->replaced.count; i++)
         read_subject(validation, &(Subject){.input = {.source = validation->replaced.items[i],
@@ -224,10 +211,8 @@ void validation_check(Validation *validation)
     for (size_t i = 0; i < survey.subjects.count; i++)
         if (survey.subjects.items[i].hpa)
             inspect_subject(validation, &survey, &survey.subjects.items[i]);
-    for (size_t i = 0; i < catalogs.count; i++)
-        for (size_t j = 0; j < catalogs.items[i]->objects.count; j++)
-            inspect_object(validation, &survey, catalogs.items[i],
-                           &catalogs.items[i]->objects.items[j]);
+    for (size_t i = 0; i < survey.objects.count; i++)
+        inspect_object(validation, &survey, survey.objects.items[i]);
     check_scenario(validation);
     findings_finish(validation);
 }

@@ -287,6 +287,29 @@ static void findings_use_the_keys_of_the_dialect(void **state)
     }
 }
 
+/* Each was read against its file. The three checks left out state only arithmetic or a removal. */
+static void real_files_get_these_warnings_and_no_others(void **state)
+{
+    Context *ctx = *state;
+    Outcome outcome =
+        shell(ctx,
+              "cd '%s' && for file in *.yaml *.json; do hpasim validate $file --ignore "
+              "small-count-rounding,memory-target,api-version; done | "
+              "sed -n 's/:.* warning: .* \\[/ [/p' | LC_ALL=C sort",
+              data_path(ctx, "manifests"));
+    assert_string_equal(outcome.out,
+                        "hpa-v2-balancer-target.yaml [replicas-set]\n"
+                        "hpa-v2-behavior-vllm.yaml [behavior-changes-scale-up]\n"
+                        "hpa-v2-kourier-release.yaml [budget-blocks-drain]\n"
+                        "hpa-v2beta2-experiment-bundle.yaml [replicas-set]\n"
+                        "hpa-v2beta2-with-deployment.yaml [missing-request]\n"
+                        "values-bitnami-memcached.yaml [autoscaling-disabled]\n"
+                        "values-ingress-nginx-override.yaml [behavior-changes-scale-up]\n"
+                        "values-ingress-nginx-override.yaml [slow-scale-down]\n"
+                        "values-ingress-nginx.yaml [autoscaling-disabled]\n"
+                        "values-traefik.yaml [autoscaling-disabled]\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +319,7 @@ int main(void)
         TEST(a_dump_is_not_blamed_for_what_the_cluster_put_in_it),
         TEST(an_annotation_on_the_hpa_covers_its_deployment),
         TEST(findings_use_the_keys_of_the_dialect),
+        TEST(real_files_get_these_warnings_and_no_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
