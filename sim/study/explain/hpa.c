@@ -178,7 +178,9 @@ static Way wish_of(const Sync *sync)
     if (sync->settled_level != NO_QUANTITY || (sync->outvoted && sync->hold == HOLD_NONE))
         return DOWNWARD;
     if (sync->hold == HOLD_TOLERANCE || sync->hold == HOLD_STARTING_PODS)
-        return deciding_proposal(sync)->ratio > 1 ? UPWARD : DOWNWARD;
+        return deciding_proposal(sync)->ratio > 1 && decision->replicas < sync->spec->max_replicas
+                   ? UPWARD
+                   : DOWNWARD;
     if (sync->hold == HOLD_NONE)
         return decision->replicas > decision->current ? UPWARD : DOWNWARD;
     return decision->desired > decision->replicas ? UPWARD : DOWNWARD;

@@ -103,10 +103,12 @@ void topic_add_keda(const Scene *scene, const WorkloadRun *workload, Topic *topi
     if (!keda_last_poll(workload, &poll))
         return;
     const KedaSpec *spec = workload->autoscaler->keda;
-    bool hpa_has_the_say = poll.decision.outcome == KEDA_ACTIVE ||
-                           poll.decision.outcome == KEDA_TRIGGER_FAILED ||
-                           keda_resting_replicas(spec) >= workload->autoscaler->hpa->min_replicas;
-    if (!hpa_has_the_say || workload->replicas < workload->autoscaler->hpa->min_replicas) {
+    Count least = workload->autoscaler->hpa->min_replicas;
+    bool hpa_has_the_say =
+        poll.decision.outcome == KEDA_ACTIVE ||
+        (poll.decision.outcome == KEDA_COOLING_DOWN && workload->replicas > least) ||
+        poll.decision.outcome == KEDA_TRIGGER_FAILED || keda_resting_replicas(spec) >= least;
+    if (!hpa_has_the_say || workload->replicas < least) {
         *topic = topic_of_poll(scene, workload, &poll);
         return;
     }

@@ -61,9 +61,9 @@ static const char *why(const Scene *scene, const Cluster *cluster, const WaitSta
         return arena_printf(scene->arena,
                             "after a failed order, the pool %s is backed off until %s",
                             pool->spec->name, scene_moment(scene, status->until));
-    return arena_printf(scene->arena, "the pool %s has one on order, %s", pool->spec->name,
-                        status->until == NEVER ? "which its provider does not deliver"
-                                               : arena_printf(scene->arena, "due at %s",
+    return arena_printf(scene->arena, "the next node of the pool %s %s", pool->spec->name,
+                        status->until == NEVER ? "is on order, but its provider does not deliver it"
+                                               : arena_printf(scene->arena, "is due at %s",
                                                               scene_moment(scene, status->until)));
 }
 

@@ -124,6 +124,8 @@ static const Case DIALECT_CASES[] = {
      .file = KEDA("")},
     {"hpa", "none", 700, "KEDA finds the trigger rps active", "load load", LOAD(50, 50),
      .file = KEDA("activationThreshold: \"5\"")},
+    {"hpa", "scale_down_window", 780, "no trigger active, and will go to 0",
+     "time behavior.scaleDown.stabilizationWindowSeconds", LOAD(900, 0), .file = KEDA("")},
     {"keda", "idle", 700, "reads 4, and is active above 5",
      "load triggers[0].metadata.activationThreshold minReplicaCount", LOAD(4, 4),
      .file = KEDA("activationThreshold: \"5\"")},
