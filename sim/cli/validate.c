@@ -75,6 +75,15 @@ static bool read_options(Context *ctx, const Arguments *arguments, Validation *v
            read_release(ctx, arguments, &validation->kubernetes);
 }
 
+static bool apply_overrides(Context *ctx, const Arguments *arguments, Validation *validation)
+{
+    if (validation->inputs.workload_count > 0)
+        return simulate_apply(ctx, arguments, &validation->inputs);
+    return !argument_given(arguments, "set") || validation->findings.count > 0 ||
+           fail(ctx, argument_origin(&ctx->arena, "set"),
+                "the files hold no workload to set anything on; add its manifest");
+}
+
 /* The findings are the result, but that a file cannot be read is a message, as from any command. */
 static void print_result(const Validation *validation, bool as_json)
 {
@@ -116,7 +125,7 @@ static ExitStatus validate(Context *ctx, const Arguments *arguments)
     if (!read_options(ctx, arguments, &validation))
         return EXIT_ERROR;
     validation_load(&validation, &arguments->files);
-    if (validation.inputs.workload_count > 0 && !simulate_apply(ctx, arguments, &validation.inputs))
+    if (!apply_overrides(ctx, arguments, &validation))
         return EXIT_ERROR;
     validation_check(&validation);
     print_result(&validation, argument_given(arguments, "json"));

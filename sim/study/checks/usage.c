@@ -202,14 +202,17 @@ static void judge_idle_usage(const Usage *usage)
     if (pods <= usage->fewest)
         return;
     Count next = usage->fewest + 1;
+    const char *fate = arena_printf(usage->arena, "comes down no further than %d", pods);
+    if (pods == hpa->max_replicas)
+        fate = proposal.replicas > pods ? arena_printf(usage->arena, "climbs to %d", pods)
+                                        : "does not come down from its peak";
     caution(usage->inspection, usage->need->origin,
             "an idle pod's %s of %s reads %s against a target of %s, so with no load at all the "
-            "count %s %d; going from %d to %d takes %s or less, so raise the target or the "
+            "count %s; going from %d to %d takes %s or less, so raise the target or the "
             "request, or drop the metric",
             amount(usage, idle), usage->metric->name, level(usage, proposal.value),
-            level(usage, usage->metric->target),
-            proposal.replicas > pods ? "climbs to" : "comes down no further than", pods, next,
-            usage->fewest, level(usage, GREATER(level_for(usage, next, next) - 1, 0)));
+            level(usage, usage->metric->target), fate, next, usage->fewest,
+            level(usage, GREATER(level_for(usage, next, next) - 1, 0)));
 }
 
 void check_idle_usage(const Inspection *inspection)

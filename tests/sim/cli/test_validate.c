@@ -148,9 +148,11 @@ static void wrong_usage_exits_2_with_a_remedy(void **state)
         {"web.yaml --ignore min-equal-max", "did you mean \"min-equals-max\""},
         {"web.yaml --kubernetes latest", "such as 1.31"},
         {"web.yaml --paasta 2019", "era"},
+        {"service.yaml --set maxReplicas=3", "no workload"},
         {"web.yaml --junit web.yaml", "web.yaml"},
     };
     write_hpa(*state, "web.yaml", "web", 2, 9);
+    write_file("service.yaml", "{apiVersion: v1, kind: Service, metadata: {name: web}}");
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         Outcome outcome = shell(*state, "hpasim validate %s", CASES[i][0]);
         assert_status(outcome, 2);

@@ -90,6 +90,10 @@ static const Case CASES[] = {
      "climbs to 20",
      {.metrics = WITH_MEMORY},
      "--set metrics.memory.idle=500Mi"},
+    {"idle-blocks-scale-down",
+     "not come down from its peak",
+     {.metrics = WITH_MEMORY},
+     "--set metrics.memory.idle=400Mi"},
     {"idle-blocks-scale-down", NULL, {.metrics = WITH_MEMORY}, "--set metrics.memory.idle=256Mi"},
 
     /* Two thirds of 80% is 53.3%, and 54% of 512Mi is 276Mi. */
