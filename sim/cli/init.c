@@ -87,7 +87,9 @@ static bool write_to_terminal(Context *ctx, const Inputs *inputs, const Scenario
 static ExitStatus run(Context *ctx, const Arguments *arguments)
 {
     Inputs inputs;
-    if (text_index("-", arguments->files.items, arguments->files.count) >= 0) {
+    Words traces = argument_values(&ctx->arena, arguments, "trace");
+    if (text_index("-", arguments->files.items, arguments->files.count) >= 0 ||
+        text_index("-", traces.items, traces.count) >= 0) {
         fail(ctx, NOWHERE, "a scenario cannot refer to standard input; save it to a file first");
         return EXIT_ERROR;
     }

@@ -53,6 +53,17 @@ static bool read_period(Context *ctx, const Node *map, const char *key, Seconds 
             fail(ctx, node_get(map, key)->origin, "%s is 0; make it 1s or more", key));
 }
 
+static bool read_tolerance(Context *ctx, const Node *map, double *tolerance)
+{
+    if (!field_share(ctx, map, "tolerance", tolerance))
+        return false;
+    if (*tolerance >= 1)
+        warn(ctx, "tolerance-too-wide", node_get(map, "tolerance")->origin,
+             "a tolerance of %g%% lets no HPA scale down; for ten percent write 0.1 or 10%%",
+             100 * *tolerance);
+    return true;
+}
+
 static bool read_controller(Context *ctx, const Node *map, Scenario *scenario)
 {
     HpaFlags *flags = &scenario->flags;
@@ -61,7 +72,7 @@ static bool read_controller(Context *ctx, const Node *map, Scenario *scenario)
     map = without_flag_prefixes(&ctx->arena, map);
     return keys_check(ctx, map, &CONTROLLER_KEYS) &&
            read_period(ctx, map, "sync-period", &flags->sync_period) &&
-           field_share(ctx, map, "tolerance", &flags->tolerance) &&
+           read_tolerance(ctx, map, &flags->tolerance) &&
            field_duration(ctx, map, "downscale-stabilization", &flags->downscale_stabilization) &&
            field_duration(ctx, map, "cpu-initialization-period",
                           &flags->cpu_initialization_period) &&

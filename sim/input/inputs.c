@@ -14,6 +14,7 @@ typedef struct {
     const Node *paths;
     Catalog *catalog;
     size_t own_sources; /* before the command line's files were added */
+    Node *positions;    /* of those, by the name that each would have without a scenario */
 } Manifests;
 
 static bool check_version(Context *ctx, const Node *scenario)
@@ -31,6 +32,18 @@ static void add_files(Arena *arena, Words *files, const Words *more)
 {
     for (size_t i = 0; i < more->count; i++)
         LIST_ADD(arena, *files, more->items[i]);
+}
+
+/* `taken` maps each name in use to the last number that it was given out with. */
+static const char *unique_name(Arena *arena, Node *taken, const char *wanted)
+{
+    const char *name = wanted;
+    int64_t number = node_get(taken, wanted) ? (int64_t)node_get(taken, wanted)->number : 1;
+    while (node_get(taken, name))
+        name = arena_printf(arena, "%s-%" PRId64, wanted, ++number);
+    node_put(arena, taken, name, node_integer(arena, NOWHERE, 1));
+    node_put(arena, taken, wanted, node_integer(arena, NOWHERE, number));
+    return name;
 }
 
 static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared)
@@ -67,16 +80,26 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
             return false;
     }
     add_files(&ctx->arena, &inputs->files, &catalog->files);
-    *manifests = (Manifests){paths, catalog, catalog->sources.count};
+    *manifests =
+        (Manifests){paths, catalog, catalog->sources.count, node_new_map(&ctx->arena, NOWHERE)};
+    Node *taken = node_new_map(&ctx->arena, NOWHERE);
+    for (size_t i = 0; i < catalog->sources.count; i++)
+        node_put(&ctx->arena, manifests->positions,
+                 unique_name(&ctx->arena, taken, catalog->sources.items[i].name),
+                 node_integer(&ctx->arena, NOWHERE, (int64_t)i));
     return add_shared(ctx, catalog, inputs->shared);
 }
 
-/* The last, so that one from the command line wins over the scenario's. */
-static const Source *source_named(const Sources *sources, const char *name)
+/* One from the command line wins over the scenario's own. The HPA's own name will do too. */
+static const Source *source_named(const Manifests *manifests, const char *name)
 {
-    for (size_t i = sources->count; name && i-- > 0;)
+    const Sources *sources = &manifests->catalog->sources;
+    for (size_t i = sources->count; name && i-- > manifests->own_sources;)
         if (text_equal(sources->items[i].name, name))
             return &sources->items[i];
+    const Node *position = name ? node_get(manifests->positions, name) : NULL;
+    if (position)
+        return &sources->items[(size_t)position->number];
     for (size_t i = sources->count; name && i-- > 0;)
         if (text_equal(node_text(node_at(sources->items[i].document, "metadata.name")), name))
             return &sources->items[i];
@@ -123,11 +146,11 @@ static bool match_workload(Context *ctx, const Manifests *manifests, bool is_alo
                            WorkloadInput *workload)
 {
     const Sources *sources = &manifests->catalog->sources;
-    const Source *source = source_named(sources, workload->name);
+    const Source *source = source_named(manifests, workload->name);
     const Object *object =
         workload->name && !source ? object_named(manifests->catalog, workload->name) : NULL;
     if (!source && !object && (manifests->own_sources == 1 || (is_alone && sources->count == 1)))
-        source = source_named(sources, sources->items[0].name);
+        source = source_named(manifests, sources->items[0].name);
     if (!source && !object && manifests->own_sources == 0)
         object = object_named(manifests->catalog, NULL);
     if (!source && !object)
@@ -162,18 +185,6 @@ static void settle_unused(Context *ctx, const Catalog *shared, WorkloadInputs *w
                  source->name);
         }
     }
-}
-
-/* `taken` maps each name in use to the last number that it was given out with. */
-static const char *unique_name(Arena *arena, Node *taken, const char *wanted)
-{
-    const char *name = wanted;
-    int64_t number = node_get(taken, wanted) ? (int64_t)node_get(taken, wanted)->number : 1;
-    while (node_get(taken, name))
-        name = arena_printf(arena, "%s-%" PRId64, wanted, ++number);
-    node_put(arena, taken, name, node_integer(arena, NOWHERE, 1));
-    node_put(arena, taken, wanted, node_integer(arena, NOWHERE, number));
-    return name;
 }
 
 static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,

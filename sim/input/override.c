@@ -39,6 +39,17 @@ static bool is_setting(const char *key, const char *first, const Node *value)
     return keys_contain(&WORKLOAD_KEYS, first);
 }
 
+/* Metrics have names such as pubsub.googleapis.com, which must not be taken for a path. */
+static const char *with_metric_quoted(Arena *arena, const char *key, const Node *value)
+{
+    const char *name = text_after(key, "metrics."), *field = name ? strrchr(name, '.') : NULL;
+    if (!field || *name == '"')
+        return key;
+    if (node_is(value, NODE_MAP))
+        return arena_printf(arena, "metrics.\"%s\"", name);
+    return arena_printf(arena, "metrics.\"%.*s\"%s", (int)(field - name), name, field);
+}
+
 static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char *path,
                               const Node *value)
 {
@@ -67,7 +78,8 @@ static EditResult edit_workload(Context *ctx, WorkloadInput *workload, const cha
         return EDIT_FAILED;
     }
     if (is_setting(key, first, value)) {
-        workload->settings = node_with(ctx, workload->settings, key, value);
+        workload->settings =
+            node_with(ctx, workload->settings, with_metric_quoted(&ctx->arena, key, value), value);
         return workload->settings ? EDIT_DONE : EDIT_FAILED;
     }
 
@@ -176,6 +188,18 @@ static const char *take_workload_name(Arena *arena, const Inputs *inputs, const 
     return (*key)[length] == ':' ? arena_text(arena, *key, length) : NULL;
 }
 
+/* A Helm chart may have a component named `controller`, as the scenario has a key. */
+static bool is_charts_own(const Inputs *inputs, const char *key, const char *first)
+{
+    const char *rest = key[strlen(first)] == '.' ? key + strlen(first) + 1 : "";
+    bool is_component = text_after(rest, "autoscaling") || text_after(rest, "resources") ||
+                        text_after(rest, "keda");
+    for (size_t i = 0; is_component && i < inputs->workload_count; i++)
+        if (node_get(inputs->workloads[i].source.document, first))
+            return true;
+    return false;
+}
+
 bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value)
 {
     size_t index;
@@ -189,7 +213,8 @@ bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value
         return fail(ctx, value->origin,
                     "\"%s\" names no workload's key; write NAME:KEY, as in %s:%s", key,
                     inputs->workloads[0].name, "capacity");
-    if (keys_contain(&WORKLOAD_KEYS, first) || !keys_contain(&SCENARIO_KEYS, first))
+    if (keys_contain(&WORKLOAD_KEYS, first) || !keys_contain(&SCENARIO_KEYS, first) ||
+        is_charts_own(inputs, key, first))
         return edit_workloads(ctx, inputs, 0, inputs->workload_count, key, value);
     inputs->scenario = node_with(ctx, inputs->scenario, key, value);
     return inputs->scenario != NULL;

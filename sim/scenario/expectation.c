@@ -28,6 +28,18 @@ static bool read_bound(Context *ctx, const char *text, Expectation *expectation)
                                        : "");
 }
 
+/* A share is a fraction, so a percentage without its sign is a bound that anything meets. */
+static void warn_of_missing_percent(Context *ctx, const Expectation *expectation)
+{
+    Score score = expectation->score;
+    bool is_utilization = score == SCORE_PEAK_UTILIZATION || score == SCORE_P99_UTILIZATION;
+    if (SCORES[score].unit == UNIT_SHARE && !strchr(expectation->text, '%') &&
+        expectation->bound > (is_utilization ? 10 : 1))
+        warn(ctx, "share-without-percent", expectation->origin,
+             "%s is a fraction, so %g means %g%%; write %g%% if that is what you meant",
+             SCORES[score].name, expectation->bound, 100 * expectation->bound, expectation->bound);
+}
+
 static bool read_subject(Context *ctx, const char *text, bool has_cluster, Expectation *expectation)
 {
     const char *colon = strrchr(text, ':');
@@ -58,8 +70,11 @@ bool expectation_parse(Context *ctx, const char *text, Origin origin, bool has_c
         if (!bound)
             continue;
         expectation->comparison = SIGNS[i].comparison;
-        return read_subject(ctx, text_trimmed(arena, text, length), has_cluster, expectation) &&
-               read_bound(ctx, text_trimmed(arena, bound, strlen(bound)), expectation);
+        if (!read_subject(ctx, text_trimmed(arena, text, length), has_cluster, expectation) ||
+            !read_bound(ctx, text_trimmed(arena, bound, strlen(bound)), expectation))
+            return false;
+        warn_of_missing_percent(ctx, expectation);
+        return true;
     }
     return fail(ctx, origin,
                 "\"%s\" compares nothing; write a score, a sign and a bound, as in "

@@ -15,6 +15,7 @@ typedef struct {
     const char *file;
     ColumnUnit unit;
     const double *values; /* one for each row, finite and not negative: gaps are already filled */
+    double scale;         /* that the file's values were multiplied by; 0 is taken for 1 */
 } Column;
 
 /* A sample holds until the next. The last holds until `duration`, which is exclusive. */

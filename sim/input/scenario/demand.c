@@ -129,6 +129,12 @@ bool demand_read(Draft *draft)
     workload->load_name = draft->load->name;
     if (node_get(settings, "recorded_replicas"))
         return recorded_to_demand(draft);
+    const Node *stray =
+        node_get(settings, node_get(settings, "recorded_as") ? "recorded_as" : "recorded_unit");
+    if (stray)
+        return fail(
+            ctx, stray->origin,
+            "this describes a recorded utilization; name its replicas with --recorded-replicas");
     recorded_warn_of_throttling(draft);
 
     /* An External metric may well be a percentage, and is replayed as it is with its own warning.

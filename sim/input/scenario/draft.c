@@ -14,11 +14,11 @@ const Column *draft_column(const Draft *draft, const Node *name)
     return node_text(name) ? trace_column(draft->scenario->trace, name->text) : NULL;
 }
 
-Milli draft_request(const Draft *draft, NeedKind resource, const char *container)
+Milli pod_request(const PodTemplate *pod, NeedKind resource, const char *container)
 {
     Milli sum = NO_QUANTITY;
-    for (size_t i = 0; i < draft->pod.container_count; i++) {
-        const Container *each = &draft->pod.containers[i];
+    for (size_t i = 0; i < pod->container_count; i++) {
+        const Container *each = &pod->containers[i];
         Milli request = resource == NEED_CPU ? each->cpu_request : each->memory_request;
         if (container && !text_equal(each->name, container))
             continue;
@@ -30,10 +30,10 @@ Milli draft_request(const Draft *draft, NeedKind resource, const char *container
     return sum;
 }
 
-Milli draft_limit(const Draft *draft, NeedKind resource, const char *container)
+Milli pod_limit(const PodTemplate *pod, NeedKind resource, const char *container)
 {
-    for (size_t i = 0; i < draft->pod.container_count; i++) {
-        const Container *each = &draft->pod.containers[i];
+    for (size_t i = 0; i < pod->container_count; i++) {
+        const Container *each = &pod->containers[i];
         Milli limit = resource == NEED_CPU ? each->cpu_limit : each->memory_limit;
         if (!container || text_equal(each->name, container))
             return limit > 0 ? limit : NO_QUANTITY;

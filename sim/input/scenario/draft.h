@@ -14,6 +14,7 @@ typedef struct {
     const char *prefix; /* "NAME: " for messages where there are several workloads, else "" */
     const char *set;    /* "--set " or "--set NAME:", for remedies */
     PodTemplate pod;
+    PodTemplate deployed; /* the same before any override: the pod that was recorded */
 
     const Column *load;        /* as recorded; null for none */
     const MetricNeed *primary; /* the metric that follows the load unless told otherwise */
@@ -30,8 +31,11 @@ const Column *draft_column(const Draft *draft, const Node *name);
 
 /* One pod's request and limit of CPU or memory: of the named container, or with a null name the sum
  * of the requests and the first container's limit. NO_QUANTITY where any is absent. */
-Milli draft_request(const Draft *draft, NeedKind resource, const char *container);
-Milli draft_limit(const Draft *draft, NeedKind resource, const char *container);
+Milli pod_request(const PodTemplate *pod, NeedKind resource, const char *container);
+Milli pod_limit(const PodTemplate *pod, NeedKind resource, const char *container);
 
 /* The HPA metric behind a need of a translation; null for the legacy loop's. */
 const HpaMetric *draft_hpa_metric(const Translation *translation, const MetricNeed *need);
+
+#define draft_request(draft, ...) pod_request(&(draft)->pod, __VA_ARGS__)
+#define draft_limit(draft, ...) pod_limit(&(draft)->pod, __VA_ARGS__)

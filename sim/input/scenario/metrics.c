@@ -3,6 +3,7 @@
 #include "sim/base/format.h"
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
+#include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/demand.h"
 #include "sim/input/scenario/keys.h"
@@ -41,10 +42,13 @@ static bool refuse_no_column(const Draft *draft, const Binding *binding)
                            ", or give a pod's steady use with %smetrics.memory.idle=300Mi",
                            draft->set)
             : "";
+    const char *owner = draft->inputs->workload_count > 1 ? draft->input->name : "";
+    const char *setting = arena_printf(&draft->ctx->arena, "%s%smetrics.%s.column=COLUMN", owner,
+                                       *owner ? ":" : "", name);
     return fail(draft->ctx, binding->need->origin,
                 "the metric \"%s\" has no column in the trace; name the one that holds its total "
-                "with %smetrics.%s.column=COLUMN%s",
-                name, draft->set, name, or_constant);
+                "with --set %s%s",
+                name, text_quoted_for_shell(&draft->ctx->arena, setting), or_constant);
 }
 
 static bool choose_column(const Draft *draft, Binding *binding)
@@ -135,15 +139,14 @@ static MetricModel default_model(const Draft *draft, const MetricNeed *need,
     if (model.cap <= 0)
         model.cap = NO_QUANTITY;
     if (need->kind == NEED_CPU) {
-        model.cap = draft_limit(draft, NEED_CPU, metric ? metric->container : NULL);
+        model.cap = pod_limit(&draft->pod, NEED_CPU, metric ? metric->container : NULL);
         if (model.average_over == 0)
             model.average_over = draft->scenario->sampling.cpu_window;
     }
     return model;
 }
 
-/* At its capacity a pod uses all of its request, idle usage included. A recorded utilization has
- * that usage in it already. */
+/* At its capacity a pod uses all of its request, idle usage included. */
 static bool derive_per_unit(const Draft *draft, Binding *binding)
 {
     Milli request = binding->request;
@@ -152,8 +155,7 @@ static bool derive_per_unit(const Draft *draft, Binding *binding)
             draft->ctx, binding->entry->origin,
             "an idle pod uses all of its request, which leaves it no capacity; lower `idle`, "
             "or give `per_unit`");
-    binding->model.per_unit = (double)(request - (draft->is_recorded ? 0 : binding->model.idle)) /
-                              draft->workload->capacity;
+    binding->model.per_unit = (double)(request - binding->model.idle) / draft->workload->capacity;
     return true;
 }
 
@@ -187,9 +189,23 @@ static void report_binding(const Draft *draft, const Binding *binding)
                is_share_of_pod(binding->need) ? " (for another unit, give --capacity)" : "");
 }
 
+/* A recorded utilization is in the metric's own unit already, whatever the scenario's column was.
+ */
+static void drop_per_unit(const Draft *draft, Binding *binding)
+{
+    const Node *per_unit = node_get(binding->entry, "per_unit");
+    if (!per_unit || !draft->is_recorded || !is_primary(draft, binding->need))
+        return;
+    warn(draft->ctx, "per-unit-unused", per_unit->origin,
+         "the load is a recorded utilization, so per_unit is not used; remove it");
+    binding->entry =
+        node_with(draft->ctx, binding->entry, "per_unit", node_null(&draft->ctx->arena, NOWHERE));
+}
+
 static bool make_model(const Draft *draft, Binding *binding)
 {
     const MetricNeed *need = binding->need;
+    drop_per_unit(draft, binding);
     if (!read_entry(draft, binding) || !choose_column(draft, binding))
         return false;
 

@@ -17,6 +17,12 @@ static const char *const UNITS[] = {"percent", "fraction"};
 /* This near its ceiling, a reading no longer follows the demand. */
 #define SATURATED 0.98
 
+/* What the user multiplied the column by, which says nothing of the pods that were recorded. */
+static double growth_of(const Column *column)
+{
+    return column->scale > 0 ? column->scale : 1;
+}
+
 static double peak_of(const Trace *trace, const double *values)
 {
     double peak = 0;
@@ -30,6 +36,7 @@ static void warn_of_saturation(const Draft *draft, const double *usage, double c
                                const double *replicas)
 {
     const Trace *trace = draft->scenario->trace;
+    ceiling *= growth_of(draft->load);
     Seconds total = 0, stretch = 0, longest = 0, longest_from = 0;
     for (size_t row = 0; row < trace->rows; row++) {
         Seconds end = row + 1 < trace->rows ? trace->seconds[row + 1] : trace->duration;
@@ -57,7 +64,7 @@ void recorded_warn_of_throttling(const Draft *draft)
 {
     const MetricNeed *need = draft->primary;
     const Workload *workload = draft->workload;
-    Milli limit = draft_limit(draft, NEED_CPU, NULL);
+    Milli limit = pod_limit(&draft->deployed, NEED_CPU, NULL);
     if (!need || need->kind != NEED_CPU || limit == NO_QUANTITY || !workload->observed_replicas)
         return;
     const Entry *entry = draft_metric_entry(draft->input->settings, need);
@@ -74,7 +81,7 @@ static bool read_full_scale(const Draft *draft, double *full)
     if (!field_choice(draft->ctx, draft->input->settings, "recorded_unit", UNITS, LENGTH(UNITS),
                       &unit))
         return false;
-    double peak = peak_of(draft->scenario->trace, column->values);
+    double peak = peak_of(draft->scenario->trace, column->values) / growth_of(column);
     if (unit == UNIT_UNSTATED && peak > HIGHEST_FRACTION && peak < LOWEST_PERCENT)
         return fail(draft->ctx, (Origin){.file = column->file},
                     "\"%s\" peaks at %.3g, which could be %.3g%% or %.0f%%; say which with "
@@ -84,9 +91,9 @@ static bool read_full_scale(const Draft *draft, double *full)
     return true;
 }
 
-/* The load becomes `column × replicas × scale / divisor`, divided last so that whole results are.
- */
-static bool multiply(Draft *draft, double scale, double divisor, const char **by)
+/* The load becomes `(column × weight − idle) × replicas / divisor`. Dividing last keeps whole
+ * results whole. */
+static bool multiply(Draft *draft, double weight, double idle, double divisor, const char **by)
 {
     Arena *arena = &draft->ctx->arena;
     const Node *setting = node_get(draft->input->settings, "recorded_replicas");
@@ -105,9 +112,10 @@ static bool multiply(Draft *draft, double scale, double divisor, const char **by
 
     size_t rows = draft->scenario->trace->rows;
     double *demand = ARENA_ARRAY(arena, double, rows);
-    for (size_t row = 0; row < rows; row++)
-        demand[row] =
-            draft->load->values[row] * (replicas ? replicas->values[row] : fixed) * scale / divisor;
+    for (size_t row = 0; row < rows; row++) {
+        double busy = draft->load->values[row] * weight - idle * growth_of(draft->load);
+        demand[row] = GREATER(busy, 0) * (replicas ? replicas->values[row] : fixed) / divisor;
+    }
     draft->workload->load = demand;
     draft->is_recorded = true;
     if (replicas && !node_get(draft->input->settings, "observed"))
@@ -118,10 +126,10 @@ static bool multiply(Draft *draft, double scale, double divisor, const char **by
 }
 
 /* A per-pod average of anything else, such as requests per second, times the pods is its total. */
-static bool convert_average(Draft *draft)
+static bool convert_average(Draft *draft, Milli idle)
 {
     const char *by;
-    if (!multiply(draft, 1, 1, &by))
+    if (!multiply(draft, 1, (double)idle / 1000, 1, &by))
         return false;
     assume(draft->ctx, "%s\"%s\" is a per-pod average; times %s it is the demand", draft->prefix,
            draft->load->name, by);
@@ -146,11 +154,12 @@ static bool read_reference(const Draft *draft, Milli request, Milli limit, Milli
 }
 
 /* CPU becomes cores, so that another request can be tried on it. The rest count in full pods. */
-static bool convert_utilization(Draft *draft, NeedKind kind, const char *container)
+static bool convert_utilization(Draft *draft, NeedKind kind, const char *container, Milli idle)
 {
     bool is_resource = kind == NEED_CPU || kind == NEED_MEMORY;
-    Milli request = is_resource ? draft_request(draft, kind, container) : NO_QUANTITY;
-    Milli limit = is_resource ? draft_limit(draft, kind, container) : NO_QUANTITY, reference;
+    Milli request = is_resource ? pod_request(&draft->deployed, kind, container) : NO_QUANTITY;
+    Milli limit = is_resource ? pod_limit(&draft->deployed, kind, container) : NO_QUANTITY,
+          reference;
     const char *reference_name, *by;
     double full;
     if (!read_full_scale(draft, &full) ||
@@ -159,13 +168,15 @@ static bool convert_utilization(Draft *draft, NeedKind kind, const char *contain
     if (request <= 0)
         request = reference = 1000;
     double unit = kind == NEED_CPU ? 1000 : (double)request;
-    if (!multiply(draft, (double)reference, full * unit, &by))
+    if (!multiply(draft, (double)reference, full * (double)idle, full * unit, &by))
         return false;
 
     if (draft->workload->capacity > 0)
         warn(draft->ctx, "capacity-unused", node_get(draft->input->settings, "capacity")->origin,
              "a recorded utilization sets its own capacity, so this one is not used; remove it");
-    draft->workload->capacity = (double)request / unit;
+    Milli simulated = is_resource ? pod_request(&draft->pod, kind, container) : NO_QUANTITY;
+    draft->workload->capacity =
+        (double)GREATER((simulated > 0 ? simulated : request) - idle, 1) / unit;
     draft->workload->load_name = kind == NEED_CPU ? "cores" : "fully busy pods";
     assume(draft->ctx, "%s\"%s\" is each pod's use of %s, %s; times %s it is the demand, in %s",
            draft->prefix, draft->load->name, kind == NEED_WORKERS ? "its workers" : reference_name,
@@ -175,7 +186,7 @@ static bool convert_utilization(Draft *draft, NeedKind kind, const char *contain
     const double *values = draft->load->values;
     if (limit > 0)
         warn_of_saturation(draft, values, full * (double)limit / (double)reference, NULL);
-    else if (peak_of(draft->scenario->trace, values) <= full)
+    else if (peak_of(draft->scenario->trace, values) <= full * growth_of(draft->load))
         warn_of_saturation(draft, values, full, NULL);
     return true;
 }
@@ -184,8 +195,13 @@ bool recorded_to_demand(Draft *draft)
 {
     const MetricNeed *need = draft->primary;
     const HpaMetric *metric = need ? draft_hpa_metric(&draft->resolved->translation, need) : NULL;
+    const Entry *entry = need ? draft_metric_entry(draft->input->settings, need) : NULL;
+    Milli idle = 0;
+    if (entry && node_is(entry->value, NODE_MAP) &&
+        !field_quantity(draft->ctx, entry->value, "idle", &idle))
+        return false;
     if (need && need->kind == NEED_QUANTITY)
-        return convert_average(draft);
+        return convert_average(draft, idle);
     return convert_utilization(draft, need ? need->kind : NEED_CPU,
-                               metric ? metric->container : NULL);
+                               metric ? metric->container : NULL, idle);
 }

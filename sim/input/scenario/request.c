@@ -66,11 +66,12 @@ bool request_for_need(const Draft *draft, const MetricNeed *need, const HpaMetri
         return true;
 
     const char *container = metric ? metric->container : NULL;
-    *request = draft_request(draft, need->kind, container);
+    *request = pod_request(&draft->pod, need->kind, container);
     if (*request > 0)
         return true;
     *request = NO_QUANTITY;
-    if (is_utilization && draft->pod.container_count > 0)
+    /* A container with no line was made up by an override, which need not describe all of it. */
+    if (is_utilization && draft->pod.container_count > 0 && draft->pod.containers->origin.line > 0)
         return report_missing_request(draft, need, container);
     if (is_utilization && is_relative) {
         *request = NOMINAL_REQUEST;

@@ -15,6 +15,19 @@ static void the_scenario_runs_as_the_same_options_would(void **state)
     assert_status(shell(ctx, "cmp direct/timeline.csv kept/timeline.csv"), 0);
 }
 
+static void workloads_of_one_name_keep_their_own_autoscalers(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    Outcome outcome = shell(ctx, "for n in 7 9; do sed \"/^metadata/s/web}/web, namespace: n$n}/; "
+                                 "s/maxReplicas: 50/maxReplicas: $n/\" web.yaml >$n.yaml; done; "
+                                 "hpasim init 7.yaml 9.yaml load.csv --capacity 100 -o both && "
+                                 "hpasim run both/scenario.yaml --json");
+    assert_near(json_number_in(outcome.out, "workloads.0.peak_replicas"), 7, 0);
+    assert_near(json_number_in(outcome.out, "workloads.1.peak_replicas"), 9, 0);
+    assert_refused(ctx, "hpasim init web.yaml --trace - <load.csv", "standard input");
+}
+
 static void the_commented_settings_are_valid(void **state)
 {
     Context *ctx = *state;
@@ -54,6 +67,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_scenario_runs_as_the_same_options_would),
+        TEST(workloads_of_one_name_keep_their_own_autoscalers),
         TEST(the_commented_settings_are_valid),
         TEST(what_is_missing_is_a_warning),
         TEST(a_scenario_is_replaced_only_when_forced),

@@ -108,6 +108,72 @@ static void a_utilization_needs_the_replicas_that_ran(void **state)
                    "add its Deployment");
 }
 
+static void a_recorded_utilization_is_the_same_demand_under_other_settings(void **state)
+{
+    static const struct {
+        const char *options;
+        double replicas;
+    } CASES[] = {
+        {"--set resources.requests.cpu=250m", 20},
+        {"--set resources.requests.cpu=1", 5},
+        {"--set metrics.cpu.per_unit=5m", 10},
+        {"--set metrics.cpu.idle=100m", 10},
+        {"--set metrics.cpu.idle=100m --set setpoint=80%", 5}, /* 1.5 busy cores at 300m a pod */
+    };
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("cpu.csv", "seconds,CPU %,pods\n0,50,10\n600,50,10\n"); /* 2.5 cores */
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        Table timeline = timeline_of(
+            ctx, arena_printf(&ctx->arena, "web.yaml cpu.csv --recorded-replicas pods %s",
+                              CASES[i].options));
+        assert_near(timeline_at(&timeline, 1185, "replicas"), CASES[i].replicas, 0);
+    }
+    assert_contains(shell(ctx, "hpasim run " WEB "--set resources.requests.cpu=1").err,
+                    "per_unit instead");
+    assert_refused(ctx, "hpasim run " WEB "--recorded-as limit", "--recorded-replicas");
+}
+
+static void the_remedy_for_a_metric_with_no_column_works_as_typed(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    const char *command =
+        "hpasim run hpa.yaml load.csv --capacity 100 --set 'metrics[1]={type: External, "
+        "external: {metric: {name: a.b|c}, target: {type: Value, value: 900}}}' "
+        "--set 'metrics[2]={type: Resource, resource: {name: memory, target: "
+        "{type: Utilization, averageUtilization: 80}}}'";
+    assert_refused(ctx, command, "--set 'metrics.a.b|c.column=COLUMN'");
+    assert_status(shell(ctx,
+                        "%s --set 'metrics.a.b|c.column=rps' --set metrics.memory.idle=300Mi "
+                        "--set resources.requests.memory=512Mi",
+                        command),
+                  0);
+}
+
+static void a_charts_controller_is_told_from_the_scenarios(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("values.yaml", "controller:\n  autoscaling: {enabled: false, maxReplicas: 3, "
+                              "targetMemoryUtilizationPercentage: null}\n");
+    Table timeline = timeline_of(
+        ctx, "values.yaml load.csv --capacity 100 --set controller.autoscaling.enabled=true "
+             "--set controller.sync-period=1m");
+    assert_int_equal(timeline.rows, 60);
+    assert_near(table_number(&timeline, 15, "replicas"), 3, 0);
+}
+
+static void a_share_without_its_percent_sign_gets_a_warning(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_contains(shell(ctx, "hpasim run " WEB "--set 'expect=[unserved_share < 5]'").err,
+                    "write 5%");
+    assert_lacks(shell(ctx, "hpasim run " WEB "--set 'expect=[peak_utilization < 2.5]'").err,
+                 "write");
+}
+
 static void a_fraction_is_told_from_a_percentage_or_asked_about(void **state)
 {
     Context *ctx = *state;
@@ -281,6 +347,10 @@ int main(void)
         TEST(a_cost_finer_than_a_millicore_is_kept),
         TEST(overload_is_null_when_the_capacity_is_unknown),
         TEST(a_utilization_needs_the_replicas_that_ran),
+        TEST(a_recorded_utilization_is_the_same_demand_under_other_settings),
+        TEST(the_remedy_for_a_metric_with_no_column_works_as_typed),
+        TEST(a_charts_controller_is_told_from_the_scenarios),
+        TEST(a_share_without_its_percent_sign_gets_a_warning),
         TEST(a_fraction_is_told_from_a_percentage_or_asked_about),
         TEST(a_saturated_recording_gets_a_warning),
         TEST(a_coarse_trace_gets_a_warning),
