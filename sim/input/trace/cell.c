@@ -168,6 +168,13 @@ static double unit_factor(const char *text)
     return 0;
 }
 
+static int rate_period(const char *unit)
+{
+    if (strcasestr(unit, "/m") || strcasecmp(unit, "rpm") == 0)
+        return MINUTE;
+    return strchr(unit, '/') || strcasestr(unit, "ps") ? 1 : 0;
+}
+
 static bool apply_suffix(const char *text, CellValue *cell)
 {
     cell->percent = text_equal(text, "%");
@@ -180,6 +187,7 @@ static bool apply_suffix(const char *text, CellValue *cell)
             /* Dividing keeps 5317m the same double as 5.317. */
             cell->value = prefix < 1 ? cell->value / round(1 / prefix) : cell->value * prefix;
             cell->value *= factor;
+            cell->per = rate_period(skip_spacer(unit));
             return true;
         }
     }

@@ -66,7 +66,7 @@ static void mark_replica_counts(Arena *arena, const SeriesList *list, const Trac
 
 static void scale_series(Arena *arena, Series *series)
 {
-    double scale = series->counts_replicas ? 1 : series->options->scale;
+    double scale = series_scale(series);
     if (series->counts_replicas)
         series->kind = READ_AS_GAUGE;
     if (!(series->summary.max * GREATER(scale, 1) <= MOST_LOAD))

@@ -218,7 +218,11 @@ static Trace *build_trace(Arena *arena, const Members *members, Period period)
         size_t first = first_use(members, i);
         const double *values =
             first < i ? columns[first].values : arena_adopt(arena, spread(&series->samples, &axis));
-        columns[i] = (Column){member->name, series->file, series->unit, values};
+        columns[i] = (Column){.name = member->name,
+                              .file = series->file,
+                              .unit = series->unit,
+                              .values = values,
+                              .scale = series_scale(series)};
         if (!member->passive)
             trace->step = LESSER(trace->step, series->step);
     }

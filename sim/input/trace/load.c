@@ -131,6 +131,18 @@ static void doubt_unit(Context *ctx, const Series *series)
              series->name);
 }
 
+/* The numbers are left as they are, since a capacity may well be given in the same unit. */
+static void point_out_multiple(Context *ctx, const Series *series)
+{
+    const char *factor = name_unit_factor(series->measure);
+    if (factor && series->options->scale == 1)
+        warn(
+            ctx, "trace-unit", (Origin){series->file},
+            "\"%s\" is replayed as it stands, but CPU is counted in cores and memory in bytes; add "
+            "--scale %s, unless --capacity is in the column's unit",
+            series->name, factor);
+}
+
 static const Trace *assemble(Loader *loader, const TraceWishes *wishes)
 {
     size_t position;
@@ -148,8 +160,10 @@ static const Trace *assemble(Loader *loader, const TraceWishes *wishes)
     trace->load = loader->load == NO_MEMBER ? NULL : &trace->columns[loader->load];
     trace->replicas = loader->replicas == NO_MEMBER ? NULL : &trace->columns[loader->replicas];
     bool has_replicas = false;
-    for (size_t i = 0; i < loader->members.count; i++)
+    for (size_t i = 0; i < loader->members.count; i++) {
         has_replicas |= loader->members.items[i].series->counts_replicas;
+        point_out_multiple(loader->ctx, loader->members.items[i].series);
+    }
     if (trace->load && !has_replicas)
         doubt_unit(loader->ctx, loader->members.items[loader->load].series);
     return trace;

@@ -127,3 +127,22 @@ ColumnUnit name_file_unit(const char *name)
         return COLUMN_PERCENT;
     return name_unit(name);
 }
+
+const char *name_unit_factor(const char *name)
+{
+    static const char *const MULTIPLES[][2] = {
+        {"millicores", "0.001"}, {"millicore", "0.001"}, {"mcores", "0.001"}, {"mcpu", "0.001"},
+        {"nanocores", "1e-9"},   {"kib", "1024"},        {"mib", "1048576"},  {"mi", "1048576"},
+        {"gib", "1073741824"},   {"gi", "1073741824"},   {"kb", "1e3"},       {"mb", "1e6"},
+        {"gb", "1e9"},
+    };
+    const char *word = name + strlen(name);
+    while (word > name && !isalpha((unsigned char)word[-1]))
+        word--;
+    while (word > name && isalpha((unsigned char)word[-1]))
+        word--;
+    for (size_t i = 0; i < LENGTH(MULTIPLES); i++)
+        if (name_same(word, MULTIPLES[i][0]))
+            return MULTIPLES[i][1];
+    return name_same(name, "cpu m") || name_mentions(name, "millicore") ? "0.001" : NULL;
+}

@@ -24,3 +24,7 @@ ColumnUnit name_unit(const char *name);
 
 /* The same for the name of a file that holds one unnamed column. */
 ColumnUnit name_file_unit(const char *name);
+
+/* For a name that ends in a multiple of cores or bytes ("CPU (millicores)", "memory_mib"), the
+ * factor that gives those; otherwise null. */
+const char *name_unit_factor(const char *name);

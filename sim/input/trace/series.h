@@ -55,6 +55,7 @@ typedef struct {
 
     ColumnUnit unit;
     ReadAs kind;
+    int per; /* the seconds that its cells say they are a rate over; 0 when they do not */
     bool dated;
     bool is_load;   /* its format calls this measure the load */
     bool secondary; /* passed over when another series answers to the same name */
@@ -71,6 +72,12 @@ typedef struct {
 } Series;
 
 typedef LIST(Series *) SeriesList;
+
+/* The factor by which its values are multiplied. */
+static inline double series_scale(const Series *series)
+{
+    return series->counts_replicas ? 1 : series->options->scale;
+}
 
 /* Records why the series cannot be used, unless a reason stands already. */
 void series_spoil(Arena *arena, Series *series, int line, const char *format, ...) FORMAT_AT(4);

@@ -86,6 +86,12 @@ static bool read_cell(Reader *reader, const char *text, int line, Series *series
                      "%.60s in column \"%s\" is negative, which load cannot be; correct it, or "
                      "leave the cell empty for a gap",
                      text, series->measure);
+    else if (cell.per && series->per && cell.per != series->per)
+        series_spoil(&reader->ctx->arena, series, line,
+                     "column \"%s\" mixes rates per second and per minute, at \"%.60s\"; write "
+                     "them all in one unit",
+                     series->measure, text);
+    series->per = cell.per ? cell.per : series->per;
     *value = cell.value;
     return true;
 }

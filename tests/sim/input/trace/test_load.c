@@ -58,6 +58,19 @@ static void each_mistake_gets_one_error_at_its_line(void **state)
     assert_trace_refused("time,rps\n0,1\n400000000,1\n", "", "the limit is ten years");
 }
 
+static void a_unit_that_would_mislead_is_pointed_out(void **state)
+{
+    Context *ctx = *state;
+    assert_trace_refused("time,rps\n0,600 req/m\n60,10 req/s\n", "",
+                         "load.csv:3: error: column \"rps\" mixes");
+    assert_load(ctx, "time,CPU (millicores)\n0,500\n", "scale: 0.001", "0:0.5 |60");
+    assert_lacks(diagnostics_text(ctx), "warning");
+    assert_load(ctx, "time,CPU (millicores)\n0,500\n", "", "0:500 |60");
+    assert_load(ctx, "time,memory_MiB\n0,500\n", "", "0:500 |60");
+    assert_contains(diagnostics_text(ctx), "--scale 0.001,");
+    assert_contains(diagnostics_text(ctx), "--scale 1048576,");
+}
+
 static void a_missing_file_is_reported_where_it_was_named(void **state)
 {
     Context *ctx = *state;
@@ -90,6 +103,8 @@ static void scaling_leaves_replica_counts_alone(void **state)
     const Trace *trace = trace_from_text(ctx, "time,rps,replicas\n0,5,2\n60,7,3\n", "scale: 2");
     assert_string_equal(trace_spelled(ctx, trace, NULL), "0:10 60:14 |120");
     assert_near(trace->replicas->values[1], 3, 0);
+    assert_near(trace->load->scale, 2, 0);
+    assert_near(trace->replicas->scale, 1, 0);
 
     write_file("load.csv", "time,rps,n\n0,5,2\n");
     TraceWishes wishes = {.load = true};
@@ -133,6 +148,7 @@ int main(void)
         TEST(uneven_offsets_hold_without_remark),
         TEST(every_recorded_load_is_read_without_remark),
         TEST(each_mistake_gets_one_error_at_its_line),
+        TEST(a_unit_that_would_mislead_is_pointed_out),
         TEST(a_missing_file_is_reported_where_it_was_named),
         TEST(keeps_only_the_columns_wished_for_and_lists_the_rest),
         TEST(scaling_leaves_replica_counts_alone),
