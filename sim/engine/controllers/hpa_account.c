@@ -6,6 +6,10 @@
 /* What stood between the recommendation and the count. */
 static Hold hold_after_metrics(const HpaDecision *decision)
 {
+    /* Without `behavior`, the window can ask for more than a limit allows while the load asks for
+     * less. */
+    if (decision->stabilized > decision->replicas && decision->replicas >= decision->desired)
+        return decision->replicas > decision->desired ? HOLD_DOWN_WINDOW : HOLD_NONE;
     switch (decision->scaling_limited) {
     case HPA_SCALE_UP_LIMIT:
         return decision->paused ? HOLD_PAUSED : HOLD_UP_RATE;

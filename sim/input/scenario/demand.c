@@ -70,7 +70,14 @@ static const Column *choose_load(const Draft *draft)
     const Column *own = draft->primary ? trace_column(trace, draft->primary->model.name) : NULL;
     bool points_elsewhere =
         node_get(settings, "capacity") || names_column(draft->inputs->cache.setting);
-    return own && !(points_elsewhere && trace->load) ? own : trace->load;
+    if (own && !(points_elsewhere && trace->load))
+        return own;
+
+    /* A trace's only column is the load even when a metric has named it too. */
+    bool has_no_other = trace->column_count == 1 && draft->inputs->cache.unchosen.count == 0 &&
+                        node_get(settings, "capacity") && !draft->workload->followed_replicas &&
+                        trace->columns->values != draft->workload->observed_replicas;
+    return !trace->load && has_no_other ? trace->columns : trace->load;
 }
 
 static bool refuse_missing_load(const Draft *draft)
