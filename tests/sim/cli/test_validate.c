@@ -42,18 +42,37 @@ static const char *with_line_breaks(Context *ctx, const char *text)
     return broken;
 }
 
+/* The files of one era and verdict go in one command, each in a folder of its own. */
+static void check_paasta_verdicts(Context *ctx, const Table *table, const char *era, bool accepted)
+{
+    Words paths = {0};
+    for (size_t row = 0; row < table->rows; row++) {
+        if (!text_equal(table_cell(table, row, "era"), era) ||
+            text_equal(table_cell(table, row, "verdict"), "ok") != accepted)
+            continue;
+        const char *path = arena_printf(&ctx->arena, "s%03zu/kubernetes-prod.yaml", row);
+        write_file(path, with_line_breaks(ctx, table_cell(table, row, "file")));
+        LIST_ADD(&ctx->arena, paths, path);
+    }
+    assert_true(paths.count > 0);
+    const char *files = "";
+    for (size_t i = 0; i < paths.count; i++)
+        files = arena_printf(&ctx->arena, "%s %s", files, paths.items[i]);
+    Outcome outcome = shell(ctx, "hpasim validate --paasta %s %s > findings", era, files);
+    const char *errors = shell(ctx, "grep ': error: ' findings").out;
+    assert_status(outcome, accepted ? 0 : 1);
+    for (size_t i = 0; i < paths.count && !accepted; i++)
+        assert_contains(errors, arena_printf(&ctx->arena, "%s:", paths.items[i]));
+}
+
 static void gives_every_verdict_of_paasta(void **state)
 {
-    Context *ctx = *state;
-    Table table = recorded_table(ctx, "validate.csv");
-    for (size_t row = 0; row < table.rows; row++) {
-        const char *text = with_line_breaks(ctx, table_cell(&table, row, "file"));
-        const char *era = table_cell(&table, row, "era");
-        write_file("kubernetes-prod.yaml", text);
-        Outcome outcome = shell(ctx, "hpasim validate kubernetes-prod.yaml --paasta %s", era);
-        if (outcome.status != (text_equal(table_cell(&table, row, "verdict"), "ok") ? 0 : 1))
-            fail_msg("%s: %sexit %d\n%s%s", era, text, outcome.status, outcome.out, outcome.err);
-    }
+    static const char *const ERAS[] = {"2020", "2024", "2026"};
+    Table table = recorded_table(*state, "validate.csv");
+    for (size_t row = 0; row < table.rows; row++)
+        assert_true(text_index(table_cell(&table, row, "era"), ERAS, LENGTH(ERAS)) >= 0);
+    for (size_t i = 0; i < 2 * LENGTH(ERAS); i++)
+        check_paasta_verdicts(*state, &table, ERAS[i / 2], i % 2);
 }
 
 static void refuses_only_the_unrendered_among_real_files(void **state)

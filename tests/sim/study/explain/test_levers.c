@@ -221,10 +221,13 @@ static double number_at(json_t *root, const char *path)
     return json_number_value(json_at(root, path));
 }
 
+/* With no options, the run is the one that each case makes at its start. */
 static Table run_for(Context *ctx, const char *options, const char *file)
 {
-    assert_status(shell(ctx, "hpasim run scenario.yaml --no-charts -o out %s", options), 0);
-    return table_read(ctx, arena_printf(&ctx->arena, "out/%s", file), ',');
+    if (*options)
+        assert_status(shell(ctx, "hpasim run scenario.yaml --no-charts -o varied %s", options), 0);
+    return table_read(ctx, arena_printf(&ctx->arena, "%s/%s", *options ? "varied" : "plain", file),
+                      ',');
 }
 
 /* How far things have come by `at`: the count, the waiting pods, the nodes, or a rollout's events
@@ -312,6 +315,7 @@ static const char *prove_setting(Context *ctx, const Case *each, json_t *lever, 
 
 static const char *prove_levers(Context *ctx, const Case *each, json_t *levers)
 {
+    assert_status(shell(ctx, "hpasim run scenario.yaml --no-charts -o plain"), 0);
     double now = gauge_at(ctx, each, "", each->at);
     const char *working = "";
     for (size_t i = 0; i < json_array_size(levers); i++) {
