@@ -141,6 +141,17 @@ static const char *why_before_metrics(const Sync *sync)
            "metric";
 }
 
+/* Without `behavior` the window can ask for more than a limit allows while the load asks for less.
+ * The limit is then not what keeps the count from the recommendation. */
+static Hold hold_of(HpaDecision decision, const HpaView *view)
+{
+    if (decision.stabilized > decision.replicas && decision.replicas >= decision.desired) {
+        decision.stabilized = decision.replicas;
+        decision.scaling_limited = HPA_DESIRED_WITHIN_RANGE;
+    }
+    return hpa_hold(&decision, view);
+}
+
 static const HpaProposal *find_outvoted(const Sync *sync)
 {
     const HpaDecision *decision = &sync->decision;
@@ -206,7 +217,7 @@ Topic topic_of_hpa(const Scene *scene, size_t workload, const HpaState *state, c
                  state->spec, view,     hpa_state_copy(state)};
     const HpaDecision *decision = &sync.decision;
     hpa_sync(&sync.state, view, &sync.decision);
-    sync.hold = hpa_hold(decision, view);
+    sync.hold = hold_of(*decision, view);
     sync.outvoted = find_outvoted(&sync);
     sync.settled_level = find_settled_level(&sync);
 
