@@ -29,7 +29,7 @@ static Hold hold_after_metrics(const HpaDecision *decision)
 Hold hpa_hold(const HpaDecision *decision, const HpaView *view)
 {
     if (!decision->proposals)
-        return HOLD_NONE;
+        return decision->scaling_active == HPA_SCALING_DISABLED ? HOLD_AT_ZERO : HOLD_NONE;
     if (decision->desired == NO_COUNT)
         return HOLD_NO_METRIC;
     Hold hold = hold_after_metrics(decision);

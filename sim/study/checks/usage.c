@@ -34,7 +34,7 @@ static void for_each_resource(const Inspection *inspection, void (*check)(const 
         if (metric->source > HPA_CONTAINER_RESOURCE || hpa->min_replicas >= hpa->max_replicas ||
             (need->kind != NEED_CPU && need->kind != NEED_MEMORY))
             continue;
-        Milli request = draft_request(&(Draft){.pod = subject->pod}, need->kind, metric->container);
+        Milli request = pod_request(&subject->pod, need->kind, metric->container);
         SteadyMetric steady = {hpa, &inspection->survey->flags, metric, request};
         check(&(Usage){inspection, &inspection->ctx->arena, subject, metric, need, steady,
                        GREATER(hpa->min_replicas, 1)});

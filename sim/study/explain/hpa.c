@@ -135,21 +135,10 @@ static const char *(*const WHY[HOLD_COUNT])(const Sync *) = {
 
 static const char *why_before_metrics(const Sync *sync)
 {
-    if (sync->decision.scaling_active == HPA_SCALING_DISABLED)
+    if (sync->hold == HOLD_AT_ZERO)
         return "an HPA takes 0 replicas to mean that it is switched off";
     return "the count was outside the bounds, and the HPA goes to the nearer without reading a "
            "metric";
-}
-
-/* Without `behavior` the window can ask for more than a limit allows while the load asks for less.
- * The limit is then not what keeps the count from the recommendation. */
-static Hold hold_of(HpaDecision decision, const HpaView *view)
-{
-    if (decision.stabilized > decision.replicas && decision.replicas >= decision.desired) {
-        decision.stabilized = decision.replicas;
-        decision.scaling_limited = HPA_DESIRED_WITHIN_RANGE;
-    }
-    return hpa_hold(&decision, view);
 }
 
 static const HpaProposal *find_outvoted(const Sync *sync)
@@ -217,7 +206,7 @@ Topic topic_of_hpa(const Scene *scene, size_t workload, const HpaState *state, c
                  state->spec, view,     hpa_state_copy(state)};
     const HpaDecision *decision = &sync.decision;
     hpa_sync(&sync.state, view, &sync.decision);
-    sync.hold = hold_of(*decision, view);
+    sync.hold = hpa_hold(decision, view);
     sync.outvoted = find_outvoted(&sync);
     sync.settled_level = find_settled_level(&sync);
 

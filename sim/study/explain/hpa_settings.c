@@ -208,7 +208,7 @@ static void (*const CANDIDATES[HOLD_COUNT])(const Sync *, Topic *) = {
 
 void sync_add_candidates(const Sync *sync, Topic *topic)
 {
-    if (sync->decision.scaling_active == HPA_SCALING_DISABLED)
+    if (sync->hold == HOLD_AT_ZERO)
         topic_try(sync->scene, topic, "replicas", sync->workload, "replicas=%d",
                   sync->spec->min_replicas);
     else if (sync->settled_level != NO_QUANTITY)

@@ -14,13 +14,9 @@ enum { LEAD_UP = 5 * MINUTE };
 static const char *const KIND_KEYS[EPISODE_KIND_COUNT] = {
     [EPISODE_OVERLOAD] = "overload", [EPISODE_NO_NODE] = "no_node", [EPISODE_EXCESS] = "excess"};
 
-/* Where a hold's own name does not tell the cause. */
-static const char *cause_of(EpisodeKind kind, Hold hold)
+static const char *cause_of(Hold hold)
 {
-    if (hold == HOLD_NONE)
-        return "the time to react";
-    return kind == EPISODE_EXCESS && hold == HOLD_MAX ? HOLD_NAMES[HOLD_DOWN_WINDOW]
-                                                      : HOLD_NAMES[hold];
+    return hold == HOLD_NONE ? "the time to react" : HOLD_NAMES[hold];
 }
 
 static const char *load_change(Arena *arena, const WorkloadHistory *workload,
@@ -47,7 +43,7 @@ static const char *tell(Arena *arena, const WorkloadHistory *workload, EpisodeKi
         return arena_printf(arena, "up to %s without a node for %s", pods, lasted);
     if (kind == EPISODE_EXCESS)
         return arena_printf(arena, "up to %s too many for %s: %s", pods, lasted,
-                            cause_of(kind, episode->hold));
+                            cause_of(episode->hold));
 
     /* With nothing in its way and no wish for more, the autoscaler was content. */
     bool was_content =
@@ -56,7 +52,7 @@ static const char *tell(Arena *arena, const WorkloadHistory *workload, EpisodeKi
             track_at(&workload->tracks[TRACK_READY], episode->from);
     return arena_printf(arena, "up to %s short for %s%s: %s", pods, lasted,
                         load_change(arena, workload, episode),
-                        was_content ? "no more were called for" : cause_of(kind, episode->hold));
+                        was_content ? "no more were called for" : cause_of(episode->hold));
 }
 
 static void add_episodes(Arena *arena, const WorkloadHistory *workload, Chapter *chapter)

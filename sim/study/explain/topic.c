@@ -18,6 +18,7 @@ const char *const HOLD_KEYS[HOLD_COUNT] = {
     [HOLD_STARTING_PODS] = "pods_starting",
     [HOLD_PAUSED] = "paused",
     [HOLD_NO_NODE] = "no_node",
+    [HOLD_AT_ZERO] = "at_zero",
 };
 
 void topic_step(const Scene *scene, Topic *topic, const char *label, const char *format, ...)

@@ -128,6 +128,17 @@ static void a_later_event_is_not_passed_off_as_the_effect_of_waiting(void **stat
         "None: at this load it stays so for the 20m until the next event");
 }
 
+static void a_workload_at_zero_says_so_in_the_story_and_the_timeline(void **state)
+{
+    Context *ctx = *state;
+    web_write(ctx, &(Web){0});
+    write_file("load.csv", "seconds,rps\n0,600\n600,600\n");
+    assert_contains(shell(ctx, "hpasim explain " WEB " --set replicas=0").out,
+                    "short for 20m: at zero");
+    assert_status(shell(ctx, "hpasim run " WEB " --set replicas=0 --no-charts -o out"), 0);
+    assert_contains(read_file(ctx, "out/timeline.csv"), "at zero");
+}
+
 static void wrong_usage_exits_2_with_a_remedy(void **state)
 {
     static const char *const CASES[][2] = {
@@ -173,6 +184,7 @@ int main(void)
         TEST(many_workloads_fit_a_screen_and_about_picks_one),
         TEST(a_moment_may_be_a_date_and_shows_the_sync_before_it),
         TEST(a_later_event_is_not_passed_off_as_the_effect_of_waiting),
+        TEST(a_workload_at_zero_says_so_in_the_story_and_the_timeline),
         TEST(wrong_usage_exits_2_with_a_remedy),
         TEST(odd_names_stay_text),
     };

@@ -108,7 +108,7 @@ static const Case HPA_CASES[] = {
      LOAD(600, 100),
      {.metrics = WEB_CPU(60) ", " WEB_METRIC(memory, 80)},
      .settings = "metrics: {memory: {idle: 400Mi}}"},
-    {"hpa", "none", 700, "switched off", "replicas", LOAD(600, 600), .settings = "replicas: 0"},
+    {"hpa", "at_zero", 700, "switched off", "replicas", LOAD(600, 600), .settings = "replicas: 0"},
 };
 
 static const Case DIALECT_CASES[] = {
