@@ -182,6 +182,11 @@ Words tune_cautions(Arena *arena, const Tuning *tuning)
     } else {
         caution_of_maximum(arena, tuning, &cautions);
     }
+    if (tuning->qualifies && tuning->scales_up_slower)
+        LIST_ADD(
+            arena, cautions,
+            "It scales up more slowly, which a steeper surge than any in the trace would show. "
+            "--search setpoint,minReplicas,behavior.scaleDown leaves scale-up alone.");
     if (!tuning->qualifies && tune_binding_limit(tuning)->is_guard)
         LIST_ADD(arena, cautions,
                  arena_printf(arena, "A --require on %s takes the place of the baseline's figure.",

@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BROOD = 40, MOST_ATTEMPTS = 4 * BROOD };
+/* The model picks one of a brood. It cannot foresee the lucky steps in a result, so some broods are
+ * too small for it to have much say. */
+enum { LARGE_BROOD = 40, SMALL_BROOD = 4, MOST_ATTEMPTS = 4 * LARGE_BROOD };
 
 /* The optimum lies on the limits, so parents come from both sides of them: a low penalty favours
  * cheap trials that break a limit, and a high one those that keep all. */
@@ -100,8 +102,9 @@ bool breed(const Archive *archive, uint64_t seed, Rung *point)
     /* A child that need only beat its parent lets a region climb that is not yet the best. */
     bool is_local = parent->violation == 0 && below(&breeder, 2);
     const Trial *rival = is_local ? parent : archive->trials.best;
+    int brood = below(&breeder, 3) ? LARGE_BROOD : SMALL_BROOD;
     double highest = -INFINITY;
-    for (int attempt = 0, born = 0; attempt < MOST_ATTEMPTS && born < BROOD; attempt++) {
+    for (int attempt = 0, born = 0; attempt < MOST_ATTEMPTS && born < brood; attempt++) {
         Rung child[MOST_KNOBS];
         memcpy(child, parent->point, sizeof child);
         vary(&breeder, mate, child);

@@ -71,7 +71,7 @@ bool fleet_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario, co
             ++turn % shard.count != shard.index % shard.count)
             continue;
         Member *member = ARENA_NEW(&ctx->arena, Member);
-        *member = (Member){workload->name, i, *inputs, own};
+        *member = (Member){workload->name, *inputs, own};
         if (!plan_member(ctx, member))
             return false;
         fleet->members[fleet->planned++] = member;
@@ -94,7 +94,7 @@ static int by_saving(const void *left, const void *right, void *score)
         tuning_saving(&b->tuning, *(Score *)score) - tuning_saving(&a->tuning, *(Score *)score);
     if (gap != 0)
         return gap > 0 ? 1 : -1;
-    return (a->position > b->position) - (a->position < b->position);
+    return strcmp(a->name, b->name);
 }
 
 bool fleet_run(Context *ctx, Crew *crew, Fleet *fleet)

@@ -11,14 +11,13 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    size_t position; /* among the scenario's workloads */
     Inputs inputs;
     Brief brief; /* without what names other workloads */
     Tuning tuning;
 } Member;
 
 typedef struct {
-    Member **members; /* after fleet_run: by falling saving, then by position */
+    Member **members; /* after fleet_run: by falling saving, then by name */
     size_t count;
     size_t planned; /* more than `count` after an interruption */
     Score ranked_by;

@@ -11,6 +11,9 @@ static const double GRAINS[] = {
     [UNIT_SHARE] = 1e-5, [UNIT_MONEY] = 1e-3,
 };
 
+static const Score GUARDED[MOST_GUARDS] = {SCORE_OVERLOADED_SECONDS, SCORE_REVERSALS,
+                                           SCORE_LONGEST_WAIT_SECONDS};
+
 static const double LEAST_EXCESS = 1e-6, UNKNOWN_EXCESS = 10;
 
 /* A score of 0 under a bound of 0 is a wide plateau, not a point on the limit. */
@@ -88,8 +91,9 @@ bool goal_build(Context *ctx, const Scenario *scenario, const RunResult *result,
         if (isnan(goal_standing(goal, i, scenario, result, result).value))
             return refuse_absent(ctx, requirements[i].score, requirements[i].origin);
     }
-    add_guard(&ctx->arena, scenario, SCORE_OVERLOADED_SECONDS, goal);
-    add_guard(&ctx->arena, scenario, SCORE_REVERSALS, goal);
+    for (size_t i = 0; i < MOST_GUARDS; i++)
+        if (!isnan(totals.of[GUARDED[i]]))
+            add_guard(&ctx->arena, scenario, GUARDED[i], goal);
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "sim/engine/engine.h"
 
-enum { MOST_REQUIREMENTS = 14, MOST_LIMITS = MOST_REQUIREMENTS + 2 };
+enum { MOST_REQUIREMENTS = 16, MOST_GUARDS = 3, MOST_LIMITS = MOST_REQUIREMENTS + MOST_GUARDS };
 
 /* One of the user's requirements, or a guard: no workload may be worse than in the baseline. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     size_t limit_count;
 } Goal;
 
-/* `aim` is SCORE_COUNT for cost. Adds a guard on overload and one on reversals, unless a
+/* `aim` is SCORE_COUNT for cost. Guards overload, reversals and the wait in a queue, unless a
  * requirement speaks of them. Refuses a score that the baseline's `result` does not have. */
 bool goal_build(Context *ctx, const Scenario *scenario, const RunResult *result, Score aim,
                 const Expectation *requirements, size_t count, Goal *goal);

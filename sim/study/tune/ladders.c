@@ -149,10 +149,6 @@ static void add_share_steps(Maker *maker, double home, double idle)
             add_step(maker, percent / 100.0, arena_printf(&maker->ctx->arena, "%d%%", percent));
     if (home <= MOST_PERCENT / 100.0 + 1e-9)
         add_step(maker, home, NULL);
-    else
-        assume(maker->ctx,
-               "the target of %s is above %d%%, and the search stays at or under that (--search)",
-               maker->workload->name, MOST_PERCENT);
 }
 
 /* Where the amount tells how busy a pod is, it too stays within 90% of the capacity. */
@@ -356,4 +352,18 @@ Ladders ladders_of(Context *ctx, const Baseline *baseline, size_t workload)
     }
     add_averaging(&maker);
     return maker.ladders;
+}
+
+bool scales_up_slower(const Baseline *baseline, const Scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->workload_count; i++) {
+        const HpaSpec *old = baseline->scenario->workloads[i].autoscaler.hpa;
+        const HpaSpec *new = scenario->workloads[i].autoscaler.hpa;
+        double replicas = baseline->result->workloads[i].scores.of[SCORE_MEAN_REPLICAS];
+        if (old && new &&
+            (new->up.window > old->up.window || speed_of(&new->up, new->up.select, replicas) <
+                                                    speed_of(&old->up, old->up.select, replicas)))
+            return true;
+    }
+    return false;
 }

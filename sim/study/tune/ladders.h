@@ -14,3 +14,7 @@ typedef LIST(Ladder) Ladders;
 
 /* For one workload, in the common keys. Its dialect may not take them all. */
 Ladders ladders_of(Context *ctx, const Baseline *baseline, size_t workload);
+
+/* Whether an HPA of `scenario` waits longer to scale up than the baseline's, or may add fewer pods
+ * a minute at the baseline's usual size. */
+bool scales_up_slower(const Baseline *baseline, const Scenario *scenario);

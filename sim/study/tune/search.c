@@ -198,37 +198,43 @@ static bool select_group(Search *search, size_t first)
     return archive->knobs[0] == first;
 }
 
+/* Gives the selected group one of the `turns` that are left, beside the best settings so far. */
+static void take_turn(Search *search, size_t turns)
+{
+    Archive *archive = &search->archive;
+    const Trials *trials = &archive->trials;
+    size_t budget = archive->plan->budget, shared = budget - budget * TIDY_PERCENT / 100;
+    bool fits = turns == 1 && group_size(search) <= (double)(budget - trials->count + 1);
+    search->end = fits ? budget : trials->count + (shared - LESSER(trials->count, shared)) / turns;
+    archive->stock.count = 0;
+    if (trials->best) {
+        memcpy(search->base, trials->best->point, sizeof search->base);
+        archive->stock.items[archive->stock.count++] = (size_t)(trials->best - trials->items);
+    }
+    search_group(search);
+}
+
 Trials search_run(Arena *arena, const SearchPlan *plan)
 {
     Search *search = ARENA_NEW(arena, Search);
     Archive *archive = &search->archive;
     *archive = archive_new(arena, plan);
     search->space = plan->space;
-    size_t groups = 0;
+    size_t turns = 0;
     for (size_t knob = 0; knob < plan->space->count; knob++) {
         search->base[knob] = plan->space->items[knob].start;
-        groups += select_group(search, knob);
+        turns += select_group(search, knob);
     }
     archive_offer(archive, search->base);
     archive_judge(archive);
 
-    /* One workload after another, each beside the best settings of the others so far. */
-    size_t shared = plan->budget - plan->budget * TIDY_PERCENT / 100;
-    for (size_t knob = 0; knob < plan->space->count && groups > 0; knob++) {
-        if (!select_group(search, knob))
-            continue;
-        size_t used = archive->trials.count;
-        search->end = used + (shared - LESSER(used, shared)) / groups--;
-        if (group_size(search) <= (double)(plan->budget - used + 1) && groups == 0)
-            search->end = plan->budget;
-        archive->stock.count = 0;
-        if (archive->trials.best) {
-            memcpy(search->base, archive->trials.best->point, sizeof search->base);
-            archive->stock.items[archive->stock.count++] =
-                (size_t)(archive->trials.best - archive->trials.items);
-        }
-        search_group(search);
-    }
+    /* While one workload breaks a limit, the others can aim only at theirs, so all go again. */
+    const Trial *first = archive->trials.best;
+    if (turns > 1 && !(first && trial_qualifies(first)))
+        turns *= 2;
+    for (size_t knob = 0; turns > 0; knob = (knob + 1) % plan->space->count)
+        if (select_group(search, knob))
+            take_turn(search, turns--);
     search->end = plan->budget;
     tidy(search);
     crew_advance(plan->crew, plan->budget - archive->trials.count);

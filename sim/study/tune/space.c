@@ -69,6 +69,10 @@ static bool add_usual(const Builder *builder, const Knob *whole)
         LIST_ADD(arena, knob.axis.values, value);
     }
     knob.must_move = knob.home == NO_RUNG;
+    if (knob.must_move && text_ends_with(knob.axis.key, "setpoint"))
+        assume(builder->ctx,
+               "the target of %s is above 90%%, and the search stays at or under that (--search)",
+               scenario->workloads[knob.group].name);
     bool can_move = knob.axis.values.count > (knob.home != NO_RUNG);
     if (can_move && !has_knob(builder->space, knob.axis.key))
         LIST_ADD(arena, *builder->space, knob);

@@ -1,6 +1,7 @@
 #include "sim/study/tune/tuning.h"
 
 #include "sim/study/tune/judge.h"
+#include "sim/study/tune/ladders.h"
 
 #include <math.h>
 
@@ -252,10 +253,17 @@ static void count_trials(const Trials *trials, Tuning *tuning)
 /* Says what the choice itself warns of, in being built and in running. */
 static bool review_choice(Final *final)
 {
-    Measurement again = final->tuning->choice;
-    return again.variant.setting_count == 0 ||
-           (variant_check(final->ctx, &again.variant, again.outline) &&
-            measure_all(final->ctx, &final->crew, again.outline, &again, 1, 1));
+    Tuning *tuning = final->tuning;
+    Measurement again = tuning->choice;
+    if (again.variant.setting_count == 0)
+        return true;
+    Context scratch = {0};
+    Baseline baseline = {again.variant.inputs, again.outline, tuning->baseline.results};
+    const Scenario *scenario = variant_build(&scratch, &again.variant, again.outline);
+    tuning->scales_up_slower = scenario && scales_up_slower(&baseline, scenario);
+    context_free(&scratch);
+    return variant_check(final->ctx, &again.variant, again.outline) &&
+           measure_all(final->ctx, &final->crew, again.outline, &again, 1, 1);
 }
 
 bool tuning_run(Context *ctx, Crew *crew, const Brief *brief, Tuning *tuning)

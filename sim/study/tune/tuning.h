@@ -27,7 +27,8 @@ typedef struct {
     Measurement choice;
     bool qualifies;
     LIST(Setting) edges; /* its settings that are at an end of their ladders */
-    bool was_vetoed;     /* the held-out part ruled out a candidate that was better before it */
+    bool scales_up_slower;
+    bool was_vetoed; /* the held-out part ruled out a candidate that was better before it */
 
     /* What more or less risk would cost, the other limits kept. By rising cost. */
     LIST(Measurement) frontier;

@@ -63,6 +63,24 @@ static void overload_and_reversals_rise_only_when_a_requirement_allows(void **st
                 number_at(loose, "baseline.workloads.0.reversals"));
 }
 
+static void a_queue_is_not_made_cheaper_by_longer_waits(void **state)
+{
+    json_t *result = result_of(*state, 0, "hpasim tune %s --set duration=4h --search setpoint",
+                               source_path(*state, "scenarios/keda-queue/scenario.yaml"));
+    assert_contains(text_at(result, "search.limits.2"), "longest_wait_seconds");
+    assert_true(number_at(result, "best.workloads.0.longest_wait_seconds") <=
+                number_at(result, "baseline.workloads.0.longest_wait_seconds"));
+}
+
+static void an_answer_that_scales_up_more_slowly_says_so(void **state)
+{
+    Context *ctx = steady(state, 60);
+    write_file("load.csv", "seconds,rps\n0,1200\n600,1900\n660,1200\n1200,1200\n");
+    Outcome outcome = shell(ctx, TUNE " --search behavior.scaleUp.stabilizationWindowSeconds=120");
+    assert_contains(outcome.out, "It scales up more slowly");
+    assert_lacks(shell(ctx, TUNE " --search setpoint").out, "more slowly");
+}
+
 static void another_aim_buys_safety_within_a_cost(void **state)
 {
     json_t *result =
@@ -173,6 +191,8 @@ int main(void)
         TEST(a_baseline_that_nothing_beats_is_kept),
         TEST(the_minimum_falls_only_when_it_is_named),
         TEST(overload_and_reversals_rise_only_when_a_requirement_allows),
+        TEST(a_queue_is_not_made_cheaper_by_longer_waits),
+        TEST(an_answer_that_scales_up_more_slowly_says_so),
         TEST(another_aim_buys_safety_within_a_cost),
         TEST(the_stress_runs_say_when_the_answer_fails),
         TEST(requirements_hold_on_the_held_out_part_too),
