@@ -99,9 +99,6 @@ bool breed(const Archive *archive, uint64_t seed, Rung *point)
     Surrogate surrogate;
     surrogate_fit(&surrogate, archive, parent->point);
 
-    /* A child that need only beat its parent lets a region climb that is not yet the best. */
-    bool is_local = parent->violation == 0 && below(&breeder, 2);
-    const Trial *rival = is_local ? parent : archive->trials.best;
     int brood = below(&breeder, 3) ? LARGE_BROOD : SMALL_BROOD;
     double highest = -INFINITY;
     for (int attempt = 0, born = 0; attempt < MOST_ATTEMPTS && born < brood; attempt++) {
@@ -111,7 +108,7 @@ bool breed(const Archive *archive, uint64_t seed, Rung *point)
         if (archive_has(archive, child))
             continue;
         born++;
-        double promise = surrogate_promise(&surrogate, child, rival);
+        double promise = surrogate_promise(&surrogate, child);
         if (promise > highest) {
             highest = promise;
             memcpy(point, child, sizeof child);

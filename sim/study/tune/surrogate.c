@@ -141,9 +141,10 @@ static double log_gain_below(Guess value, double bound)
            (z > -6 ? log(z * gsl_cdf_ugaussian_P(z) + gsl_ran_ugaussian_pdf(z)) : -5 - z * z / 2);
 }
 
-double surrogate_promise(const Surrogate *surrogate, const Rung *point, const Trial *rival)
+double surrogate_promise(const Surrogate *surrogate, const Rung *point)
 {
     const Archive *archive = surrogate->archive;
+    const Trial *best = archive->trials.best;
     double coordinates[MOST_KNOBS_OF_A_GROUP], weights[SURROGATE_SAMPLES];
     place(surrogate, point, coordinates);
     for (size_t i = 0; i < surrogate->count; i++)
@@ -154,14 +155,14 @@ double surrogate_promise(const Surrogate *surrogate, const Rung *point, const Tr
     double promise = 0;
     for (size_t i = 0; i < archive->plan->limit_count; i++)
         promise += log_chance_below(guess(surrogate, FIRST_LIMIT + i, weights, doubt),
-                                    fmax(output_of(rival, FIRST_LIMIT + i), 0) * 0.9);
-    if (rival->violation > 0)
+                                    fmax(output_of(best, FIRST_LIMIT + i), 0) * 0.9);
+    if (!trial_qualifies(best))
         return promise;
     Guess aim = guess(surrogate, AIM, weights, doubt);
-    if (rival->aim > 0)
-        return promise + log_gain_below(aim, output_of(rival, AIM));
+    if (best->aim > 0)
+        return promise + log_gain_below(aim, output_of(best, AIM));
 
     /* An aim of 0 can only be kept, while the tie-break falls. */
-    return promise + log_chance_below(aim, output_of(rival, AIM) + 0.2) +
-           log_gain_below(guess(surrogate, TIEBREAK, weights, doubt), rival->tiebreak_level);
+    return promise + log_chance_below(aim, output_of(best, AIM) + 0.2) +
+           log_gain_below(guess(surrogate, TIEBREAK, weights, doubt), best->tiebreak_level);
 }

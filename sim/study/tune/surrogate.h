@@ -21,5 +21,5 @@ typedef struct {
 /* The archive's stock must not be empty. */
 void surrogate_fit(Surrogate *surrogate, const Archive *archive, const Rung *centre);
 
-/* The logarithm of the gain over `rival` that can be expected of `point`. */
-double surrogate_promise(const Surrogate *surrogate, const Rung *point, const Trial *rival);
+/* The logarithm of the gain over the best trial that can be expected of `point`. */
+double surrogate_promise(const Surrogate *surrogate, const Rung *point);
