@@ -193,7 +193,11 @@ static bool choose(Final *final, size_t most)
     if (!measure_quietly(final, measured, listed.count))
         return false;
     const Finalist *chosen = pick(tuning, finalists, listed.count + 1);
-    chosen = chosen ? chosen : &finalists[0];
+
+    /* The simplest of the near-equals may itself be no clear gain on changing nothing. */
+    Finalist pair[] = {{NULL, &tuning->baseline, keeps_baseline}, chosen ? *chosen : finalists[0]};
+    chosen = pick(tuning, pair, LENGTH(pair));
+    chosen = chosen ? chosen : &pair[0];
     tuning->choice = *chosen->measurement;
     if (chosen->trial)
         note_edges(final, chosen->trial);
