@@ -56,5 +56,9 @@ Words argument_values(Arena *arena, const Arguments *arguments, const char *name
 bool argument_integer(Context *ctx, const Arguments *arguments, const char *name, int64_t least,
                       int64_t most, int64_t *value);
 
+/* Reads whole seconds from `least` to ten years, leaving `*value` alone when it is not given. */
+bool argument_duration(Context *ctx, const Arguments *arguments, const char *name, Seconds least,
+                       Seconds *value);
+
 /* "--name", as the origin of a message. */
 Origin argument_origin(Arena *arena, const char *name);

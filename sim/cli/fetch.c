@@ -5,7 +5,6 @@
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
 #include "sim/base/timestamp.h"
-#include "sim/cli/argument_duration.h"
 #include "sim/cli/destination.h"
 #include "sim/input/prometheus/range.h"
 #include "sim/output/csv.h"

@@ -6,7 +6,6 @@
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/base/timestamp.h"
-#include "sim/cli/argument_duration.h"
 #include "sim/cli/destination.h"
 #include "sim/input/trace/synthetic.h"
 #include "sim/output/csv.h"
