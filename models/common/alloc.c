@@ -29,7 +29,7 @@ void *alloc_resized(void *items, size_t count, size_t size)
 
 void *alloc_slide(void *items, size_t *first, size_t *end, size_t *capacity, size_t size)
 {
-    enum { LEAST_ROOM = 32 };
+    enum { LEAST_ROOM = 4 };
     *end -= *first;
     if (*end > 0)
         memmove(items, (char *)items + *first * size, *end * size);

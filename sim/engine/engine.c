@@ -12,17 +12,17 @@
 
 enum { CHECKPOINT_PERIOD = 6 * HOUR };
 
-/* Returns when a workload is next due. */
-static Seconds step_workloads(Run *run, Seconds now)
+static void step_workloads(Run *run, Seconds now)
 {
-    Seconds due = NEVER;
-    WorkloadRun *end = run->workloads + run->scenario->workload_count;
-    for (WorkloadRun *workload = run->workloads; workload < end; workload++) {
-        if (workload->due <= now)
-            workload_step(workload, now);
-        due = LESSER(due, workload->due);
+    if (run->soonest > now)
+        return;
+    Seconds soonest = NEVER, *dues = run->dues;
+    for (size_t i = 0, count = run->scenario->workload_count; i < count; i++) {
+        if (dues[i] <= now)
+            dues[i] = workload_step(&run->workloads[i], now);
+        soonest = LESSER(soonest, dues[i]);
     }
-    return due;
+    run->soonest = soonest;
 }
 
 static void write_rows(Run *run, Seconds now)
@@ -37,19 +37,16 @@ static void write_rows(Run *run, Seconds now)
 
 static Seconds step_without_nodes(Run *run, Seconds now)
 {
-    Seconds due = step_workloads(run, now);
+    step_workloads(run, now);
     write_rows(run, now);
-    return due;
+    return run->soonest;
 }
 
 static Seconds step_with_nodes(Run *run, Seconds now)
 {
     nodes_arrive(run->nodes, now);
     step_workloads(run, now);
-
-    /* A workload that slept through this second's sync must not make it up after the scheduler. */
-    for (size_t i = 0; i < run->scenario->workload_count; i++)
-        run->workloads[i].sampled_at = now;
+    run->sampled_at = now;
     while (nodes_schedule(run->nodes, now))
         step_workloads(run, now);
     nodes_scan(run->nodes, now);
@@ -57,9 +54,7 @@ static Seconds step_with_nodes(Run *run, Seconds now)
     nodes_evict(run->nodes, now);
 
     Seconds due = nodes_due(run->nodes);
-    for (size_t i = 0; i < run->scenario->workload_count; i++)
-        due = LESSER(due, run->workloads[i].due);
-    return due;
+    return LESSER(due, run->soonest);
 }
 
 static bool may_proceed(Run *run, Seconds now, RunResult *result)
@@ -97,6 +92,8 @@ RunResult engine_run(Context *ctx, const Scenario *scenario, const RunOptions *o
     RunResult result = {.workloads = ARENA_ARRAY(&ctx->arena, WorkloadResult, count),
                         .cluster = scores_unknown()};
 
+    run.sampled_at = LONG_AGO;
+    run.dues = ARENA_ARRAY(&run.arena, Seconds, count);
     run.workloads = ARENA_ARRAY(&run.arena, WorkloadRun, count);
     for (size_t i = 0; i < count; i++) {
         workload_create(&run.workloads[i], &run, i);

@@ -12,7 +12,10 @@ struct Run {
     const Scenario *scenario;
     RunOptions options;
     WorkloadRun *workloads;
-    Nodes *nodes; /* null when there is always room */
+    Seconds *dues; /* when each is next to be stepped; apart, so that a fleet's are quick to scan */
+    Seconds soonest;    /* the least of them */
+    Seconds sampled_at; /* the last second in which all of them have had their sample and sync */
+    Nodes *nodes;       /* null when there is always room */
     size_t next_event;
     Count nodes_ordered; /* by the cluster autoscaler, so far */
     bool stopped;

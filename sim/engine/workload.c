@@ -108,8 +108,10 @@ RARE static void manage_sets(WorkloadRun *workload, Seconds now)
     DEPLOY_CONTROLLER.step(workload_controller(workload, &DEPLOY_CONTROLLER), workload, now);
 }
 
-void workload_step(WorkloadRun *workload, Seconds now)
+Seconds workload_step(WorkloadRun *workload, Seconds now)
 {
+    /* One that slept through this second's sync must not make it up after the scheduler. */
+    workload->sampled_at = GREATER(workload->sampled_at, workload->run->sampled_at);
     if (now >= workload->next_row_at)
         take_row(workload, workload->row + 1);
     if (workload->pods.young_count > 0 || now >= workload->pods.due)
@@ -129,7 +131,7 @@ void workload_step(WorkloadRun *workload, Seconds now)
         }
         workload->sampled_at = now;
     } while (workload->noted_revision != workload->revision);
-    workload->due = LESSER(due, workload->pods.due);
+    return LESSER(due, workload->pods.due);
 }
 
 void workload_resize_set(WorkloadRun *workload, Seconds now, size_t set, Count size)

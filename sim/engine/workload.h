@@ -31,7 +31,6 @@ struct WorkloadRun {
     uint64_t revision;
     uint64_t noted_revision;
     Seconds sampled_at; /* the last second whose sample and sync are over */
-    Seconds due;
 
     Meter *meters; /* as Workload.metrics */
     Controller *controllers;
@@ -57,8 +56,9 @@ struct WorkloadRun {
 void workload_create(WorkloadRun *workload, Run *run, size_t index);
 void workload_start(WorkloadRun *workload);
 
-/* Brings the workload to `now` and lets its controllers act, until nothing more changes. */
-void workload_step(WorkloadRun *workload, Seconds now);
+/* Brings the workload to `now` and lets its controllers act, until nothing more changes.
+ * Returns when it is next due. */
+Seconds workload_step(WorkloadRun *workload, Seconds now);
 void workload_write_sync(WorkloadRun *workload);
 void workload_finish(WorkloadRun *workload, Seconds end, WorkloadResult *result);
 
@@ -66,7 +66,7 @@ void workload_finish(WorkloadRun *workload, Seconds end, WorkloadResult *result)
 static inline void workload_touch(WorkloadRun *workload, Seconds now)
 {
     workload->revision++;
-    workload->due = now;
+    workload->run->dues[workload->index] = workload->run->soonest = now;
 }
 
 /* Sets spec.replicas, as `kubectl scale` does. */

@@ -5,7 +5,7 @@
 Signal signal_new(Milli value, Seconds memory)
 {
     Signal signal = {.memory = memory, .end = 1};
-    signal.steps = alloc_reserve(NULL, 32, &signal.capacity, sizeof *signal.steps);
+    signal.steps = alloc_reserve(NULL, 1, &signal.capacity, sizeof *signal.steps);
     signal.steps[0] = (SignalStep){.from = -memory - 1, .value = value};
     return signal;
 }

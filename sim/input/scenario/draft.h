@@ -36,6 +36,3 @@ Milli pod_limit(const PodTemplate *pod, NeedKind resource, const char *container
 
 /* The HPA metric behind a need of a translation; null for the legacy loop's. */
 const HpaMetric *draft_hpa_metric(const Translation *translation, const MetricNeed *need);
-
-#define draft_request(draft, ...) pod_request(&(draft)->pod, __VA_ARGS__)
-#define draft_limit(draft, ...) pod_limit(&(draft)->pod, __VA_ARGS__)
