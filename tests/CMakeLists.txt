@@ -35,4 +35,4 @@ foreach(source IN LISTS benchmarks)
     endif()
 endforeach()
 
-include(fuzz/Fuzz.cmake OPTIONAL)
+include(fuzz/Fuzz.cmake)

@@ -2,23 +2,17 @@
 
 #include "sim/base/text.h"
 #include "sim/cli/backtest.h"
+#include "sim/cli/compare.h"
+#include "sim/cli/convert.h"
+#include "sim/cli/explain.h"
+#include "sim/cli/fetch.h"
 #include "sim/cli/help.h"
+#include "sim/cli/init.h"
 #include "sim/cli/parse.h"
 #include "sim/cli/print.h"
-#if __has_include("sim/cli/compare.h")
-#include "sim/cli/compare.h"
-#endif
-#include "sim/cli/convert.h"
-#if __has_include("sim/cli/explain.h")
-#include "sim/cli/explain.h"
-#endif
-#include "sim/cli/fetch.h"
-#include "sim/cli/init.h"
 #include "sim/cli/run.h"
 #include "sim/cli/trace.h"
-#if __has_include("sim/cli/tune.h")
 #include "sim/cli/tune.h"
-#endif
 #include "sim/cli/validate.h"
 
 #include <errno.h>
@@ -28,15 +22,9 @@
 
 const Command *const COMMANDS[] = {
     &RUN_COMMAND,
-#if __has_include("sim/cli/explain.h")
     &EXPLAIN_COMMAND,
-#endif
-#if __has_include("sim/cli/compare.h")
     &COMPARE_COMMAND,
-#endif
-#if __has_include("sim/cli/tune.h")
     &TUNE_COMMAND,
-#endif
     &BACKTEST_COMMAND,
     &VALIDATE_COMMAND,
     &CONVERT_COMMAND,

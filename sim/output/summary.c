@@ -1,6 +1,7 @@
 #include "sim/output/summary.h"
 
 #include "sim/base/format.h"
+#include "sim/output/cells.h"
 #include "sim/output/cluster/summary.h"
 #include "sim/output/deploy/summary.h"
 #include "sim/output/json.h"
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 
 enum { MOST_LISTED = 15, CHART_HEIGHT = 3 };
-
-typedef LIST(Cell) Cells;
 
 /* With several workloads only the nodes and the overload are drawn: their loads do not add up. */
 struct Sketch {
@@ -71,12 +70,12 @@ static void print_charts(const Terminal *terminal, const Scenario *scenario, con
     text_chart_print_axis(terminal, &sketch->overload, scenario->trace);
 }
 
-static Cell score_cell(Arena *arena, const Scores *scores, Score score)
+static void add_score(Cells *cells, const Scores *scores, Score score)
 {
     double value = scores->of[score];
     bool is_bad = score == SCORE_OVERLOADED_SECONDS && value > 0;
-    return (Cell){isnan(value) ? "-" : score_format(arena, score, value),
-                  is_bad ? STYLE_WARN : STYLE_PLAIN};
+    cells_add(cells, isnan(value) ? "-" : score_format(cells->arena, score, value),
+              is_bad ? STYLE_WARN : STYLE_PLAIN);
 }
 
 /* The known scores from `first` to `end`, down two columns. */
@@ -88,15 +87,15 @@ static void print_scores(const Terminal *terminal, const Scores *scores, Score f
         if (!isnan(scores->of[score]))
             known[count++] = score;
 
-    Cells cells = {0};
+    Cells cells = {terminal->arena};
     size_t rows = (count + 1) / 2;
     for (size_t i = 0; i < count; i++) {
         Score score = known[i / 2 + i % 2 * rows];
-        LIST_ADD(terminal->arena, cells, (Cell){SCORES[score].name, STYLE_DIM});
-        LIST_ADD(terminal->arena, cells, score_cell(terminal->arena, scores, score));
-        LIST_ADD(terminal->arena, cells, (Cell){0});
+        cells_add(&cells, SCORES[score].name, STYLE_DIM);
+        add_score(&cells, scores, score);
+        cells_add(&cells, NULL, STYLE_PLAIN);
     }
-    terminal_table(terminal, "  ", "lrllrl", cells.items, cells.count);
+    terminal_table(terminal, "  ", "lrllrl", cells.list.items, cells.list.count);
 }
 
 static int by_pod_hours(const void *a, const void *b)
@@ -120,16 +119,16 @@ static void print_fleet(const Terminal *terminal, const Scenario *scenario, cons
     if (count > MOST_LISTED)
         qsort(listed, count, sizeof *listed, by_pod_hours);
 
-    Cells cells = {0};
-    LIST_ADD(arena, cells, (Cell){"workload", STYLE_DIM});
+    Cells cells = {arena};
+    cells_add(&cells, "workload", STYLE_DIM);
     for (size_t j = 0; j < LENGTH(SHOWN); j++)
-        LIST_ADD(arena, cells, (Cell){SCORES[SHOWN[j]].name, STYLE_DIM});
+        cells_add(&cells, SCORES[SHOWN[j]].name, STYLE_DIM);
     for (size_t i = 0; i < LESSER(count, MOST_LISTED); i++) {
-        LIST_ADD(arena, cells, (Cell){scenario->workloads[listed[i] - result->workloads].name});
+        cells_add(&cells, scenario->workloads[listed[i] - result->workloads].name, STYLE_PLAIN);
         for (size_t j = 0; j < LENGTH(SHOWN); j++)
-            LIST_ADD(arena, cells, score_cell(arena, &listed[i]->scores, SHOWN[j]));
+            add_score(&cells, &listed[i]->scores, SHOWN[j]);
     }
-    terminal_table(terminal, "  ", "lrrrrrr", cells.items, cells.count);
+    terminal_table(terminal, "  ", "lrrrrrr", cells.list.items, cells.list.count);
     if (count > MOST_LISTED)
         terminal_print(terminal, STYLE_DIM, "  and %zu smaller ones, which --json lists\n",
                        count - MOST_LISTED);
@@ -183,7 +182,7 @@ void summary_print_expectations(const Terminal *terminal, const Scenario *scenar
                                 const RunResult *result)
 {
     Arena *arena = terminal->arena;
-    Cells cells = {0};
+    Cells cells = {arena};
     for (size_t i = 0; i < scenario->expectation_count; i++) {
         const Expectation *expectation = &scenario->expectations[i];
         size_t workload;
@@ -192,13 +191,13 @@ void summary_print_expectations(const Terminal *terminal, const Scenario *scenar
         const char *found = score_format(arena, expectation->score, value);
         if (workload != NO_WORKLOAD && scenario->workload_count > 1 && !expectation->workload)
             found = arena_printf(arena, "%s for %s", found, scenario->workloads[workload].name);
-        LIST_ADD(arena, cells, (Cell){holds ? "met" : "UNMET", holds ? STYLE_GOOD : STYLE_BAD});
-        LIST_ADD(arena, cells, (Cell){expectation->text});
-        LIST_ADD(arena, cells, (Cell){found, STYLE_DIM});
+        cells_add(&cells, holds ? "met" : "UNMET", holds ? STYLE_GOOD : STYLE_BAD);
+        cells_add(&cells, expectation->text, STYLE_PLAIN);
+        cells_add(&cells, found, STYLE_DIM);
     }
-    if (cells.count > 0)
+    if (cells.list.count > 0)
         terminal_print(terminal, STYLE_BOLD, "\nExpectations\n");
-    terminal_table(terminal, "  ", "lll", cells.items, cells.count);
+    terminal_table(terminal, "  ", "lll", cells.list.items, cells.list.count);
 }
 
 static json_t *expectations_json(const Scenario *scenario, const RunResult *result)

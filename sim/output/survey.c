@@ -1,6 +1,7 @@
 #include "sim/output/survey.h"
 
 #include "sim/base/format.h"
+#include "sim/output/cells.h"
 #include "sim/output/json.h"
 #include "sim/output/text_chart.h"
 
@@ -76,9 +77,8 @@ static void print_columns(const Terminal *terminal, const Survey *survey)
 {
     static const char *const HEADINGS[] = {"column", "samples", "missing", "mean", "max", ""};
     Arena *arena = terminal->arena;
-    LIST(Cell) cells = {0};
-    for (size_t i = 0; i < LENGTH(HEADINGS); i++)
-        LIST_ADD(arena, cells, (Cell){HEADINGS[i], STYLE_DIM});
+    Cells cells = {arena};
+    cells_add_header(&cells, HEADINGS, LENGTH(HEADINGS));
     for (size_t i = 0; i < LESSER(survey->columns.count, MOST_COLUMNS_PRINTED); i++) {
         const SurveyedColumn *column = &survey->columns.items[i];
         Summary summary = column->summary;
@@ -91,9 +91,9 @@ static void print_columns(const Terminal *terminal, const Survey *survey)
             remark_on(column),
         };
         for (size_t j = 0; j < LENGTH(row); j++)
-            LIST_ADD(arena, cells, (Cell){row[j]});
+            cells_add(&cells, row[j], STYLE_PLAIN);
     }
-    terminal_table(terminal, "  ", "lrrrrl", cells.items, cells.count);
+    terminal_table(terminal, "  ", "lrrrrl", cells.list.items, cells.list.count);
     if (survey->columns.count > MOST_COLUMNS_PRINTED)
         terminal_print(terminal, STYLE_DIM, "  and %zu more, which --json lists\n",
                        survey->columns.count - MOST_COLUMNS_PRINTED);

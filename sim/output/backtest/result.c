@@ -2,6 +2,7 @@
 
 #include "sim/base/format.h"
 #include "sim/output/backtest/agreement.h"
+#include "sim/output/cells.h"
 #include "sim/output/chart/comparison.h"
 #include "sim/output/csv.h"
 #include "sim/output/json.h"
@@ -11,8 +12,6 @@
 #define TRUSTWORTHY 0.95
 
 enum { CHART_HEIGHT = 3, CLOSE_UPS = 2, CLOSE_UP_MARGIN = 15 * MINUTE };
-
-typedef LIST(Cell) Cells;
 
 static const Workload *workload_of(const Backtest *backtest)
 {
@@ -47,24 +46,18 @@ static const char *verdict(Arena *arena, const Backtest *backtest)
                         backtest->calibration.count ? "" : " Try --calibrate.");
 }
 
-static void add_row(Arena *arena, Cells *cells, Style style, const char *const *texts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        LIST_ADD(arena, *cells, (Cell){texts[i], style});
-}
-
 static Cells disagreement_table(Arena *arena, const Backtest *backtest)
 {
     static const char *const HEADER[] = {"from", "for", "simulated", "observed"};
-    Cells cells = {0};
-    add_row(arena, &cells, STYLE_DIM, HEADER, LENGTH(HEADER));
+    Cells cells = {arena};
+    cells_add_header(&cells, HEADER, LENGTH(HEADER));
     for (size_t i = 0; i < backtest->agreement.disagreement_count; i++) {
         const Disagreement *found = &backtest->agreement.largest[i];
         const char *row[] = {trace_format_moment(arena, backtest->scenario->trace, found->from),
                              format_time_span(arena, (double)(found->until - found->from)),
                              format_number(arena, found->simulated),
                              format_number(arena, found->observed)};
-        add_row(arena, &cells, STYLE_PLAIN, row, LENGTH(row));
+        cells_add_all(&cells, row, LENGTH(row));
     }
     return cells;
 }
@@ -72,12 +65,12 @@ static Cells disagreement_table(Arena *arena, const Backtest *backtest)
 static Cells calibration_table(Arena *arena, const Backtest *backtest)
 {
     static const char *const HEADER[] = {"key", "value", "basis"};
-    Cells cells = {0};
-    add_row(arena, &cells, STYLE_DIM, HEADER, LENGTH(HEADER));
+    Cells cells = {arena};
+    cells_add_header(&cells, HEADER, LENGTH(HEADER));
     for (size_t i = 0; i < backtest->calibration.count; i++) {
         const Fitted *fitted = &backtest->calibration.items[i];
         const char *row[] = {fitted->key, fitted->value, fitted->basis};
-        add_row(arena, &cells, STYLE_PLAIN, row, LENGTH(row));
+        cells_add_all(&cells, row, LENGTH(row));
     }
     return cells;
 }
@@ -146,12 +139,12 @@ void backtest_print(const Terminal *terminal, const Backtest *backtest)
     if (backtest->agreement.disagreement_count > 0) {
         Cells cells = disagreement_table(arena, backtest);
         terminal_print(terminal, STYLE_BOLD, "\nLargest disagreements\n");
-        terminal_table(terminal, "  ", "lrrr", cells.items, cells.count);
+        terminal_table(terminal, "  ", "lrrr", cells.list.items, cells.list.count);
     }
     if (backtest->calibration.count > 0) {
         Cells cells = calibration_table(arena, backtest);
         terminal_print(terminal, STYLE_BOLD, "\nCalibration\n");
-        terminal_table(terminal, "  ", "lrl", cells.items, cells.count);
+        terminal_table(terminal, "  ", "lrl", cells.list.items, cells.list.count);
         terminal_wrap(terminal, "  ", calibration_caveat(arena, backtest));
     }
 }
@@ -206,7 +199,7 @@ static void add_disagreements(Arena *arena, Page *page, const Backtest *backtest
 {
     Cells cells = disagreement_table(arena, backtest);
     page_section(page, "Largest disagreements");
-    page_table(page, "lrrr", cells.items, cells.count);
+    page_table(page, "lrrr", cells.list.items, cells.list.count);
     for (size_t i = 0; i < LESSER(backtest->agreement.disagreement_count, CLOSE_UPS); i++) {
         const Disagreement *found = &backtest->agreement.largest[i];
         const char *title =
@@ -246,7 +239,7 @@ static bool write_report(Context *ctx, Folder *folder, const Backtest *backtest,
     if (backtest->calibration.count > 0) {
         Cells cells = calibration_table(arena, backtest);
         page_section(page, "Calibration");
-        page_table(page, "lrl", cells.items, cells.count);
+        page_table(page, "lrl", cells.list.items, cells.list.count);
         page_paragraph(page, calibration_caveat(arena, backtest));
     }
     page_closing(page, command_line);

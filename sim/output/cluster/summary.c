@@ -2,12 +2,11 @@
 
 #include "sim/base/format.h"
 #include "sim/engine/cluster/outcome.h"
+#include "sim/output/cells.h"
 #include "sim/output/json.h"
 #include "sim/scenario/cluster.h"
 
 #include <math.h>
-
-typedef LIST(Cell) Cells;
 
 static double hours(int64_t seconds)
 {
@@ -25,19 +24,18 @@ static void print_pools(const Terminal *terminal, const ClusterSpec *spec,
 {
     static const char *const HEADINGS[] = {"pool", "node-hours", "peak", "added", "removed"};
     Arena *arena = terminal->arena;
-    Cells cells = {0};
-    for (size_t i = 0; i < LENGTH(HEADINGS); i++)
-        LIST_ADD(arena, cells, (Cell){HEADINGS[i], STYLE_DIM});
+    Cells cells = {arena};
+    cells_add_header(&cells, HEADINGS, LENGTH(HEADINGS));
     for (size_t i = 0; i < spec->pool_count; i++) {
         const PoolOutcome *pool = &outcome->pools[i];
         double figures[] = {hours(pool->node_seconds), pool->peak_nodes, (double)pool->nodes_added,
                             (double)pool->nodes_removed};
-        LIST_ADD(arena, cells, (Cell){spec->pools[i].name});
+        cells_add(&cells, spec->pools[i].name, STYLE_PLAIN);
         for (size_t at = 0; at < LENGTH(figures); at++)
-            LIST_ADD(arena, cells, (Cell){format_number(arena, figures[at])});
+            cells_add(&cells, format_number(arena, figures[at]), STYLE_PLAIN);
     }
     terminal_print(terminal, STYLE_PLAIN, "\n");
-    terminal_table(terminal, "  ", "lrrrr", cells.items, cells.count);
+    terminal_table(terminal, "  ", "lrrrr", cells.list.items, cells.list.count);
 }
 
 /* A line for each reason with any time to its name, the largest first. */
@@ -48,7 +46,7 @@ static void print_reasons(const Terminal *terminal, const ReasonText *reasons,
     int64_t *left = arena_copy(arena, seconds, count, sizeof *seconds), total = 0;
     for (size_t i = 0; i < count; i++)
         total += seconds[i];
-    Cells cells = {0};
+    Cells cells = {arena};
     for (;;) {
         size_t most = 0;
         for (size_t i = 1; i < count; i++)
@@ -56,13 +54,12 @@ static void print_reasons(const Terminal *terminal, const ReasonText *reasons,
         if (left[most] == 0)
             break;
         const char *amount = format_number(arena, (double)left[most] / (double)unit);
-        LIST_ADD(arena, cells, (Cell){arena_printf(arena, "%s %s", amount, units)});
-        LIST_ADD(arena, cells,
-                 (Cell){format_percent(arena, (double)left[most] / (double)total), STYLE_DIM});
-        LIST_ADD(arena, cells, (Cell){reasons[most].phrase});
+        cells_add(&cells, arena_printf(arena, "%s %s", amount, units), STYLE_PLAIN);
+        cells_add(&cells, format_percent(arena, (double)left[most] / (double)total), STYLE_DIM);
+        cells_add(&cells, reasons[most].phrase, STYLE_PLAIN);
         left[most] = 0;
     }
-    terminal_table(terminal, "    ", "rrl", cells.items, cells.count);
+    terminal_table(terminal, "    ", "rrl", cells.list.items, cells.list.count);
 }
 
 static void print_waits(const Terminal *terminal, const RunResult *result)

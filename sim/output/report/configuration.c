@@ -4,7 +4,7 @@
 #include "sim/base/format.h"
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
-#include "sim/output/report/cells.h"
+#include "sim/output/cells.h"
 #include "sim/output/report/sections.h"
 #include "sim/scenario/cluster.h"
 

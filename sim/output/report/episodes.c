@@ -1,7 +1,7 @@
 /* The section of a report on a run's worst episodes. */
 #include "sim/base/format.h"
+#include "sim/output/cells.h"
 #include "sim/output/chart/timeline.h"
-#include "sim/output/report/cells.h"
 #include "sim/output/report/sections.h"
 
 enum { LISTED = 3, LEAST_CONTEXT = 10 * MINUTE };

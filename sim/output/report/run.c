@@ -1,10 +1,10 @@
 #include "sim/output/report/run.h"
 
 #include "sim/base/format.h"
+#include "sim/output/cells.h"
 #include "sim/output/chart/comparison.h"
 #include "sim/output/chart/scores.h"
 #include "sim/output/chart/timeline.h"
-#include "sim/output/report/cells.h"
 #include "sim/output/report/sections.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The sections of a report that list a run's results. */
 #include "models/common/alloc.h"
+#include "sim/output/cells.h"
 #include "sim/output/cluster/summary.h"
 #include "sim/output/deploy/summary.h"
-#include "sim/output/report/cells.h"
 #include "sim/output/report/sections.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What the outputs of `compare` and `tune` share: a variant's scores in words, cells and JSON. */
 #pragma once
 
-#include "sim/output/report/cells.h"
+#include "sim/output/cells.h"
 #include "sim/output/report/page.h"
 #include "sim/study/measure.h"
 
