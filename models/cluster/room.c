@@ -15,7 +15,6 @@ static Room roomier(const Room *left, const Room *right)
 Room *room_index_begin(RoomIndex *index, size_t slots)
 {
     index->stale = false;
-    index->hint_count = 0;
     index->leaves = 1;
     while (index->leaves < slots)
         index->leaves *= 2;
@@ -37,10 +36,6 @@ void room_set(RoomIndex *index, size_t slot, const Room *room)
 {
     Room *branches = index->branches.items;
     size_t at = index->leaves + slot;
-    if (!resources_fit(&room->free, &branches[at].free))
-        for (size_t i = 0; i < index->hint_count; i++)
-            if (slot < index->hints[i].slot && resources_fit(&index->hints[i].need, &room->free))
-                index->hints[i].slot = slot;
     branches[at] = *room;
     for (at /= 2; at > 0; at /= 2) {
         Room most = roomier(&branches[2 * at], &branches[2 * at + 1]);
@@ -69,17 +64,4 @@ size_t room_find(const RoomIndex *index, const Resources *need, size_t from)
             return NO_SLOT;
         at++;
     }
-}
-
-size_t room_find_early(RoomIndex *index, const Resources *need, size_t from)
-{
-    RoomHint *hint = index->hints, *end = hint + index->hint_count;
-    while (hint < end && memcmp(&hint->need, need, sizeof *need) != 0)
-        hint++;
-    if (hint == index->hints + ROOM_HINTS)
-        return room_find(index, need, from);
-    if (hint == end)
-        index->hints[index->hint_count++] = (RoomHint){*need, 0};
-    hint->slot = room_find(index, need, hint->slot);
-    return hint->slot >= from ? hint->slot : room_find(index, need, from);
 }

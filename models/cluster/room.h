@@ -23,25 +23,12 @@ typedef struct {
 
 #define NO_SLOT SIZE_MAX
 
-enum { ROOM_HINTS = 16 };
-
-/* No slot before `slot` has room for `need`. */
-typedef struct {
-    Resources need;
-    size_t slot;
-} RoomHint;
-
 /* Branch 1 is the root, and the children of `b` are `2b` and `2b + 1`. Slot `s` is branch
  * `leaves + s`. */
 typedef struct {
     VECTOR(Room) branches;
     size_t leaves;
     bool stale; /* its owner's note that nodes came or went, and it must be built again */
-
-    /* Old nodes are each short of something else, so the tree cannot pass over them. These save
-     * walking them again for every pod of the same size. */
-    RoomHint hints[ROOM_HINTS];
-    size_t hint_count;
 } RoomIndex;
 
 /* Begins an index of so many slots and returns them. Fill each, then call room_index_finish. */
@@ -57,6 +44,3 @@ void room_set(RoomIndex *index, size_t slot, const Room *room);
 
 /* The first slot from `from` on that has room for `need`; or NO_SLOT. */
 size_t room_find(const RoomIndex *index, const Resources *need, size_t from);
-
-/* The same for searches that mostly begin at the oldest node. */
-size_t room_find_early(RoomIndex *index, const Resources *need, size_t from);

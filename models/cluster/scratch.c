@@ -85,11 +85,11 @@ static ClusterNode *first_fit(const Cluster *cluster, const PodKind *kind, int64
 {
     ClusterNode *first = NULL;
     for (size_t i = 0; i < cluster->spec->pool_count; i++) {
-        NodePool *pool = &cluster->pools[i];
+        const NodePool *pool = &cluster->pools[i];
         if (kind->access[i].admission != ADMITTED)
             continue;
         size_t slot = slot_from(cluster, pool, serial);
-        for (; (slot = room_find_early(&pool->scratch, &kind->requests, slot)) != NO_SLOT; slot++) {
+        for (; (slot = room_find(&pool->scratch, &kind->requests, slot)) != NO_SLOT; slot++) {
             ClusterNode *node = cluster_node(cluster, pool->nodes.items[slot]);
             if (first && node->serial > first->serial)
                 break;

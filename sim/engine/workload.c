@@ -12,9 +12,10 @@
 
 #include <math.h>
 
-/* In the order in which they act within a second. */
+/* In the order in which they act within a second. A workload that KEDA wakes waits for the HPA's
+ * next sync, as it would where the two never coincide. */
 static const ControllerType *const CONTROLLERS[] = {
-    &FOLLOWER_CONTROLLER, &DEPLOY_CONTROLLER, &KEDA_CONTROLLER,    &HPA_CONTROLLER,
+    &FOLLOWER_CONTROLLER, &DEPLOY_CONTROLLER, &HPA_CONTROLLER,     &KEDA_CONTROLLER,
     &LEGACY_CONTROLLER,   &ALERT_CONTROLLER,  &LATENCY_CONTROLLER,
 };
 

@@ -103,11 +103,6 @@ Folder *folder_open(Context *ctx, const char *path, const Words *inputs)
     return folder;
 }
 
-const char *folder_stage(const Folder *folder)
-{
-    return folder->stage;
-}
-
 const char *folder_path(const Folder *folder, const char *name)
 {
     return text_equal(folder->path, ".") ? name : joined(&folder->ctx->arena, folder->path, name);

@@ -15,10 +15,6 @@ Folder *folder_open(Context *ctx, const char *path, const Words *inputs);
 /* A new file, which the folder closes and checks. `name` has no slash. Null on failure. */
 FILE *folder_create(Folder *folder, const char *name);
 
-/* The directory where files wait, for another program to write in. Whatever is there is committed.
- */
-const char *folder_stage(const Folder *folder);
-
 /* Where `name` will be once committed, for messages. */
 const char *folder_path(const Folder *folder, const char *name);
 

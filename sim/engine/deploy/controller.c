@@ -267,11 +267,3 @@ const Rollout *deploy_rollout(const WorkloadRun *workload)
     const Deployer *deployer = workload_controller(workload, &DEPLOY_CONTROLLER);
     return deployer ? &deployer->rollout : NULL;
 }
-
-const char *deploy_describe(Arena *arena, const WorkloadRun *workload, Seconds now)
-{
-    const Deployer *deployer = workload_controller(workload, &DEPLOY_CONTROLLER);
-    if (!deployer || !deployer->tally.under_way)
-        return NULL;
-    return account_of_wait(arena, &deployer->rollout, now);
-}

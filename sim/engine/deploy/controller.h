@@ -9,6 +9,3 @@ extern const ControllerType DEPLOY_CONTROLLER;
 
 /* Null for a workload with no deploy. */
 const Rollout *deploy_rollout(const WorkloadRun *workload);
-
-/* What the workload's rollout waits for, as a clause; null when none is under way. */
-const char *deploy_describe(Arena *arena, const WorkloadRun *workload, Seconds now);

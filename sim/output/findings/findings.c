@@ -48,6 +48,9 @@ void findings_print_checks(const Terminal *terminal)
         cells[2 * i + 1] = (Cell){CHECKS[i].summary, STYLE_PLAIN};
     }
     terminal_table(terminal, "", "ll", cells, 2 * CHECK_COUNT);
+    terminal_wrap(terminal, "",
+                  "Reading the files gives other warnings. Each ends in its name, and "
+                  "is silenced the same way.");
 }
 
 json_t *findings_json(const Validation *validation)

@@ -108,7 +108,17 @@ static bool run_until_moment(Context *ctx, const Scene *scene, Observer observer
     Scenario cut = *scene->scenario;
     cut.duration = scene->at + 1;
     cut.warmup = 0;
-    return !engine_run(ctx, &cut, &(RunOptions){&observer, 1}).stopped;
+
+    /* Its warnings would be about the cut, such as a deploy that had no time to end. */
+    Context partial = {0};
+    bool ok = !engine_run(&partial, &cut, &(RunOptions){&observer, 1}).stopped;
+    for (size_t i = 0; i < partial.diagnostics.count; i++) {
+        const Diagnostic *found = &partial.diagnostics.items[i];
+        if (found->severity != SEVERITY_WARNING)
+            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+    }
+    context_free(&partial);
+    return ok;
 }
 
 static bool refuse_subject(Context *ctx, const Scenario *scenario, const Node *about)

@@ -202,6 +202,10 @@ static void note_first_wish(void *self, const SyncRow *row)
     wish->replicas = row->desired == NO_COUNT
                          ? row->census.replicas
                          : LESSER(GREATER(row->desired, least), autoscaler->max_replicas);
+
+    /* KEDA has the last word below the HPA's minimum. */
+    if (row->autoscaler->keda && row->census.replicas < row->autoscaler->hpa->min_replicas)
+        wish->replicas = row->census.replicas;
 }
 
 Count trial_of_load(const SteadyTrial *trial, double load)

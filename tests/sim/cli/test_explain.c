@@ -175,6 +175,15 @@ static void odd_names_stay_text(void **state)
     }
 }
 
+static void a_moment_in_mid_deploy_gets_no_warning_of_the_runs_end(void **state)
+{
+    Context *ctx = *state;
+    Outcome outcome = shell(ctx, "hpasim explain '%s' --at 12m",
+                            source_path(ctx, "scenarios/canary-pause/scenario.yaml"));
+    assert_status(outcome, 0);
+    assert_lacks(outcome.err, "the run ends");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +196,7 @@ int main(void)
         TEST(a_workload_at_zero_says_so_in_the_story_and_the_timeline),
         TEST(wrong_usage_exits_2_with_a_remedy),
         TEST(odd_names_stay_text),
+        TEST(a_moment_in_mid_deploy_gets_no_warning_of_the_runs_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,6 +242,26 @@ static void a_pause_that_can_never_begin_gets_a_warning(void **state)
     assert_lacks(outcome.out, "rollout_seconds");
 }
 
+static void a_deploy_that_the_run_cuts_short_says_what_it_waits_for(void **state)
+{
+    static const char *const CASES[][3] = {
+        {"steps: [{pause: {duration: 2h}}]", "", "its pause to end"},
+        {ANALYSED, "--set duration=15m", "its analysis to end"},
+        {"steps: [{pause: {duration: 2h}}]", "--set 'events[1]={at: 20m, pause_rollout: {}}'",
+         "someone to resume it"},
+        {"trafficRouting: {nginx: {stableIngress: i}}, canaryService: c, stableService: s, "
+         "steps: [{setCanaryScale: {weight: 50}}]",
+         "--set pod.ready_after=2h", "setCanaryScale weight 50"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        prepare_canary(ctx, CASES[i][0], RELEASE);
+        assert_contains(run(ctx, CASES[i][1]).out, CASES[i][2]);
+    }
+    prepare(ctx, "Deployment", "strategy: {type: Recreate}", RELEASE);
+    assert_contains(run(ctx, "--set pod.stops_after=2h").out, "of the old version to stop");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +281,7 @@ int main(void)
         TEST(a_rollout_takes_its_pods_from_its_workload_ref),
         TEST(a_mistake_in_an_event_or_a_setting_is_named),
         TEST(a_pause_that_can_never_begin_gets_a_warning),
+        TEST(a_deploy_that_the_run_cuts_short_says_what_it_waits_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
