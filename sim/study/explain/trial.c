@@ -204,7 +204,7 @@ static void note_first_wish(void *self, const SyncRow *row)
                          : LESSER(GREATER(row->desired, least), autoscaler->max_replicas);
 
     /* KEDA has the last word below the HPA's minimum. */
-    if (row->autoscaler->keda && row->census.replicas < row->autoscaler->hpa->min_replicas)
+    if (autoscaler->keda && row->census.replicas < least)
         wish->replicas = row->census.replicas;
 }
 
