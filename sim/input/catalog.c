@@ -4,6 +4,7 @@
 #include "sim/input/document/read.h"
 #include "sim/input/helm/dialect.h"
 #include "sim/input/hpa/fields.h"
+#include "sim/input/label.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -229,6 +230,45 @@ bool catalog_add_document(Context *ctx, Catalog *catalog, const Node *document)
     return add(ctx, catalog, document, &(bool){false});
 }
 
+static bool lists_manifests(const Node *scenario)
+{
+    const Node *workloads = node_get(scenario, "workloads");
+    for (size_t i = 0; i < node_count(workloads); i++)
+        if (node_get(node_item(workloads, i), "manifests"))
+            return true;
+    return false;
+}
+
+static bool is_successor(const Catalog *catalog, const Held *held)
+{
+    Context scratch = {0};
+    Sources sources = {0};
+    for (size_t i = 0; i < catalog->sources.count; i++)
+        LIST_ADD(&scratch.arena, sources, catalog->sources.items[i]);
+    bool replaces = false;
+    if (held->dialect->find(&scratch, held->document, &sources)) {
+        for (size_t i = 0; i < catalog->sources.count && !replaces; i++)
+            replaces = i >= sources.count ||
+                       sources.items[i].document != catalog->sources.items[i].document;
+    }
+    context_free(&scratch);
+    return replaces || lists_manifests(catalog->scenario);
+}
+
+static bool hold(Arena *arena, Catalog *catalog, const Node *document)
+{
+    Held held = {document, catalog->holding == HOLDING_NONE ? NULL : label_read(arena, document)};
+    if (!held.names)
+        return false;
+    held.dialect = dialect_of(document);
+    if (!held.dialect && !is_object(document) && !is_scenario(document))
+        held.dialect = fallback_of(catalog);
+    if (!held.dialect || (catalog->holding != HOLDING_ALL && !is_successor(catalog, &held)))
+        return false;
+    LIST_ADD(arena, catalog->held, held);
+    return true;
+}
+
 bool catalog_add_file(Context *ctx, Catalog *catalog, const char *path, Origin asked)
 {
     Documents documents = {0};
@@ -236,9 +276,12 @@ bool catalog_add_file(Context *ctx, Catalog *catalog, const char *path, Origin a
         return false;
     LIST_ADD(&ctx->arena, catalog->files, path);
     bool recognised = false;
-    for (size_t i = 0; i < documents.count; i++)
-        if (!add(ctx, catalog, documents.items[i], &recognised))
+    for (size_t i = 0; i < documents.count; i++) {
+        if (hold(&ctx->arena, catalog, documents.items[i]))
+            recognised = true;
+        else if (!add(ctx, catalog, documents.items[i], &recognised))
             return false;
+    }
     if (recognised)
         return true;
 

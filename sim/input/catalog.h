@@ -11,6 +11,21 @@ typedef struct {
     const Node *root;
 } Object;
 
+/* An autoscaler's document that is kept apart for the workloads that its label names. */
+typedef struct {
+    const Node *document, *names;
+    const Dialect *dialect;
+} Held;
+
+/* Which labelled documents of a file are held. The others are added like any document. */
+typedef enum {
+    HOLDING_NONE,
+    HOLDING_SUCCESSORS, /* those that would replace an autoscaler here or in the scenario's
+                         * manifests
+                         */
+    HOLDING_ALL,
+} Holding;
+
 /* A zeroed Catalog is empty. A later object replaces an earlier one of the same kind, name and
  * namespace; a namespace that is not stated matches any. */
 typedef struct {
@@ -21,6 +36,9 @@ typedef struct {
 
     /* Takes each document that nothing recognises. The caller sets it, as --paasta does. */
     const Dialect *fallback;
+
+    Holding holding; /* the caller's too */
+    LIST(Held) held;
 
     Node *positions; /* in `objects`, by kind and name; so a copy of a Catalog may only be read */
 } Catalog;

@@ -3,6 +3,7 @@
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
 #include "sim/input/document/write.h"
+#include "sim/input/label.h"
 #include "sim/input/scenario/keys.h"
 
 #include <stdlib.h>
@@ -72,7 +73,8 @@ static const Node *manifests_of(const Export *export, const Inputs *inputs,
     return paths;
 }
 
-static const char *edited_documents(Context *ctx, const WorkloadInput *workload)
+static const char *edited_documents(Context *ctx, const Inputs *inputs,
+                                    const WorkloadInput *workload)
 {
     const Source *source = &workload->source;
     const Source *original =
@@ -82,9 +84,14 @@ static const char *edited_documents(Context *ctx, const WorkloadInput *workload)
         is_target_edited &= workload->catalog->objects.items[i].root != workload->target;
 
     const char *text = "";
+    Words names = {0};
+    if (inputs->needs_labels)
+        LIST_ADD(&ctx->arena, names, workload->name);
     if (original && !node_equal(original->document, source->document))
-        text = arena_printf(&ctx->arena, "---\n%s",
-                            node_to_yaml(&ctx->arena, source->dialect->export(ctx, source)));
+        text = arena_printf(
+            &ctx->arena, "---\n%s",
+            node_to_yaml(&ctx->arena,
+                         label_write(&ctx->arena, source->dialect->export(ctx, source), names)));
     if (is_target_edited)
         text = arena_printf(&ctx->arena, "%s---\n%s", text,
                             node_to_yaml(&ctx->arena, workload->target));
@@ -118,7 +125,7 @@ const Node *inputs_export(Context *ctx, const Inputs *inputs, const char *direct
     Node *workloads = node_new_list(arena, NOWHERE);
     *edited = "";
     for (size_t i = 0; i < inputs->workload_count; i++) {
-        const char *own = edited_documents(ctx, &inputs->workloads[i]);
+        const char *own = edited_documents(ctx, inputs, &inputs->workloads[i]);
         *edited = *own ? arena_printf(arena, "%s%s", *edited, own) : *edited;
         node_append(
             arena, workloads,

@@ -2,6 +2,7 @@
 #include "sim/input/inputs.h"
 
 #include "sim/base/text.h"
+#include "sim/input/deliver.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/keys.h"
 
@@ -59,6 +60,8 @@ static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared)
             return false;
         added = document;
     }
+    for (size_t i = 0; i < shared->held.count; i++)
+        LIST_ADD(&ctx->arena, catalog->held, shared->held.items[i]);
     return true;
 }
 
@@ -70,6 +73,7 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
 
     Catalog *catalog = ARENA_NEW(&ctx->arena, Catalog);
     catalog->fallback = inputs->shared->fallback;
+    catalog->holding = HOLDING_SUCCESSORS;
     for (size_t i = 0; i < node_count(paths); i++) {
         const Node *path = node_item(paths, i);
         if (!node_text(path))
@@ -267,6 +271,9 @@ bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
     else if (!list_declared(ctx, inputs, entries, &workloads))
         return false;
     hand_down_era(&ctx->arena, inputs->scenario, &workloads);
+    inputs->needs_labels = workloads_are_confusable(&ctx->arena, workloads.items, workloads.count);
+    if (!deliver_held(ctx, workloads.items, workloads.count))
+        return false;
 
     inputs->workloads = workloads.items;
     inputs->workload_count = workloads.count;
@@ -290,6 +297,7 @@ bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, In
                     "--trace load.csv --capacity 100");
     Catalog *shared = ARENA_NEW(&ctx->arena, Catalog);
     shared->fallback = dialect;
+    shared->holding = HOLDING_SUCCESSORS;
     for (size_t i = 0; i < paths->count; i++)
         if (!catalog_add_file(ctx, shared, paths->items[i], NOWHERE))
             return false;

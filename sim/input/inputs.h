@@ -36,6 +36,7 @@ typedef struct {
     const Node *scenario; /* never null; its `workloads` are superseded by the list below */
     const WorkloadInput *workloads;
     size_t workload_count;
+    bool needs_labels;     /* on what is written for a workload, or another could take it */
     const Catalog *shared; /* the files named on the command line */
     Words files;           /* every path read so far, which no output may overwrite */
     TraceCache cache;

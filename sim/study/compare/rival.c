@@ -50,6 +50,10 @@ static const Catalog *merged(Context *ctx, const Catalog *old, const Catalog *ne
         if (!catalog_add_document(ctx, catalog, new->objects.items[i].root))
             return NULL;
     catalog->sources = merged_sources(&ctx->arena, old, new);
+    for (size_t i = 0; i < old->held.count; i++)
+        LIST_ADD(&ctx->arena, catalog->held, old->held.items[i]);
+    for (size_t i = 0; i < new->held.count; i++)
+        LIST_ADD(&ctx->arena, catalog->held, new->held.items[i]);
     catalog->scenario = old->scenario;
     catalog->fallback = old->fallback;
     catalog->files = new->files;
@@ -60,6 +64,7 @@ bool rival_load(Context *ctx, const Inputs *baseline, const Words *paths, Inputs
 {
     Catalog *own = ARENA_NEW(&ctx->arena, Catalog);
     own->fallback = baseline->shared->fallback;
+    own->holding = baseline->needs_labels ? HOLDING_ALL : HOLDING_SUCCESSORS;
     for (size_t i = 0; i < paths->count; i++)
         if (!catalog_add_file(ctx, own, paths->items[i], NOWHERE))
             return false;

@@ -2,12 +2,16 @@
 
 #include "sim/base/text.h"
 #include "sim/input/document/write.h"
+#include "sim/input/label.h"
 
 #include <string.h>
 
 typedef struct {
-    Origin origin; /* of the document as it was read */
-    Source source;
+    const Dialect *dialect;
+    const Node *original; /* as it was read */
+    const Node *document; /* to write */
+    Words workloads, identities;
+    bool needs_label;
 } Sheet;
 
 typedef LIST(Sheet) Sheets;
@@ -31,21 +35,45 @@ static const Node *with_changes(Arena *arena, const Node *original, const Node *
     return merged;
 }
 
-static void add_sheet(Arena *arena, Sheets *sheets, const WorkloadInput *workload)
+static bool is_read_from(const Sheet *sheet, const Source *read)
 {
+    Origin own = sheet->original->origin, other = read->document->origin;
+    return sheet->dialect == read->dialect && own.line == other.line &&
+           text_equal(own.file, other.file) && node_equal(sheet->original, read->document);
+}
+
+/* Workloads share a sheet when they are different autoscalers of one document. */
+static void add_sheet(Context *ctx, Sheets *sheets, const Inputs *inputs,
+                      const WorkloadInput *workload)
+{
+    Arena *arena = &ctx->arena;
     const Source *own = &workload->source;
     const Source *read = source_find(&workload->catalog->sources, own->identity);
-    const Node *original = (read ? read : own)->document;
-    for (size_t i = 0; i < sheets->count && !node_get(original, "kind"); i++) {
-        Sheet *sheet = &sheets->items[i];
-        if (sheet->source.dialect == own->dialect && sheet->origin.line == original->origin.line &&
-            text_equal(sheet->origin.file, original->origin.file)) {
-            sheet->source.document =
-                with_changes(arena, original, sheet->source.document, own->document);
-            return;
-        }
+    read = read ? read : own;
+    const Node *document = own->dialect->export(ctx, own);
+    Sheet *sheet = NULL;
+    for (size_t i = 0; i < sheets->count && !sheet; i++) {
+        Sheet *other = &sheets->items[i];
+        if (!is_read_from(other, read))
+            continue;
+        if (text_index(own->identity, other->identities.items, other->identities.count) < 0)
+            sheet = node_get(read->document, "metadata") ? NULL : other;
+        else if (!node_equal(other->document, document))
+            warn(ctx, "shared-autoscaler", read->document->origin,
+                 "several workloads take their autoscaler from here, and tuned.yaml has a "
+                 "different document for each; apply each to its own workload, not the whole file");
     }
-    LIST_ADD(arena, *sheets, (Sheet){original->origin, *own});
+    if (sheet) {
+        sheet->document =
+            with_changes(arena, read->dialect->export(ctx, read), sheet->document, document);
+    } else {
+        LIST_ADD(
+            arena, *sheets,
+            (Sheet){own->dialect, read->document, document, .needs_label = inputs->needs_labels});
+        sheet = &sheets->items[sheets->count - 1];
+    }
+    LIST_ADD(arena, sheet->workloads, workload->name);
+    LIST_ADD(arena, sheet->identities, own->identity);
 }
 
 static bool edits_a_source(Context *scratch, const Inputs *inputs, const Setting *setting)
@@ -69,7 +97,7 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
                      *new = &inputs.workloads[i].source;
         if (!old->dialect)
             continue;
-        add_sheet(&ctx->arena, sheets, &inputs.workloads[i]);
+        add_sheet(ctx, sheets, &inputs, &inputs.workloads[i]);
         Revision revision = {inputs.workloads[i].name, old->document->origin.file,
                              old->dialect->export(ctx, old), new->dialect->export(ctx, new)};
         if (!node_equal(revision.before, revision.after))
@@ -95,8 +123,9 @@ bool export_variants(Context *ctx, const Variant *variants, size_t count, Export
     const char **texts = ARENA_ARRAY(&ctx->arena, const char *, sheets.count);
     size_t size = 1;
     for (size_t i = 0; i < sheets.count; i++) {
-        const Source *source = &sheets.items[i].source;
-        texts[i] = node_to_yaml(&ctx->arena, source->dialect->export(ctx, source));
+        const Sheet *sheet = &sheets.items[i];
+        Words names = sheet->needs_label ? sheet->workloads : (Words){0};
+        texts[i] = node_to_yaml(&ctx->arena, label_write(&ctx->arena, sheet->document, names));
         size += strlen(texts[i]) + sizeof SEPARATOR;
     }
     char *end = ARENA_ARRAY(&ctx->arena, char, size);

@@ -16,5 +16,6 @@ typedef struct {
 } Export;
 
 /* The autoscalers of each variant's workloads. Those that share a document, as PaaSTA's instances
- * do, are written as one with all their changes. */
+ * do, are written as one with all their changes. Where workloads could be confused, each document
+ * is labelled. */
 bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export);

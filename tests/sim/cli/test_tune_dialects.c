@@ -85,6 +85,68 @@ static void instances_of_one_file_are_tuned_into_one_document(void **state)
     assert_lacks(yaml, "setpoint: 0.2\n");
 }
 
+static void write_pair(Context *ctx, const char *first, const char *second)
+{
+    write_file("pair.yaml", arena_printf(&ctx->arena,
+                                         "version: 1\ntrace: load.csv\nworkloads:\n"
+                                         "- {name: a, manifests: [%s], capacity: 100}\n"
+                                         "- {name: 'b, #2', manifests: [%s], capacity: 300}\n",
+                                         first, second));
+}
+
+static void each_workloads_helm_values_reach_it_alone(void **state)
+{
+    static const char VALUES[] =
+        "autoscaling: {enabled: true, maxReplicas: 80, targetCPUUtilizationPercentage: 30}\n";
+    Context *ctx = *state;
+    write_file("a/values.yaml", VALUES);
+    write_file("b/values.yaml", VALUES);
+    write_pair(ctx, "a/values.yaml", "b/values.yaml");
+    assert_contains(assert_promise_kept(ctx, "pair.yaml", "--set a:maxReplicas=25"),
+                    "# hpasim workloads: [a]");
+
+    json_t *tuned = result_of(ctx, 0, "cat out/summary.json #");
+    json_t *compared = result_of(ctx, 0, "hpasim compare pair.yaml --vs out/tuned.yaml");
+    json_t *run = result_of(ctx, 0, "hpasim run pair.yaml out/tuned.yaml");
+    assert_status(shell(ctx, "hpasim init pair.yaml out/tuned.yaml -o run"), 0);
+    json_t *again = result_of(ctx, 0, "hpasim run run/scenario.yaml");
+    assert_true(
+        json_equal(json_at(tuned, "best.workloads"), json_at(compared, "variants.1.workloads")));
+    assert_true(json_equal(json_at(run, "workloads"), json_at(again, "workloads")));
+}
+
+static void components_of_one_values_file_keep_their_promise(void **state)
+{
+    write_file("values.yaml", "api: {autoscaling: {enabled: true, maxReplicas: 80, "
+                              "targetCPUUtilizationPercentage: 30}}\n"
+                              "web: {autoscaling: {enabled: true, maxReplicas: 80, "
+                              "targetCPUUtilizationPercentage: 20}}\n");
+    assert_lacks(assert_promise_kept(*state, "values.yaml", LOAD), "hpasim workloads");
+}
+
+static void instances_of_one_name_in_two_services_are_told_apart(void **state)
+{
+    static const char FILES[] = "a/kubernetes-prod.yaml b/kubernetes-prod.yaml";
+    Context *ctx = *state;
+    write_file("a/kubernetes-prod.yaml",
+               "main: {min_instances: 2, max_instances: 80, autoscaling: {setpoint: 0.3}}\n");
+    write_file("b/kubernetes-prod.yaml",
+               "main: {min_instances: 9, max_instances: 30, autoscaling: {setpoint: 0.2}}\n");
+    assert_contains(assert_promise_kept(ctx, FILES, LOAD), "[b.main]");
+    assert_contains(shell(ctx, "hpasim run a/kubernetes-prod.yaml out/tuned.yaml" LOAD).err,
+                    "is labelled for [b.main]");
+    write_pair(ctx, "a/kubernetes-prod.yaml", "b/kubernetes-prod.yaml");
+    assert_promise_kept(ctx, "pair.yaml", "");
+}
+
+static void one_hpa_file_for_two_workloads_gives_a_document_for_each(void **state)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", 30, "");
+    write_pair(*state, "web.yaml", "web.yaml");
+    assert_promise_kept(*state, "pair.yaml", "--set a:maxReplicas=25");
+    assert_contains(read_file(*state, "out/summary.json"), "apply each to its own workload");
+}
+
 static void a_scenario_with_a_cluster_keeps_its_promise(void **state)
 {
     write_cpu_hpa(*state, "web.yaml", "web", 30, "");
@@ -114,6 +176,10 @@ int main(void)
         TEST(a_scaled_object_keeps_its_promise),
         TEST(paasta_keeps_its_promise_in_each_era),
         TEST(instances_of_one_file_are_tuned_into_one_document),
+        TEST(each_workloads_helm_values_reach_it_alone),
+        TEST(components_of_one_values_file_keep_their_promise),
+        TEST(instances_of_one_name_in_two_services_are_told_apart),
+        TEST(one_hpa_file_for_two_workloads_gives_a_document_for_each),
         TEST(a_scenario_with_a_cluster_keeps_its_promise),
         TEST(a_key_that_tuned_yaml_cannot_hold_is_given_as_an_option),
     };
