@@ -37,6 +37,8 @@ static RunEnd run_once(const Batch *batch, size_t index, Context *notes)
         kept->cluster = result.cluster;
         for (size_t i = 0; i < item->outline->workload_count; i++)
             kept->workloads[i].scores = result.workloads[i].scores;
+        if (condition == AS_GIVEN && !result.stopped)
+            item->unfinished_deploys = totals_unfinished_deploys(scenario, &result);
         if (notes->errors == 0 && result.stopped)
             end = RUN_SKIPPED;
         else if (notes->errors == 0)

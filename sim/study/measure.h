@@ -16,6 +16,7 @@ typedef struct {
     RunResult *results; /* by Condition */
     Scores totals;      /* AS_GIVEN */
     Scores spread;      /* of the totals over the phases, highest less lowest; 0 with one phase */
+    size_t unfinished_deploys; /* AS_GIVEN */
 } Measurement;
 
 /* Measures each item under the first `conditions` conditions, advancing the crew by one for each
@@ -27,6 +28,13 @@ Scores measurement_totals(const Measurement *measurement, Condition condition);
 
 /* Whether the two differ in `score` by no more than the phase alone moves either. */
 bool measurements_tie(const Measurement *a, const Measurement *b, Score score);
+
+/* Whether it leaves more deploys stuck or unfinished than `baseline`, which flatters its scores. */
+static inline bool measurement_strands_deploys(const Measurement *measurement,
+                                               const Measurement *baseline)
+{
+    return measurement->unfinished_deploys > baseline->unfinished_deploys;
+}
 
 /* How far the baseline is from the real cluster, for a workload with observed replicas. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "sim/study/totals.h"
 
+#include "sim/engine/deploy/outcome.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,6 +36,21 @@ Scores totals_of_run(const RunResult *result, size_t workload_count)
         totals.of[score] = total;
     }
     return totals;
+}
+
+size_t totals_unfinished_deploys(const Scenario *scenario, const RunResult *result)
+{
+    size_t planned = 0, ended = 0;
+    for (size_t i = 0; i < scenario->workload_count; i++) {
+        const DeployPlan *plan = scenario->workloads[i].deploys;
+        const DeployOutcome *outcome = result->workloads[i].deploys;
+        for (size_t j = 0; plan && j < plan->action_count; j++)
+            planned += plan->actions[j].kind == ACTION_DEPLOY;
+        for (size_t j = 0; outcome && j < outcome->count; j++)
+            ended += outcome->records[j].result != DEPLOY_UNFINISHED &&
+                     outcome->records[j].result != DEPLOY_STUCK;
+    }
+    return planned - LESSER(ended, planned);
 }
 
 Score totals_cost_score(const Scenario *scenario, const Scores *totals)

@@ -7,6 +7,10 @@
  * seconds, counts of changes), otherwise the worst. */
 Scores totals_of_run(const RunResult *result, size_t workload_count);
 
+/* The scenario's deploys that the run did not see the end of: stuck, under way or not begun. The
+ * scores leave out what those would have cost. */
+size_t totals_unfinished_deploys(const Scenario *scenario, const RunResult *result);
+
 /* What stands for cost: the nodes' price, else the pods' where each has one, else pod-hours. */
 Score totals_cost_score(const Scenario *scenario, const Scores *totals);
 

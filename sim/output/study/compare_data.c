@@ -35,6 +35,8 @@ json_t *compare_json(const Context *ctx, const Sweep *sweep)
                                  SCORES[sweep->cost].name, "risk", SCORES[sweep->risk].name,
                                  "interrupted", sweep->count < sweep->planned, "backtest",
                                  backchecks_json(sweep->baseline.outline, &sweep->backchecks));
+    json_object_set_new(json_object_get(document, "baseline"), "pareto",
+                        json_boolean(sweep->is_baseline_on_front));
     return json_with_diagnostics(document, ctx);
 }
 
@@ -71,6 +73,7 @@ static void write_header(Sheet *sheet)
                              arena_printf(&arena, "%s%s%s",
                                           score == SCORE_CLUSTER_COST ? "cluster_" : "",
                                           SCORES[score].name, is_change ? "_change" : ""));
+    csv_put_word(&sheet->csv, "unfinished_deploys");
     csv_end_row(&sheet->csv);
     arena_free(&arena);
 }
@@ -93,6 +96,7 @@ static void write_row(Sheet *sheet, size_t index, size_t workload)
                 csv_put_number(&sheet->csv,
                                score_in(row, workload, score) -
                                    (is_change ? score_in(&sweep->baseline, usual, score) : 0));
+    csv_put_number(&sheet->csv, (double)row->unfinished_deploys);
     csv_end_row(&sheet->csv);
     arena_free(&arena);
 }

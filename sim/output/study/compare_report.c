@@ -46,7 +46,8 @@ static void draw_tradeoff(const Writer *writer)
     LIST(PlotDot) dots = {0};
     if (sweep->unchanged == SIZE_MAX)
         LIST_ADD(arena, dots,
-                 (PlotDot){usual[sweep->cost], usual[sweep->risk], .role = "baseline"});
+                 (PlotDot){usual[sweep->cost], usual[sweep->risk], .role = "baseline",
+                           .on_front = sweep->is_baseline_on_front});
     for (size_t i = 0, stride = sweep->count / MOST_DOTS + 1; i < sweep->count; i++) {
         const Measurement *variant = &sweep->variants[i];
         PlotDot dot = {variant->totals.of[sweep->cost], variant->totals.of[sweep->risk],
@@ -54,6 +55,8 @@ static void draw_tradeoff(const Writer *writer)
         dot.role = i == sweep->unchanged ? "baseline" : variant == writer->winner ? "best" : NULL;
         if (dot.on_front || dot.role || sweep->count <= MOST_PHASED_VARIANTS)
             dot.label = dot_label(arena, &variant->variant);
+        if (dot.label && measurement_strands_deploys(variant, &sweep->baseline))
+            dot.label = arena_printf(arena, "%s (deploy unfinished)", dot.label);
         if (dot.label || i % stride == 0)
             LIST_ADD(arena, dots, dot);
     }

@@ -33,6 +33,14 @@ static const char *against_baseline(Arena *arena, const Sweep *sweep, const Meas
                         change_phrase(arena, variant, &sweep->baseline, sweep->risk));
 }
 
+static size_t count_stranding(const Sweep *sweep)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->count; i++)
+        count += measurement_strands_deploys(&sweep->variants[i], &sweep->baseline);
+    return count;
+}
+
 static bool all_tie(const Sweep *sweep)
 {
     for (const Measurement *one = sweep->variants; one < sweep->variants + sweep->count; one++)
@@ -45,9 +53,10 @@ static bool all_tie(const Sweep *sweep)
 const char *compare_conclusion(Arena *arena, const Sweep *sweep)
 {
     const Measurement *baseline = &sweep->baseline, *winner = sweep_winner(sweep);
-    if (sweep->front.count == 0)
+    if (sweep->count == 0)
         return "No variant was run to its end.";
-    if (all_tie(sweep))
+    bool are_all_sound = count_stranding(sweep) == 0;
+    if (are_all_sound && all_tie(sweep))
         return arena_printf(arena, "Every variant ties with the baseline in %s and %s.",
                             score_heading(sweep->cost), score_heading(sweep->risk));
     if (winner) {
@@ -59,13 +68,19 @@ const char *compare_conclusion(Arena *arena, const Sweep *sweep)
             against_baseline(arena, sweep, winner));
     }
 
+    const char *none = are_all_sound ? "No variant is cheaper or safer than the baseline."
+                                     : "No variant is cheaper or safer than the baseline without "
+                                       "leaving more deploys stuck or unfinished.";
     const Measurement *other = safest(sweep);
+    if (!other)
+        return none;
     bool is_safer = other->totals.of[sweep->risk] < baseline->totals.of[sweep->risk] &&
                     !measurements_tie(other, baseline, sweep->risk);
     other = is_safer ? other : &sweep->variants[sweep->front.items[0]];
     const char *verdict = "No variant beats the baseline on both cost and risk.";
-    if (!is_safer && other->totals.of[sweep->cost] >= baseline->totals.of[sweep->cost])
-        return "No variant is cheaper or safer than the baseline.";
+    if (!is_safer && (other->totals.of[sweep->cost] >= baseline->totals.of[sweep->cost] ||
+                      measurements_tie(other, baseline, sweep->cost)))
+        return none;
     return arena_printf(arena, "%s The %s is %s: %s.", verdict, is_safer ? "safest" : "cheapest",
                         short_label(arena, &other->variant), against_baseline(arena, sweep, other));
 }
@@ -111,7 +126,11 @@ static void add_row(Table *table, const Sweep *sweep, const ScoreColumns *column
     bool is_apart = index == SIZE_MAX, is_baseline = is_apart || index == sweep->unchanged;
     const Measurement *row = is_apart ? &sweep->baseline : &sweep->variants[index];
     Style style = is_baseline ? STYLE_BOLD : STYLE_PLAIN;
-    cells_add(cells, !is_apart && sweep->is_on_front[index] ? "*" : NULL, STYLE_GOOD);
+    bool is_on_front = is_apart ? sweep->is_baseline_on_front : sweep->is_on_front[index];
+    if (measurement_strands_deploys(row, &sweep->baseline))
+        cells_add(cells, "!", STYLE_BAD);
+    else
+        cells_add(cells, is_on_front ? "*" : NULL, STYLE_GOOD);
     if (sweep->sides.count > 1)
         cells_add(cells, row->variant.name, style);
     for (size_t i = 0; i < sweep->axes.count; i++)
@@ -167,6 +186,15 @@ Words compare_notes(Arena *arena, const Sweep *sweep, size_t most)
                           sweep->count > most ? " Only the front is listed; compare.csv (-o DIR) "
                                                 "and --json have every variant."
                                               : ""));
+    size_t stranding = count_stranding(sweep);
+    if (stranding > 0)
+        LIST_ADD(
+            arena, notes,
+            arena_printf(arena,
+                         "! marks more deploys stuck or unfinished than in the baseline (%s). "
+                         "The scores leave out the rest of those deploys, so such a variant is "
+                         "never on the front or named best.",
+                         format_count(arena, (double)stranding, "variant")));
     if (sweep->phases > 1)
         LIST_ADD(arena, notes,
                  arena_printf(arena,

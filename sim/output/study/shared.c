@@ -154,6 +154,8 @@ json_t *measurement_json(const Measurement *measurement, bool has_phases)
                                  "settings", settings);
     arena_free(&arena);
     json_object_update_new(document, json_of_result(measurement->outline, measurement->results));
+    json_object_set_new(document, "unfinished_deploys",
+                        json_integer((json_int_t)measurement->unfinished_deploys));
     if (!has_phases)
         return document;
 

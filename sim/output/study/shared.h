@@ -47,8 +47,8 @@ const char *subject_of(Arena *arena, const Scenario *scenario);
 void backchecks_describe(Arena *arena, const Scenario *scenario, const Backchecks *checks,
                          Words *sentences);
 
-/* These return new references. A variant is {"settings", "workloads", "cluster"}, with the
- * `phase_spread` of its totals where it was run at each phase. */
+/* These return new references. A variant is {"settings", "workloads", "cluster",
+ * "unfinished_deploys"}, with the `phase_spread` of its totals where it was run at each phase. */
 json_t *measurement_json(const Measurement *measurement, bool has_phases);
 json_t *backchecks_json(const Scenario *scenario, const Backchecks *checks);
 

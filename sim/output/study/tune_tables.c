@@ -55,9 +55,10 @@ Table tune_scores_table(Arena *arena, const Tuning *tuning)
 Table tune_checks_table(Arena *arena, const Tuning *tuning)
 {
     const Score scores[] = {tuning->cost, tuning->risk, SCORE_REVERSALS};
+    size_t count = LENGTH(scores) - (tuning->risk == SCORE_REVERSALS);
     Table table = table_new(arena);
     table_add_column(&table, "baseline -> tuned", 'l');
-    for (size_t i = 0; i < LENGTH(scores); i++)
+    for (size_t i = 0; i < count; i++)
         table_add_column(&table, score_heading(scores[i]), 'r');
     table_add_column(&table, "limits", 'l');
     for (size_t row = 0; row < LENGTH(CHECKS); row++) {
@@ -67,7 +68,7 @@ Table tune_checks_table(Arena *arena, const Tuning *tuning)
         Scores before = measurement_totals(&tuning->baseline, condition);
         Scores after = measurement_totals(&tuning->choice, condition);
         cells_add(&table.cells, CHECKS[row].name, STYLE_PLAIN);
-        for (size_t i = 0; i < LENGTH(scores); i++)
+        for (size_t i = 0; i < count; i++)
             cells_add(&table.cells,
                       arena_printf(arena, "%s -> %s",
                                    score_format(arena, scores[i], before.of[scores[i]]),
@@ -82,15 +83,16 @@ Table tune_checks_table(Arena *arena, const Tuning *tuning)
 Table tune_frontier_table(Arena *arena, const Tuning *tuning)
 {
     const Score scores[] = {tuning->cost, tuning->risk, SCORE_REVERSALS};
+    size_t count = LENGTH(scores) - (tuning->risk == SCORE_REVERSALS);
     Table table = table_new(arena);
-    for (size_t i = 0; i < LENGTH(scores); i++)
+    for (size_t i = 0; i < count; i++)
         table_add_column(&table, score_heading(scores[i]), 'r');
     table_add_column(&table, "limits", 'l');
     table_add_column(&table, "settings", 'l');
     for (size_t row = 0; row < tuning->frontier.count; row++) {
         const Measurement *point = &tuning->frontier.items[row];
         Style style = point->results == tuning->choice.results ? STYLE_BOLD : STYLE_PLAIN;
-        for (size_t i = 0; i < LENGTH(scores); i++)
+        for (size_t i = 0; i < count; i++)
             cells_add(&table.cells, score_format(arena, scores[i], point->totals.of[scores[i]]),
                       style);
         cells_add(&table.cells, tuning_holds(tuning, point, AS_GIVEN) ? "hold" : "fail", style);

@@ -77,7 +77,7 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning)
     const Measurement *baseline = &tuning->baseline, *choice = &tuning->choice;
     const char *tried = format_count(arena, (double)tuning->tried, "candidate");
     Score aim = tuning->goal.aim, other = aim == tuning->risk ? tuning->cost : tuning->risk;
-    if (!tuning->qualifies && tuning->tried == 0)
+    if (!tuning->qualifies && tuning->tried == tuning->stranding)
         return "No candidate could be run to its end, so there is nothing to recommend.";
     if (!tuning->qualifies)
         return arena_printf(
@@ -182,6 +182,12 @@ Words tune_cautions(Arena *arena, const Tuning *tuning)
     } else {
         caution_of_maximum(arena, tuning, &cautions);
     }
+    if (tuning->stranding > 0)
+        LIST_ADD(arena, cautions,
+                 arena_printf(arena,
+                              "Ruled out %s for leaving more deploys stuck or unfinished than the "
+                              "baseline does.",
+                              format_count(arena, (double)tuning->stranding, "candidate")));
     if (tuning->qualifies && tuning->scales_up_slower)
         LIST_ADD(
             arena, cautions,

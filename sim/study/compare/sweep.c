@@ -2,6 +2,7 @@
 
 #include "sim/base/format.h"
 #include "sim/base/text.h"
+#include "sim/study/applied.h"
 
 #include <math.h>
 
@@ -68,6 +69,7 @@ bool sweep_plan(Context *ctx, Sweep *sweep)
     for (size_t i = 0; i < sweep->count; i++) {
         sweep->variants[i] = variant_at(&ctx->arena, sweep, i);
         const Variant *variant = &sweep->variants[i].variant;
+        applied_warn(ctx, variant, &first->inputs, first->scenario);
         if (variant_check(ctx, variant, first->scenario))
             continue;
         if (sweep->axes.count > 1 || sweep->sides.count > 1)
@@ -104,15 +106,21 @@ static void keep_finished(Sweep *sweep)
 static void find_front(Arena *arena, Sweep *sweep)
 {
     size_t count = sweep->count;
-    Tradeoff *points = ARENA_ARRAY(arena, Tradeoff, count);
-    for (size_t i = 0; i < count; i++) {
-        const Scores *totals = &sweep->variants[i].totals;
-        points[i] = (Tradeoff){totals->of[sweep->cost], totals->of[sweep->risk]};
+    Tradeoff *points = ARENA_ARRAY(arena, Tradeoff, count + 1);
+    for (size_t i = 0; i <= count; i++) {
+        const Measurement *one = i < count ? &sweep->variants[i] : &sweep->baseline;
+        bool counts = !measurement_strands_deploys(one, &sweep->baseline);
+        points[i] =
+            (Tradeoff){one->totals.of[sweep->cost], counts ? one->totals.of[sweep->risk] : NAN};
     }
-    sweep->front = pareto_front(arena, points, count);
-    sweep->is_on_front = ARENA_ARRAY(arena, bool, count);
-    for (size_t i = 0; i < sweep->front.count; i++)
-        sweep->is_on_front[sweep->front.items[i]] = true;
+    Positions front = pareto_front(arena, points, count + 1);
+    sweep->is_on_front = ARENA_ARRAY(arena, bool, count + 1);
+    for (size_t i = 0; i < front.count; i++) {
+        sweep->is_on_front[front.items[i]] = true;
+        if (front.items[i] < count)
+            LIST_ADD(arena, sweep->front, front.items[i]);
+    }
+    sweep->is_baseline_on_front = sweep->is_on_front[count];
 }
 
 bool sweep_run(Context *ctx, Crew *crew, Sweep *sweep)
@@ -151,7 +159,8 @@ static const Measurement *lowest_in(const Sweep *sweep, Score gain, Score other)
         bool is_no_worse =
             own[other] <= baseline->totals.of[other] || measurements_tie(variant, baseline, other);
         if (is_no_worse && own[gain] < (best ? best : baseline)->totals.of[gain] &&
-            !measurements_tie(variant, baseline, gain))
+            !measurements_tie(variant, baseline, gain) &&
+            !measurement_strands_deploys(variant, baseline))
             best = variant;
     }
     return best;

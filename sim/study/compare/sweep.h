@@ -28,8 +28,11 @@ typedef struct {
     size_t unchanged; /* the variant that is the baseline over again, or SIZE_MAX */
     size_t phases;
     Score cost;
-    Positions front; /* by rising cost */
+
+    /* By rising cost. The baseline competes for it, and a variant that strands deploys does not. */
+    Positions front;
     bool *is_on_front;
+    bool is_baseline_on_front;
     Backchecks backchecks;
 } Sweep;
 
@@ -39,5 +42,6 @@ bool sweep_plan(Context *ctx, Sweep *sweep);
 bool sweep_run(Context *ctx, Crew *crew, Sweep *sweep);
 
 /* The cheapest variant that costs less than the baseline at no more risk, ties considered. Failing
- * that, the safest that has less risk at no more cost. Failing that, null. */
+ * that, the safest that has less risk at no more cost. Failing that, null. One that strands deploys
+ * never wins. */
 const Measurement *sweep_winner(const Sweep *sweep);

@@ -47,6 +47,16 @@ static RunResult run_watched(Context *ctx, const Scenario *scenario, Watch *watc
     return engine_run(ctx, scenario, &(RunOptions){.proceed = has_hope, .self = watch});
 }
 
+/* Only a whole run counts, since the end of the searched part may cut any deploy short. */
+static void check_deploys(const Judge *judge, const Scenario *scenario, const RunResult *result,
+                          Trial *trial)
+{
+    trial->strands_deploys = !result->stopped && totals_unfinished_deploys(scenario, result) >
+                                                     judge->baseline->unfinished_deploys;
+    if (trial->strands_deploys)
+        trial->state = TRIAL_VOID;
+}
+
 static void sum_violation(const Goal *goal, Trial *trial)
 {
     trial->violation = 0;
@@ -55,7 +65,8 @@ static void sum_violation(const Goal *goal, Trial *trial)
 }
 
 /* Returns whether a limit is broken for good. A stopped run is taken to go on as it began. */
-static bool judge_part(Context *ctx, const Scenario *part, Watch *watch, Trial *trial)
+static bool judge_part(Context *ctx, const Scenario *part, bool is_whole, Watch *watch,
+                       Trial *trial)
 {
     const Goal *goal = watch->judge->goal;
     RunResult result = run_watched(ctx, part, watch);
@@ -75,6 +86,8 @@ static bool judge_part(Context *ctx, const Scenario *part, Watch *watch, Trial *
     trial->tiebreak_level = score_level(goal->tiebreak, trial->tiebreak);
     if (isnan(trial->aim))
         trial->state = TRIAL_VOID;
+    if (is_whole)
+        check_deploys(watch->judge, part, &result, trial);
 
     bool is_lost = false;
     for (size_t i = 0; i < goal->limit_count; i++) {
@@ -99,6 +112,7 @@ static void judge_whole(Context *ctx, const Scenario *scenario, Watch *watch, Tr
     sum_violation(goal, trial);
     trial->is_vetoed = held_so_far && trial->violation > 0;
     trial->state = result.stopped ? TRIAL_VOID : TRIAL_CHECKED;
+    check_deploys(watch->judge, scenario, &result, trial);
 }
 
 void judge_trial(const void *self, const Trial *best, Trial *trial)
@@ -114,11 +128,12 @@ void judge_trial(const void *self, const Trial *best, Trial *trial)
         bool has_rival = best && trial_qualifies(best);
         Watch watch = {judge, &baseline->results[SEARCHED_PART], .may_stop = has_rival};
         const Scenario *part = condition_apply(&ctx.arena, scenario, SEARCHED_PART);
-        bool is_lost = judge_part(&ctx, part, &watch, trial);
+        bool is_whole = part->duration == scenario->duration;
+        bool is_lost = judge_part(&ctx, part, is_whole, &watch, trial);
         bool contends = !has_rival || (!is_lost && trial->aim <= best->aim * CONTENDING);
 
         watch = (Watch){judge, &baseline->results[AS_GIVEN]};
-        if (trial->state == TRIAL_PARTIAL && part->duration == scenario->duration)
+        if (trial->state == TRIAL_PARTIAL && is_whole)
             trial->state = TRIAL_CHECKED;
         else if (trial->state == TRIAL_PARTIAL && contends)
             judge_whole(&ctx, scenario, &watch, trial);

@@ -5,7 +5,7 @@
 #include "sim/study/tune/space.h"
 
 typedef enum {
-    TRIAL_VOID,    /* invalid, or interrupted: its figures mean nothing */
+    TRIAL_VOID,    /* invalid, interrupted, or stranding a deploy: its figures mean nothing */
     TRIAL_STOPPED, /* given up part of the way: its figures are estimates */
     TRIAL_PARTIAL, /* run on the searched part, and no contender there */
     TRIAL_CHECKED, /* its limits were judged on the whole trace too */
@@ -15,6 +15,7 @@ typedef struct {
     Rung point[MOST_KNOBS];
     TrialState state;
     bool is_vetoed;               /* it kept every limit until the held-out part */
+    bool strands_deploys;         /* it leaves more stuck or unfinished than the baseline */
     double aim, tiebreak, risk;   /* on the searched part */
     double level, tiebreak_level; /* the first two on the scale of `excess` */
     float excess[MOST_LIMITS];    /* as Standing has it */

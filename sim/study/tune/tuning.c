@@ -1,5 +1,6 @@
 #include "sim/study/tune/tuning.h"
 
+#include "sim/study/applied.h"
 #include "sim/study/tune/judge.h"
 #include "sim/study/tune/ladders.h"
 
@@ -24,6 +25,20 @@ typedef struct {
     bool is_in;
 } Finalist;
 
+static void warn_of_applies(Context *ctx, const Tuning *tuning)
+{
+    const Measurement *baseline = &tuning->baseline;
+    for (size_t i = 0; i < tuning->space.count; i++) {
+        const Axis *axis = &tuning->space.items[i].axis;
+        size_t rung = tuning->space.items[i].home == 0 ? 1 : 0;
+        if (rung >= axis->values.count)
+            continue;
+        Setting setting = {axis->key, axis->values.items[rung]};
+        Variant variant = {baseline->variant.inputs, NULL, &setting, 1};
+        applied_warn(ctx, &variant, variant.inputs, baseline->outline);
+    }
+}
+
 bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario, const Brief *brief,
                  Tuning *tuning)
 {
@@ -34,10 +49,13 @@ bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario, c
     tuning->cost = totals_cost_score(scenario, &first->totals);
     tuning->risk = totals_risk_score(&first->totals);
     Baseline baseline = {inputs, scenario, first->results};
-    return goal_build(ctx, scenario, first->results, brief->aim, brief->requirements.items,
-                      brief->requirements.count, &tuning->goal) &&
-           space_build(ctx, &baseline, brief->searched.items, brief->searched.count,
-                       &tuning->space);
+    bool ok =
+        goal_build(ctx, scenario, first->results, brief->aim, brief->requirements.items,
+                   brief->requirements.count, &tuning->goal) &&
+        space_build(ctx, &baseline, brief->searched.items, brief->searched.count, &tuning->space);
+    if (ok)
+        warn_of_applies(ctx, tuning);
+    return ok;
 }
 
 bool tuning_has_holdout(const Tuning *tuning)
@@ -161,6 +179,16 @@ static bool may_keep_baseline(const Tuning *tuning)
     return tuning_holds(tuning, &tuning->baseline, AS_GIVEN);
 }
 
+/* Whether all that the choice gains over the whole trace is what the output would call a tie. */
+static bool gains_only_a_tie(const Tuning *tuning, const Measurement *choice)
+{
+    const Measurement *baseline = &tuning->baseline;
+    Score tiebreak = tuning->goal.tiebreak;
+    return measurements_tie(choice, baseline, tuning->goal.aim) &&
+           (measurements_tie(choice, baseline, tiebreak) ||
+            choice->totals.of[tiebreak] > baseline->totals.of[tiebreak]);
+}
+
 static void note_edges(const Final *final, const Trial *trial)
 {
     Tuning *tuning = final->tuning;
@@ -197,7 +225,9 @@ static bool choose(Final *final, size_t most)
     /* The simplest of the near-equals may itself be no clear gain on changing nothing. */
     Finalist pair[] = {{NULL, &tuning->baseline, keeps_baseline}, chosen ? *chosen : finalists[0]};
     chosen = pick(tuning, pair, LENGTH(pair));
-    chosen = chosen ? chosen : &pair[0];
+    if (!chosen || (keeps_baseline && holds_at_each_phase(tuning, &tuning->baseline) &&
+                    gains_only_a_tie(tuning, chosen->measurement)))
+        chosen = &pair[0];
     tuning->choice = *chosen->measurement;
     if (chosen->trial)
         note_edges(final, chosen->trial);
@@ -234,9 +264,11 @@ static bool trace_frontier(Final *final, size_t most)
     if (!measure_quietly(final, measured + 1, front.count))
         return false;
 
-    for (size_t i = 0; i <= front.count; i++)
-        points[i] =
-            (Tradeoff){measured[i].totals.of[tuning->cost], measured[i].totals.of[tuning->risk]};
+    for (size_t i = 0; i <= front.count; i++) {
+        const double *own = measured[i].totals.of;
+        bool counts = !measurement_strands_deploys(&measured[i], &tuning->baseline);
+        points[i] = (Tradeoff){own[tuning->cost], counts ? own[tuning->risk] : NAN};
+    }
     front = pareto_front(scratch, points, front.count + 1);
     for (size_t i = 0; i < front.count; i++)
         if (i == 0 || points[front.items[i]].cost > points[front.items[i - 1]].cost)
@@ -248,7 +280,8 @@ static void count_trials(const Trials *trials, Tuning *tuning)
 {
     double chosen = measurement_totals(&tuning->choice, SEARCHED_PART).of[tuning->goal.aim];
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        tuning->tried += trial->state != TRIAL_VOID;
+        tuning->tried += trial->state != TRIAL_VOID || trial->strands_deploys;
+        tuning->stranding += trial->strands_deploys;
         tuning->stopped += trial->state == TRIAL_STOPPED;
         tuning->was_vetoed |= trial->is_vetoed && trial->aim * (1 + FINALIST_MARGIN) < chosen;
     }

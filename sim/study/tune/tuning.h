@@ -34,6 +34,7 @@ typedef struct {
     LIST(Measurement) frontier;
 
     size_t tried, stopped;
+    size_t stranding; /* of those tried, ruled out for a stuck or unfinished deploy */
     bool interrupted;
     Backchecks backchecks;
 } Tuning;

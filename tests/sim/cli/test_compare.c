@@ -45,6 +45,16 @@ static void the_table_and_the_csv_show_differences_from_the_baseline(void **stat
     assert_string_equal(outcome.out, "40% 10\n80% -5\n");
 }
 
+static void a_variant_that_the_baseline_beats_is_not_on_the_front(void **state)
+{
+    json_t *result = result_of(steady(state), 0, COMPARE " --vary setpoint=40%%,50%%");
+    assert_true(json_is_false(json_at(result, "variants.1.pareto")));
+    assert_true(json_is_true(json_at(result, "baseline.pareto")));
+    Outcome outcome = shell(*state, COMPARE " --vary setpoint=40%%,50%% --no-charts -o out");
+    assert_contains(outcome.out, "*  as given");
+    assert_contains(outcome.out, "No variant is cheaper or safer");
+}
+
 static void several_keys_multiply_and_each_variant_equals_its_run(void **state)
 {
     Context *ctx = restless(state);
@@ -173,6 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(each_setpoint_costs_what_arithmetic_says),
         TEST(the_table_and_the_csv_show_differences_from_the_baseline),
+        TEST(a_variant_that_the_baseline_beats_is_not_on_the_front),
         TEST(several_keys_multiply_and_each_variant_equals_its_run),
         TEST(the_threads_change_no_byte),
         TEST(a_difference_within_the_spread_of_the_phases_is_a_tie),

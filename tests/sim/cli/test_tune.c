@@ -41,6 +41,23 @@ static void a_baseline_that_nothing_beats_is_kept(void **state)
     assert_contains(outcome.out, "Keep the configuration as it is");
 }
 
+/* With scale-down off, the baseline's cost hangs on which peak a sync happens to see. */
+static void the_baseline_wins_when_the_gain_is_a_tie(void **state)
+{
+    static const char KEYS[] = "web.yaml" LOAD " $o setpoint=70% $o minReplicas=20 "
+                               "$o behavior.scaleUp.stabilizationWindowSeconds=120";
+    Context *ctx = *state;
+    write_cpu_hpa(ctx, "web.yaml", "web", 80,
+                  "  behavior: {scaleDown: {selectPolicy: Disabled}}\n");
+    generate_load(ctx, "4h --step 30s --base 1000 --noise 15% --spike 2h,10m,2 --seed 2");
+    json_t *compared = result_of(ctx, 0, "o=--vary; hpasim compare %s", KEYS);
+    assert_true(number_at(compared, "variants.0.workloads.0.pod_hours") <
+                number_at(compared, "baseline.workloads.0.pod_hours"));
+    assert_string_equal(text_at(compared, "variants.0.ties.0"), "pod_hours");
+    json_t *tuned = result_of(ctx, 0, "o=--search; hpasim tune %s", KEYS);
+    assert_string_equal(text_at(tuned, "best.label"), "baseline");
+}
+
 static void the_minimum_falls_only_when_it_is_named(void **state)
 {
     Context *ctx = steady(state, 90);
@@ -189,6 +206,7 @@ int main(void)
         TEST(the_answer_is_the_smallest_change_and_stays_within_ninety_percent),
         TEST(a_target_above_ninety_percent_is_not_kept),
         TEST(a_baseline_that_nothing_beats_is_kept),
+        TEST(the_baseline_wins_when_the_gain_is_a_tie),
         TEST(the_minimum_falls_only_when_it_is_named),
         TEST(overload_and_reversals_rise_only_when_a_requirement_allows),
         TEST(a_queue_is_not_made_cheaper_by_longer_waits),

@@ -27,7 +27,9 @@ static void an_hpa_of_each_version_keeps_its_promise(void **state)
         "apiVersion: autoscaling/v2beta2\n" HEAD
         "  metrics: [{type: Pods, pods: {metric: {name: rps}, target: {type: AverageValue, "
         "averageValue: 30}}}]\n",
-        "apiVersion: autoscaling/v2\n" HEAD "  behavior: {scaleDown: {selectPolicy: Disabled}}\n",
+        "apiVersion: autoscaling/v2\n" HEAD "  behavior: {scaleDown: {selectPolicy: Disabled}}\n"
+        "  metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, "
+        "averageUtilization: 30}}}]\n",
     };
     for (size_t i = 0; i < LENGTH(MANIFESTS); i++) {
         write_file("web.yaml", MANIFESTS[i]);
