@@ -263,8 +263,10 @@ static bool hold(Arena *arena, Catalog *catalog, const Node *document)
     held.dialect = dialect_of(document);
     if (!held.dialect && !is_object(document) && !is_scenario(document))
         held.dialect = fallback_of(catalog);
-    if (!held.dialect || (catalog->holding != HOLDING_ALL && !is_successor(catalog, &held)))
+    if (!held.dialect || (catalog->holding != HOLDING_ALL && !is_successor(catalog, &held))) {
+        catalog->has_added_labelled = true;
         return false;
+    }
     LIST_ADD(arena, catalog->held, held);
     return true;
 }

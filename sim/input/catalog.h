@@ -39,6 +39,7 @@ typedef struct {
 
     Holding holding; /* the caller's too */
     LIST(Held) held;
+    bool has_added_labelled; /* a labelled document was no successor when it came */
 
     Node *positions; /* in `objects`, by kind and name; so a copy of a Catalog may only be read */
 } Catalog;

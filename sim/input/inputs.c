@@ -284,6 +284,14 @@ bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs)
                 "or PaaSTA instance");
 }
 
+static bool add_paths(Context *ctx, Catalog *catalog, const Words *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (!catalog_add_file(ctx, catalog, paths->items[i], NOWHERE))
+            return false;
+    return true;
+}
+
 bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs)
 {
     return inputs_load_as(ctx, paths, NULL, inputs);
@@ -296,11 +304,19 @@ bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, In
                     "no file is named; give a scenario or a manifest, as in: hpasim run web.yaml "
                     "--trace load.csv --capacity 100");
     Catalog *shared = ARENA_NEW(&ctx->arena, Catalog);
-    shared->fallback = dialect;
-    shared->holding = HOLDING_SUCCESSORS;
-    for (size_t i = 0; i < paths->count; i++)
-        if (!catalog_add_file(ctx, shared, paths->items[i], NOWHERE))
+    *shared = (Catalog){.fallback = dialect, .holding = HOLDING_SUCCESSORS};
+    if (!add_paths(ctx, shared, paths))
+        return false;
+
+    /* A labelled document that came before the scenario may be a successor after all. Standard
+     * input cannot be read twice. */
+    if (shared->scenario && shared->has_added_labelled &&
+        text_index("-", paths->items, paths->count) < 0) {
+        *shared = (Catalog){
+            .scenario = shared->scenario, .fallback = dialect, .holding = HOLDING_SUCCESSORS};
+        if (!add_paths(ctx, shared, paths))
             return false;
+    }
     return inputs_from_catalog(ctx, shared, inputs);
 }
 

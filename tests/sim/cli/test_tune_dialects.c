@@ -139,6 +139,12 @@ static void instances_of_one_name_in_two_services_are_told_apart(void **state)
                     "is labelled for [b.main]");
     write_pair(ctx, "a/kubernetes-prod.yaml", "b/kubernetes-prod.yaml");
     assert_promise_kept(ctx, "pair.yaml", "");
+    json_t *tuned = result_of(
+        ctx, 0, "hpasim tune pair.yaml --workload 'b, #2' --budget 20 --no-charts -o one");
+    json_t *before = result_of(ctx, 0, "hpasim run pair.yaml");
+    json_t *after = result_of(ctx, 0, "hpasim run one/tuned.yaml pair.yaml");
+    assert_true(json_equal(json_at(after, "workloads.0"), json_at(before, "workloads.0")));
+    assert_true(json_equal(json_at(after, "workloads.1"), json_at(tuned, "best.workloads.0")));
 }
 
 static void one_hpa_file_for_two_workloads_gives_a_document_for_each(void **state)
