@@ -1,8 +1,11 @@
 /* Compares what shapes a PaaSTA instance's scaling but does not show in an HPA object. */
+#include "models/paasta/alert.h"
 #include "sim/base/text.h"
 #include "sim/input/equivalence/contrast.h"
 #include "sim/input/paasta/dialect.h"
 #include "sim/input/paasta/traits.h"
+
+#include <math.h>
 
 static const char *trait_value(const PaastaTraits *traits, const char *field)
 {
@@ -64,6 +67,24 @@ static PaastaTraits traits_beside(Arena *arena, const Translation *own, const Tr
     return kept;
 }
 
+/* A default is no part of either config, so it makes no difference, but someone's pager may notice.
+ */
+static void warn_of_moved_alert(Contrast *c)
+{
+    const Autoscaler *a = &c->a->translation.autoscaler, *b = &c->b->translation.autoscaler;
+    if (!a->alert || !b->alert || a->hpa->metric_count != b->hpa->metric_count)
+        return;
+    size_t last = a->hpa->metric_count - 1;
+    double before = alert_critical_ratio(a->alert, last),
+           after = alert_critical_ratio(b->alert, last);
+    if (!a->alert->limits[last].is_stated && !b->alert->limits[last].is_stated &&
+        fabs(before - after) > 1e-9)
+        warn(c->ctx, "alert-default-moved", c->b->source.document->origin,
+             "by default the max-instances alert of %s fires at %.3g times the target, where it "
+             "fired at %.3g; state max_instances_alert_threshold to keep it",
+             c->b->source.name, after, before);
+}
+
 void compare_paasta(Contrast *c)
 {
     const Translation *first = &c->a->translation, *second = &c->b->translation;
@@ -75,6 +96,7 @@ void compare_paasta(Contrast *c)
                            "there on the other side too");
         return;
     }
+    warn_of_moved_alert(c);
     PaastaTraits a = traits_beside(c->arena, first, second);
     PaastaTraits b = traits_beside(c->arena, second, first);
     for (size_t i = 0; i < a.count; i++)

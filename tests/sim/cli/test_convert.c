@@ -156,6 +156,21 @@ static void misuse_and_bad_input_print_one_error_and_no_result(void **state)
     }
 }
 
+/* Unstated, the threshold is 0.8 in 2024, which is 1.6 times this setpoint, and the setpoint in
+ * 2026. */
+static void a_default_alert_that_moves_with_a_migration_gets_a_warning(void **state)
+{
+    Context *ctx = *state;
+    write_file("old.yaml",
+               "main: {max_instances: 9, autoscaling: {metrics_provider: uwsgi, setpoint: 0.5}}");
+    write_file("new.yaml", "main: {max_instances: 9, autoscaling: {metrics_providers: [{type: "
+                           "uwsgi, setpoint: 0.5}]}}");
+    Outcome outcome = shell(ctx, "hpasim convert old.yaml --vs new.yaml");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "fires at 1 times the target, where it fired at 1.6");
+    assert_lacks(shell(ctx, "hpasim convert new.yaml --vs new.yaml").err, "alert");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +183,7 @@ int main(void)
         TEST(in_a_folder_no_file_hides_another_and_requests_come_from_beside),
         TEST(in_a_folder_each_environments_values_lie_on_the_charts),
         TEST(misuse_and_bad_input_print_one_error_and_no_result),
+        TEST(a_default_alert_that_moves_with_a_migration_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
