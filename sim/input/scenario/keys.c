@@ -42,5 +42,14 @@ bool keys_contain(const KeySet *keys, const char *name)
 
 bool keys_check(Context *ctx, const Node *map, const KeySet *keys)
 {
-    return !map || field_check_keys(ctx, map, keys->where, keys->names, keys->count);
+    if (map && !field_check_keys(ctx, map, keys->where, keys->names, keys->count))
+        return false;
+
+    /* At the top, an empty key is a list with its items commented out. Below, it is a slip. */
+    for (size_t i = 0; map && keys != &SCENARIO_KEYS && i < map->count; i++)
+        if (map->entries[i].value->kind == NODE_NULL)
+            warn(ctx, "empty-setting", map->entries[i].origin,
+                 "%s has no value, so its default is used; give one, or remove the key",
+                 map->entries[i].key);
+    return true;
 }

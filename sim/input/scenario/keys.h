@@ -16,5 +16,6 @@ enum { SCENARIO_VERSION = 1 };
 
 bool keys_contain(const KeySet *keys, const char *name);
 
-/* Reports each key of `map` that the set lacks, naming the nearest. A null map passes. */
+/* Reports each key of `map` that the set lacks, naming the nearest, and warns of one with no
+ * value. A null map passes. */
 bool keys_check(Context *ctx, const Node *map, const KeySet *keys);

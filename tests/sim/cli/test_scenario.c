@@ -302,6 +302,17 @@ static void a_scenario_of_a_later_version_or_with_an_unknown_key_is_refused(void
     assert_refused(ctx, "hpasim run typo.yaml", "typo.yaml:4");
 }
 
+static void a_setting_left_empty_gets_a_warning(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("empty.yaml",
+               "trace: load.csv\nevents:\nworkloads:\n- manifests: [web.yaml]\n  capacity:\n");
+    Outcome outcome = shell(ctx, "hpasim run empty.yaml");
+    assert_contains(outcome.err, "empty.yaml:5: warning: capacity has no value");
+    assert_lacks(outcome.err, "events");
+}
+
 static void a_sidecar_without_a_request_makes_the_metric_fail(void **state)
 {
     Context *ctx = *state;
@@ -360,6 +371,7 @@ int main(void)
         TEST(several_workloads_run_side_by_side),
         TEST(later_files_and_options_override_the_scenario),
         TEST(a_scenario_of_a_later_version_or_with_an_unknown_key_is_refused),
+        TEST(a_setting_left_empty_gets_a_warning),
         TEST(a_sidecar_without_a_request_makes_the_metric_fail),
         TEST(every_example_meets_its_expectations),
         TEST(every_example_scores_the_same_when_syncs_are_skipped),
