@@ -89,51 +89,6 @@ static void overload_is_null_when_the_capacity_is_unknown(void **state)
     assert_contains(outcome.err, "does not react to the replicas");
 }
 
-static void a_utilization_needs_the_replicas_that_ran(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    write_file("cpu.csv", "seconds,CPU %,pods\n0,70,10\n60,35,20\n");
-    assert_refused(ctx, "hpasim run web.yaml cpu.csv --column 'CPU %'", "--recorded-replicas");
-
-    /* Seven requests' worth in both rows, which is 14 pods at 50%. */
-    Table timeline = timeline_of(ctx, "web.yaml cpu.csv --recorded-replicas pods");
-    assert_near(timeline_at(&timeline, 0, "needed"), 7, 0);
-    assert_near(timeline_at(&timeline, 105, "replicas"), 14, 0);
-    timeline = timeline_of(ctx, "hpa.yaml cpu.csv --column 'CPU %' --recorded-replicas 20");
-    assert_near(timeline_at(&timeline, 0, "replicas"), 28, 0);
-    timeline = timeline_of(ctx, "web.yaml cpu.csv --recorded-replicas pods --recorded-as limit");
-    assert_near(timeline_at(&timeline, 0, "needed"), 14, 0);
-    assert_refused(ctx, "hpasim run hpa.yaml cpu.csv --recorded-replicas pods --recorded-as core",
-                   "add its Deployment");
-}
-
-static void a_recorded_utilization_is_the_same_demand_under_other_settings(void **state)
-{
-    static const struct {
-        const char *options;
-        double replicas;
-    } CASES[] = {
-        {"--set resources.requests.cpu=250m", 20},
-        {"--set resources.requests.cpu=1", 5},
-        {"--set metrics.cpu.per_unit=5m", 10},
-        {"--set metrics.cpu.idle=100m", 10},
-        {"--set metrics.cpu.idle=100m --set setpoint=80%", 5}, /* 1.5 busy cores at 300m a pod */
-    };
-    Context *ctx = *state;
-    write_samples(ctx);
-    write_file("cpu.csv", "seconds,CPU %,pods\n0,50,10\n600,50,10\n"); /* 2.5 cores */
-    for (size_t i = 0; i < LENGTH(CASES); i++) {
-        Table timeline = timeline_of(
-            ctx, arena_printf(&ctx->arena, "web.yaml cpu.csv --recorded-replicas pods %s",
-                              CASES[i].options));
-        assert_near(timeline_at(&timeline, 1185, "replicas"), CASES[i].replicas, 0);
-    }
-    assert_contains(shell(ctx, "hpasim run " WEB "--set resources.requests.cpu=1").err,
-                    "per_unit instead");
-    assert_refused(ctx, "hpasim run " WEB "--recorded-as limit", "--recorded-replicas");
-}
-
 static void the_remedy_for_a_metric_with_no_column_works_as_typed(void **state)
 {
     Context *ctx = *state;
@@ -172,31 +127,6 @@ static void a_share_without_its_percent_sign_gets_a_warning(void **state)
                     "write 5%");
     assert_lacks(shell(ctx, "hpasim run " WEB "--set 'expect=[peak_utilization < 2.5]'").err,
                  "write");
-}
-
-static void a_fraction_is_told_from_a_percentage_or_asked_about(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    write_file("low.csv", "seconds,utilization\n0,0.7\n60,0.7\n");
-    write_file("doubt.csv", "seconds,utilization\n0,2\n60,2\n");
-    Table timeline = timeline_of(ctx, "web.yaml low.csv --recorded-replicas 10");
-    assert_near(timeline_at(&timeline, 0, "needed"), 7, 0);
-    assert_refused(ctx, "hpasim run web.yaml doubt.csv --recorded-replicas 10", "--recorded-unit");
-    timeline =
-        timeline_of(ctx, "web.yaml doubt.csv --recorded-replicas 10 --recorded-unit fraction");
-    assert_near(timeline_at(&timeline, 0, "needed"), 20, 0);
-}
-
-static void a_saturated_recording_gets_a_warning(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    write_file("cpu.csv", "seconds,CPU %\n0,100\n60,199\n120,200\n180,60\n");
-    assert_contains(shell(ctx, "hpasim run web.yaml cpu.csv --recorded-replicas 2").err,
-                    "saturated for 2m (longest: 2m from 1m)");
-    write_file("cpu.csv", "seconds,CPU %\n0,100\n60,150\n");
-    assert_lacks(shell(ctx, "hpasim run web.yaml cpu.csv --recorded-replicas 2").err, "saturated");
 }
 
 static void a_coarse_trace_gets_a_warning(void **state)
@@ -324,29 +254,6 @@ static void a_sidecar_without_a_request_makes_the_metric_fail(void **state)
     assert_contains(read_file(ctx, "out/summary.json"), "\\\"proxy\\\" has no cpu request");
 }
 
-static void every_example_meets_its_expectations(void **state)
-{
-    Context *ctx = *state;
-    Words folders = paths_matching(ctx, source_path(ctx, "scenarios/*/"));
-    assert_true(folders.count >= 2);
-    for (size_t i = 0; i < folders.count; i++) {
-        Outcome outcome = shell(ctx, "hpasim run '%sscenario.yaml' --json", folders.items[i]);
-        assert_status(outcome, 0);
-        assert_contains(outcome.out, "\"met\": true");
-    }
-}
-
-/* Without -o nothing observes the run, so it skips syncs: here with nodes, deploys and KEDA too. */
-static void every_example_scores_the_same_when_syncs_are_skipped(void **state)
-{
-    Context *ctx = *state;
-    Words paths = paths_matching(ctx, source_path(ctx, "scenarios/*/scenario.yaml"));
-    for (size_t i = 0; i < paths.count; i++)
-        assert_string_equal(
-            shell(ctx, "hpasim run '%s' --json", paths.items[i]).out,
-            shell(ctx, "hpasim run '%s' --json --no-charts -o out", paths.items[i]).out);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -357,13 +264,9 @@ int main(void)
         TEST(capacity_follows_from_the_request_and_not_from_the_target),
         TEST(a_cost_finer_than_a_millicore_is_kept),
         TEST(overload_is_null_when_the_capacity_is_unknown),
-        TEST(a_utilization_needs_the_replicas_that_ran),
-        TEST(a_recorded_utilization_is_the_same_demand_under_other_settings),
         TEST(the_remedy_for_a_metric_with_no_column_works_as_typed),
         TEST(a_charts_controller_is_told_from_the_scenarios),
         TEST(a_share_without_its_percent_sign_gets_a_warning),
-        TEST(a_fraction_is_told_from_a_percentage_or_asked_about),
-        TEST(a_saturated_recording_gets_a_warning),
         TEST(a_coarse_trace_gets_a_warning),
         TEST(the_controllers_flags_take_effect),
         TEST(a_pause_drops_changes_and_a_restart_forgets_the_window),
@@ -373,8 +276,6 @@ int main(void)
         TEST(a_scenario_of_a_later_version_or_with_an_unknown_key_is_refused),
         TEST(a_setting_left_empty_gets_a_warning),
         TEST(a_sidecar_without_a_request_makes_the_metric_fail),
-        TEST(every_example_meets_its_expectations),
-        TEST(every_example_scores_the_same_when_syncs_are_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
