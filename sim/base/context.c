@@ -39,12 +39,17 @@ void report(Context *ctx, Severity severity, const char *check, Origin origin, c
     LIST_ADD(&ctx->arena, ctx->diagnostics, diagnostic);
 }
 
+void report_again(Context *ctx, const Diagnostic *found)
+{
+    report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+}
+
 void context_absorb(Context *ctx, const Context *from, Severity least)
 {
     for (size_t i = 0; i < from->diagnostics.count; i++) {
         const Diagnostic *found = &from->diagnostics.items[i];
         if (found->severity >= least)
-            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+            report_again(ctx, found);
     }
 }
 

@@ -52,6 +52,9 @@ static inline bool failure(void)
     return false;
 }
 
+/* Reports a copy of another context's diagnostic. */
+void report_again(Context *ctx, const Diagnostic *found);
+
 /* Copies the diagnostics of `from` that are at least as severe as `least`. */
 void context_absorb(Context *ctx, const Context *from, Severity least);
 

@@ -54,8 +54,7 @@ static bool build(Context *ctx, Inputs *inputs, Backtest *backtest)
 
 static bool recalibrate(Context *ctx, Inputs *inputs, Backtest *backtest)
 {
-    if (!agreement_measure(ctx, backtest->scenario, backtest->workload, NULL,
-                           &backtest->uncalibrated, NULL) ||
+    if (!agreement_measure(ctx, backtest->scenario, backtest->workload, &backtest->uncalibrated) ||
         !calibrate(ctx, inputs, backtest->scenario, backtest->workload, &backtest->calibration))
         return false;
     context_retract(ctx, NULL);
@@ -82,8 +81,7 @@ static bool measure(Context *ctx, Backtest *backtest)
     backtest->history =
         history_record(ctx, backtest->scenario, &backtest->workload, 1, &backtest->result);
     return !backtest->result.stopped &&
-           agreement_measure(ctx, backtest->scenario, backtest->workload, NULL,
-                             &backtest->agreement, NULL);
+           agreement_measure(ctx, backtest->scenario, backtest->workload, &backtest->agreement);
 }
 
 static void print_result(Context *ctx, const Arguments *arguments, const Backtest *backtest)

@@ -143,7 +143,7 @@ Backchecks measure_backchecks(Context *ctx, const Scenario *baseline)
         Context scratch = {0};
         Backcheck check = {.workload = i};
         if (agreement_measure(&scratch, agreement_start_as_observed(&scratch.arena, baseline), i,
-                              NULL, &check.agreement, NULL))
+                              &check.agreement))
             LIST_ADD(&ctx->arena, checks, check);
         context_free(&scratch);
     }

@@ -91,15 +91,13 @@ const Scenario *agreement_start_as_observed(Arena *arena, const Scenario *scenar
 }
 
 bool agreement_measure(Context *ctx, const Scenario *scenario, size_t workload,
-                       const Observer *also, Agreement *agreement, RunResult *result)
+                       Agreement *agreement)
 {
     *agreement = (Agreement){0};
     Tally tally = {.scenario = scenario, .workload = workload, .agreement = agreement};
-    Observer observers[] = {{.self = &tally, .span = take_span}, also ? *also : (Observer){0}};
-    RunResult outcome = engine_run(
-        ctx, scenario, &(RunOptions){.observers = observers, .observer_count = also ? 2 : 1});
-    if (result)
-        *result = outcome;
+    Observer observer = {.self = &tally, .span = take_span};
+    RunResult outcome =
+        engine_run(ctx, scenario, &(RunOptions){.observers = &observer, .observer_count = 1});
     close_disagreement(&tally);
 
     double seconds = (double)GREATER(tally.seconds, 1);

@@ -24,7 +24,7 @@ typedef struct {
  * first of them. */
 const Scenario *agreement_start_as_observed(Arena *arena, const Scenario *scenario);
 
-/* Runs the scenario, with `also` (which may be null) watching too, and measures `workload`, which
- * has observed replicas. `result` may be null. False when the run failed. */
+/* Runs the scenario and measures `workload`, which has observed replicas. False when the run
+ * failed. */
 bool agreement_measure(Context *ctx, const Scenario *scenario, size_t workload,
-                       const Observer *also, Agreement *agreement, RunResult *result);
+                       Agreement *agreement);

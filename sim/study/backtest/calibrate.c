@@ -139,7 +139,7 @@ static double error_with(const Job *job, const Knob *knobs, size_t count)
     const Scenario *scenario = ok ? scenario_build(&trial, &inputs) : NULL;
     Agreement agreement;
     ok = scenario && agreement_measure(&trial, agreement_start_as_observed(&trial.arena, scenario),
-                                       job->index, NULL, &agreement, NULL);
+                                       job->index, &agreement);
     context_free(&trial);
     return ok ? agreement.mean_error : INFINITY;
 }

@@ -170,7 +170,7 @@ static void rehearse_scenario(Validation *validation)
             warn(ctx, "trace-unread", trace->origin,
                  "without its trace the scenario is checked only in part: %s", found->message);
         else if (is_error || text_equal(found->origin.file, inputs.scenario->origin.file))
-            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+            report_again(ctx, found);
     }
     for (size_t i = validation->inputs.files.count; i < inputs.files.count; i++)
         LIST_ADD(&ctx->arena, validation->consulted,

@@ -115,7 +115,7 @@ static bool run_until_moment(Context *ctx, const Scene *scene, Observer observer
     for (size_t i = 0; i < partial.diagnostics.count; i++) {
         const Diagnostic *found = &partial.diagnostics.items[i];
         if (found->severity != SEVERITY_WARNING)
-            report(ctx, found->severity, found->check, found->origin, "%s", found->message);
+            report_again(ctx, found);
     }
     context_free(&partial);
     return ok;
