@@ -3,6 +3,7 @@
 #include "models/cluster/pods.h"
 #include "models/cluster/preemption.h"
 #include "models/cluster/scoring.h"
+#include "models/common/sort.h"
 
 #include <stdlib.h>
 
@@ -121,8 +122,7 @@ static void serve_queue(Cluster *cluster, Seconds bound_at)
 {
     tidy_queue(cluster);
     size_t *queue = cluster->queue.items;
-    if (cluster->queue.count > 1)
-        qsort_r(queue, cluster->queue.count, sizeof *queue, compare_turns, cluster);
+    sort_with(queue, cluster->queue.count, sizeof *queue, compare_turns, cluster);
     cluster->spread_waits = false;
 
     for (size_t front = 0; front < cluster->queue.count;) {

@@ -1,7 +1,7 @@
 /* Which pods the nodes that are there or on order cannot hold. */
 #include "models/cluster_autoscaler/loop.h"
 
-#include <stdlib.h>
+#include "models/common/sort.h"
 
 /* Pods on nodes in deletion will want a node soon, and count as the oldest. */
 static void list_drained_pods(ClusterAutoscaler *ca)
@@ -86,8 +86,8 @@ void unhelped_find(ClusterAutoscaler *ca)
     if (ca->batches.count == 0)
         return;
 
-    qsort_r(ca->batches.items, ca->batches.count, sizeof(PendingBatch), compare_batches,
-            ca->cluster);
+    sort_with(ca->batches.items, ca->batches.count, sizeof(PendingBatch), compare_batches,
+              ca->cluster);
     snapshot_prepare(ca);
     snapshot_show_upcoming(ca, true);
     for (size_t i = 0; i < ca->batches.count; i++) {

@@ -21,7 +21,9 @@ void *alloc_zeroed(size_t count, size_t size)
 
 void *alloc_resized(void *items, size_t count, size_t size)
 {
-    void *resized = reallocarray(items, count ? count : 1, size ? size : 1);
+    size_t bytes;
+    void *resized =
+        __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(items, bytes ? bytes : 1);
     if (!resized)
         alloc_failed();
     return resized;

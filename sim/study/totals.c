@@ -1,10 +1,10 @@
 #include "sim/study/totals.h"
 
+#include "models/common/sort.h"
 #include "sim/engine/deploy/outcome.h"
 #include "sim/scenario/reservation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 Scores totals_of_run(const RunResult *result, size_t workload_count)
 {
@@ -81,7 +81,7 @@ Positions pareto_front(Arena *arena, const Tradeoff *points, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!isnan(points[i].cost) && !isnan(points[i].risk))
             order[known++] = i;
-    qsort_r(order, known, sizeof *order, by_cost_then_risk, (void *)points);
+    sort_with(order, known, sizeof *order, by_cost_then_risk, (void *)points);
 
     Positions front = {.items = order, .capacity = count};
     Tradeoff last = {0, INFINITY};

@@ -1,9 +1,9 @@
 #include "sim/study/tune/fleet.h"
 
+#include "models/common/sort.h"
 #include "sim/base/text.h"
 #include "sim/scenario/autoscaler.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The NAME of "NAME:KEY", or null. */
@@ -134,7 +134,7 @@ bool fleet_run(Context *ctx, Executor *executor, Fleet *fleet)
         }
     }
     fleet->interrupted = executor_is_interrupted(executor);
-    qsort_r(fleet->members, fleet->count, sizeof *fleet->members, by_saving, &fleet->ranked_by);
+    sort_with(fleet->members, fleet->count, sizeof *fleet->members, by_saving, &fleet->ranked_by);
     return ok;
 }
 

@@ -1,11 +1,11 @@
 #include "sim/study/tune/search.h"
 
 #include "models/common/alloc.h"
+#include "models/common/sort.h"
 #include "sim/study/tune/breed.h"
 
 #include <gsl/gsl_qrng.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LEAST_ROUND = 2, MOST_ROUND = 64, ROUNDS = 60, COVER_PERCENT = 20 };
@@ -63,7 +63,7 @@ static void judge_waiting(Search *search)
         if (!population->best || trial_beats(trial, population->best))
             population->best = trial;
         if (stock->count == MOST_STOCK) {
-            qsort_r(stock->items, stock->count, sizeof *stock->items, by_merit, store->trials);
+            sort_with(stock->items, stock->count, sizeof *stock->items, by_merit, store->trials);
             stock->count /= 2;
         }
         stock->items[stock->count++] = search->judged;
