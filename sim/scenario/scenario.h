@@ -151,6 +151,7 @@ typedef struct {
     double capacity;         /* demand that one Ready pod serves at 100%; 0 when unknown */
     double overload_at;      /* the share of capacity past which pods are short */
     double serves_up_to;     /* the share of capacity that its limit lets it serve; 0 if unknown */
+    double collapses_to;     /* the share of that which it serves when asked for more; 0 for all */
     Seconds connection_life; /* how long load stays on its pod: 0 for even sharing, or NEVER */
     double pod_price;        /* per pod-hour; NaN for none */
     double service_time;     /* seconds per request, for the latency estimate; 0 for none */

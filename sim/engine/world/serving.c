@@ -15,6 +15,13 @@ static double most_served(const Workload *spec)
     return GREATER(GREATER(spec->overload_at, spec->serves_up_to), 1);
 }
 
+/* What pods with that much capacity serve of `load`. */
+static double served_of(const Workload *spec, double load, double capacity)
+{
+    double most = capacity * most_served(spec);
+    return load <= most ? load : spec->collapses_to > 0 ? most * spec->collapses_to : most;
+}
+
 Strain strain_of(const Workload *spec, double load, Count ready)
 {
     if (!spec->load || spec->capacity <= 0)
@@ -23,7 +30,7 @@ Strain strain_of(const Workload *spec, double load, Count ready)
     double capacity = ready * spec->capacity;
     Strain strain = {needed, ready - needed, 0, ready > 0 ? load / capacity : NAN};
     if (strain.spare < 0)
-        strain.unserved = fmax(0, load - capacity * most_served(spec));
+        strain.unserved = load - served_of(spec, load, capacity);
     return strain;
 }
 
@@ -111,7 +118,7 @@ RARE static Milli sticky_part(const Serving *serving, const MetricModel *model, 
 {
     const Workload *spec = serving->spec;
     if (model->counts_served)
-        load = fmin(load, spec->capacity * most_served(spec));
+        load = served_of(spec, load, spec->capacity);
     return nearest_milli(replay_total(&serving->replay, model) * (load / serving->replay.load));
 }
 

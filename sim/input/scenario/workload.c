@@ -2,21 +2,20 @@
 
 #include "sim/base/duration.h"
 #include "sim/base/text.h"
+#include "sim/input/deploy/settings.h"
+#include "sim/input/dialects/keda/read.h"
+#include "sim/input/dialects/paasta/vocabulary.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/demand.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/scenario/metrics.h"
-
-#include "sim/input/deploy/settings.h"
-#include "sim/input/dialects/keda/read.h"
-#include "sim/input/dialects/paasta/vocabulary.h"
+#include "sim/input/scenario/observed.h"
 #include "sim/input/scenario/recorded.h"
 #include "sim/input/scenario/sizing.h"
 #include "sim/input/scenario/units.h"
 #include "sim/scenario/autoscaler.h"
 #include "sim/scenario/reservation.h"
 
-#include "sim/input/scenario/observed.h"
 #include <math.h>
 
 enum { POD_LEVEL_RELEASE = 34, USUAL_PENDING = 5, USUAL_START = 30, UNSTATED = -1 };
@@ -67,6 +66,8 @@ static const Key WORKLOAD_ROWS[] = {
      AS_SHARE(Workload, overload_at), .example = "100%"},
     {"serves_up_to", "The share of capacity that a pod can serve. Without it: up to its CPU limit.",
      AS_SHARE(Workload, serves_up_to)},
+    {"collapses_to", "The share of that which it still serves when it is asked for more.",
+     AS_SHARE(Workload, collapses_to)},
     {"connection_life", "How long load stays on its pod: 0s for even sharing, or never.", KEY_TEXT,
      .example = "10m"},
     {"pod_price", "Per pod-hour; adds the score `cost`.", AS_NUMBER(Workload, pod_price),
@@ -217,6 +218,11 @@ static bool read_sharing(const Draft *draft)
     if (most && workload->serves_up_to < 1)
         return fail(ctx, most->origin,
                     "a pod serves at least its capacity; give 100%% or more, or lower `capacity`");
+    const Node *collapse = node_get(settings, "collapses_to");
+    if (collapse && (workload->collapses_to <= 0 || workload->collapses_to > 1))
+        return fail(ctx, collapse->origin,
+                    "collapses_to is a share of what a pod can serve, above 0 and up to 100%%; "
+                    "write 40%% or 0.4");
     if (!life && workload->load)
         assume(ctx, "Ready pods share the load evenly (connection_life)");
     if (!life)
@@ -253,9 +259,7 @@ bool workload_read(Context *ctx, const Inputs *inputs, const Scenario *scenario,
         return false;
     sizing_read_deployed(draft);
     if (!read_replicas(draft) || !read_scoring(draft) || !units_read_capacity(draft) ||
-        !demand_read(draft) || !units_convert_capacity(draft))
-        return false;
-    if (!read_sharing(draft))
+        !demand_read(draft) || !units_convert_capacity(draft) || !read_sharing(draft))
         return false;
     observed_read(draft);
     sizing_follow_requests(draft);

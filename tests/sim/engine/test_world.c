@@ -113,6 +113,21 @@ static void a_pod_serves_up_to_its_limit(void **state)
     assert_near(score(ctx, "overloaded_seconds"), 600, 0);
     timeline_of(ctx, WEB "--set maxReplicas=3 --set serves_up_to=100%");
     assert_near(score(ctx, "unserved_share"), 500.0 * 10 / 18000, 1e-6);
+    timeline_of(ctx, WEB "--set maxReplicas=3 --set collapses_to=25%");
+    assert_near(score(ctx, "unserved_share"), (800.0 - 150) * 10 / 18000, 1e-6);
+}
+
+/* Two pods that could serve 400 are asked for 1000 and serve 100, which is just their target. */
+static void a_collapse_of_throughput_hides_the_overload_from_a_rate(void **state)
+{
+    Context *ctx = *state;
+    write_shop(ctx, (Shop){APP("requests: {cpu: 250m}, limits: {cpu: 500m}"), RATE(50), 2, 30}, 100,
+               1000);
+    timeline_of(ctx, SHOP "--capacity 100 --set collapses_to=25%");
+    assert_near(score(ctx, "peak_replicas"), 2, 0);
+    timeline_of(ctx, SHOP "--capacity 100 --set collapses_to=25% --set connection_life=never");
+    assert_near(score(ctx, "peak_replicas"), 2, 0);
+    assert_refused(ctx, "hpasim run " SHOP "--capacity 100 --set collapses_to=0", "above 0");
 }
 
 static void a_rate_at_the_pods_counts_what_they_served(void **state)
@@ -425,6 +440,7 @@ int main(void)
         TEST(the_default_pipelines_are_printed),
         TEST(a_longer_rate_window_reacts_later_and_overshoots),
         TEST(a_pod_serves_up_to_its_limit),
+        TEST(a_collapse_of_throughput_hides_the_overload_from_a_rate),
         TEST(a_rate_at_the_pods_counts_what_they_served),
         TEST(warm_up_that_outlasts_ready_is_read_as_load),
         TEST(one_long_connection_stops_the_count_at_two),
