@@ -81,12 +81,11 @@ static bool add_named(Context *ctx, Catalog *catalog, const Content *content)
     }
     if (is_layer)
         LIST_ADD(&ctx->arena, catalog->layers, content->name);
-    bool is_text = documents->count && documents->items[0]->text;
     return is_recognised || is_layer ||
            fail(ctx, ((Origin){content->name, 0}),
                 "%s; give a scenario, manifests, Helm values or a PaaSTA config%s",
                 documents->count ? "nothing in this file is recognised" : "this file is empty",
-                is_text ? " (a trace goes after --trace)" : "");
+                documents->count ? " (a trace goes after --trace)" : "");
 }
 
 /* An autoscaler or workload of which the catalog has another version; or null. */

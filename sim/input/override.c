@@ -121,10 +121,14 @@ static void add_keys(Arena *arena, Words *known, const KeySet *keys)
     }
 }
 
-/* A known key that `key` is the end of ("ready_after"), or else one that it resembles. */
+/* A known key that `key` is the end of ("ready_after"), or else one that it resembles. Results
+ * abbreviate a stabilization window as "scaleDown.window", so users type that too. */
 static const char *likely_key(Arena *arena, const char *key, const Words *known)
 {
     const char *ending = arena_printf(arena, ".%s", key);
+    if (text_ends_with(key, ".window"))
+        ending = arena_printf(arena, "%.*s.stabilizationWindowSeconds",
+                              (int)(strrchr(ending, '.') - ending), ending);
     for (size_t i = 0; i < known->count; i++)
         if (text_ends_with(known->items[i], ending))
             return known->items[i];

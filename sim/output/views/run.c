@@ -64,6 +64,7 @@ typedef struct {
     const RunView *run;
     Scores totals;
     size_t overloaded;        /* how many workloads are */
+    size_t unjudged;          /* how many have no known capacity */
     size_t worst;             /* the one that is for longest */
     const size_t *ranking;    /* null without a history */
     const char **chart_names; /* of each workload that has a chart of its own */
@@ -94,9 +95,11 @@ static const char *risk_sentence(const RunPage *own)
     const double *of = own->run->result.workloads[own->worst].scores.of;
     if (isnan(own->totals.of[SCORE_OVERLOADED_SECONDS]))
         return "Overload cannot be judged without the capacity of a pod.";
+    if (own->overloaded == 0 && own->unjudged > 0)
+        return "No workload of known capacity is ever short of pods.";
     if (own->overloaded == 0)
         return count == 1 ? arena_printf(arena, "%s is never short of pods.", name)
-                          : "No workload of known capacity is ever short of pods.";
+                          : "No workload is ever short of pods.";
 
     const char *shortage =
         arena_printf(arena, "%s (%s of the time), at most %s at a stretch",
@@ -280,6 +283,7 @@ Page *run_page(Context *ctx, const RunView *run, const ChartOptions *charts)
     for (size_t i = 0; i < count; i++) {
         double seconds = run->result.workloads[i].scores.of[SCORE_OVERLOADED_SECONDS];
         own.overloaded += seconds > 0;
+        own.unjudged += isnan(seconds) != 0;
         own.worst = seconds > longest ? i : own.worst;
         longest = fmax(longest, seconds);
     }

@@ -59,6 +59,7 @@ static void a_file_of_no_use_is_refused_with_the_reason(void **state)
     static const char *const CASES[][2] = {
         {"# nothing\n---\n", "this file is empty"},
         {"time,load\n0,1\n", "a trace goes after --trace"},
+        {"{\"status\": \"success\", \"data\": {}}\n", "a trace goes after --trace"},
         {"colour: [red]\n", "nothing in this file is recognised"},
         {"version: 1\n---\nworkloads: []\n", "a second scenario, after a.yaml:1"},
     };

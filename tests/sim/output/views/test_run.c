@@ -132,6 +132,9 @@ static void of_many_workloads_those_in_trouble_are_charted(void **state)
     assert_contains(read_file(ctx, "out/timeline-w25.svg"), "w25 is short of pods for 10m");
     assert_int_equal(paths_matching(ctx, "out/timeline-*.svg").count, 4);
     assert_lacks(read_file(ctx, "out/summary.md"), "<summary>The 4 most troubled");
+
+    assert_contains(shell(ctx, "hpasim run scenario.yaml --capacity 1000").out,
+                    "No workload is ever short of pods.");
 }
 
 static void tracks_that_were_not_kept_are_recorded_again(void **state)
