@@ -1,6 +1,6 @@
 # A web service over a generated week: daily waves, a quiet weekend, and two sudden spikes.
 #
-#   hpasim run scenarios/first-week/scenario.yaml -o out
+#   hpasim run scenario.yaml -o out
 version: 1
 trace: load.csv
 

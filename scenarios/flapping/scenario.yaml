@@ -14,7 +14,7 @@ workloads:
     capacity: 100
 expect:
   # Two samples differ by about 28%, so some two in three leave the tolerance of 10%, and most such
-  # moves go against the one before: about a hundred reversals in 240 minutes.
+  # moves go against the one before: a hundred reversals or more in 240 minutes.
   - reversals >= 80
   # All that for a load that 15 pods would have served at 60%.
   - mean_replicas >= 13

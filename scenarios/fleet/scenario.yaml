@@ -1,6 +1,6 @@
 # Four services under the same generated week of load, each configured in its own way.
 #
-#   hpasim tune scenarios/fleet/scenario.yaml --each
+#   hpasim tune scenario.yaml --each
 #
 # job.yaml spreads the same work over a cluster.
 version: 1

@@ -2,8 +2,8 @@
 # pods take their places at once, and it is the placeholders that wait for nodes. none.yaml is the
 # same without them.
 #
-#   hpasim run scenarios/headroom/scenario.yaml
-#   hpasim run scenarios/headroom/none.yaml
+#   hpasim run scenario.yaml
+#   hpasim run none.yaml
 version: 1
 trace: load.csv
 

@@ -2,7 +2,7 @@
 # The generated load is flat but for half an hour at six times as much.
 #
 # See the HPA that the values come to:
-#   hpasim convert scenarios/helm-values/scenario.yaml
+#   hpasim convert scenario.yaml
 version: 1
 trace: ../one-pod-per-minute/load.csv
 

@@ -1,7 +1,6 @@
 # Should this cluster move to Karpenter, and with what consolidateAfter? The scenario is the cluster
 # as it runs today, under the cluster autoscaler, over a generated day.
 #
-#   cd scenarios/karpenter
 #   hpasim compare scenario.yaml --vs nodepool.yaml
 #   hpasim compare after.yaml --vary consolidateAfter=0s,5m,30m,2h
 version: 1

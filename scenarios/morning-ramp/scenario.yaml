@@ -1,7 +1,7 @@
 # An HPA and the cluster autoscaler over a generated day. Pods follow the load, nodes follow the
 # pods, and in the evening the nodes are drained one by one.
 #
-#   hpasim run scenarios/morning-ramp/scenario.yaml -o out
+#   hpasim run scenario.yaml -o out
 version: 1
 trace: load.csv
 

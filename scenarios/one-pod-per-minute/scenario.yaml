@@ -2,7 +2,7 @@
 # The generated load is flat but for half an hour at six times as much.
 #
 # Compare it with the default policy, which removes all the spare pods at once:
-#   hpasim compare scenarios/one-pod-per-minute/scenario.yaml --vary 'behavior.scaleDown.policies[0].value=1,5,100'
+#   hpasim compare scenario.yaml --vary 'behavior.scaleDown.policies[0].value=1,5,100'
 version: 1
 trace: load.csv
 

@@ -1,7 +1,7 @@
 # A proxy that runs one pod per node, under a generated surge. Every new pod needs a new machine,
 # so the time to scale is the node's boot, not the pod's start.
 #
-#   hpasim run scenarios/one-pod-per-node/scenario.yaml -o out
+#   hpasim run scenario.yaml -o out
 version: 1
 trace: load.csv
 

@@ -1,7 +1,7 @@
 # A Cluster API worker pool, sized by hand for the peak, is switched to autoscaling after the first
 # of two equal generated days.
 #
-#   hpasim run scenarios/worker-pools/scenario.yaml -o out
+#   hpasim run scenario.yaml -o out
 version: 1
 trace: load.csv
 

@@ -2,8 +2,8 @@
 # a zone with no pods, so the DoNotSchedule spread of web.yaml keeps every replacement Pending, and the
 # other zones never grow. With soft spread, the other zones grow and take over.
 #
-#   hpasim run scenarios/zone-outage/scenario.yaml
-#   hpasim compare scenarios/zone-outage/scenario.yaml \
+#   hpasim run scenario.yaml
+#   hpasim compare scenario.yaml \
 #       --vary 'template.spec.topologySpreadConstraints[0].whenUnsatisfiable=DoNotSchedule,ScheduleAnyway'
 version: 1
 trace: load.csv
