@@ -48,7 +48,7 @@ static bool rename_column(Context *ctx, const Recording *recording)
                         "%s has several columns; say with \"column\" which is to be named \"%s\"",
                         recording->file, options->name);
         series->name = series->name == series->measure ? options->name : series->name;
-        series->measure = series->quantity = options->name;
+        series->measure = series->heading = series->quantity = options->name;
     }
     return true;
 }
@@ -61,7 +61,7 @@ static void mark_replica_counts(Arena *arena, const SeriesList *list, const Trac
     for (size_t i = 0; i < list->count; i++) {
         Series *series = list->items[i];
         series->counts_replicas =
-            name_counts_replicas(series->measure) || wanted_may_mean(arena, &replicas, series);
+            name_counts_replicas(series->heading) || wanted_may_mean(arena, &replicas, series);
         series_set_add(arena, &set, series);
     }
     for (size_t i = 0; i < asked->columns.count; i++) {

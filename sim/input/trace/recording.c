@@ -87,8 +87,8 @@ static bool is_wanted(Arena *arena, const Recording *recording, const Series *se
 static void find_unit(Arena *arena, Series *series)
 {
     static const char *const NAMING[] = {"series", "metric", "field", NULL};
-    series->stated =
-        unit_or(series->stated, unit_in_name(arena, series->measure, &series->quantity));
+    unit_in_name(arena, series->measure, &series->quantity);
+    series->stated = unit_or(series->stated, unit_in_name(arena, series->heading, NULL));
     for (size_t i = 0; i < series->labels.count && name_is_generic(series->measure); i++)
         if (name_among(series->labels.items[i].key, NAMING))
             series->stated =
@@ -106,6 +106,7 @@ Series *recording_add(Context *ctx, Recording *recording, Series model)
     }
     Series *series = arena_copy(&ctx->arena, &model, 1, sizeof model);
     series->name = series->measure;
+    series->heading = model.heading ? model.heading : model.measure;
     series->file = recording->file;
     series->options = recording->options;
     series->dated = recording->dated;
@@ -177,7 +178,7 @@ static const char *name_by_labels(Arena *arena, const Series *series, const Word
 static ColumnUnit implied_unit(const Series *series)
 {
     if (!name_is_generic(series->measure))
-        return name_unit(series->measure);
+        return name_unit(series->heading);
     ColumnUnit unit = series->summary.max <= 100 ? name_file_unit(name_without_folder(series->file))
                                                  : COLUMN_PLAIN;
     for (size_t i = 0; i < series->labels.count && unit == COLUMN_PLAIN; i++)

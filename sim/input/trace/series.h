@@ -54,7 +54,8 @@ typedef enum { ABSENT_IS_GAP, ABSENT_IS_UNCHANGED, ABSENT_IS_ZERO } Absence;
 
 typedef struct {
     const char *measure;  /* the column's or the metric's name */
-    const char *quantity; /* the same without any unit */
+    const char *heading;  /* the part of that which says what was measured; usually all of it */
+    const char *quantity; /* the measure without any unit */
     Labels labels;        /* what tells it from other series of that measure */
     const char *name;     /* for people: unique in its file */
     const char *file;

@@ -2,6 +2,7 @@
 
 #include "models/common/alloc.h"
 #include "sim/base/text.h"
+#include "sim/input/trace/fetched.h"
 #include "sim/input/trace/names.h"
 
 #include <stdlib.h>
@@ -71,6 +72,8 @@ static bool add_series(Groups *groups, const Row *row, Group *group)
     for (size_t i = 0; i < groups->measure_columns.count; i++) {
         size_t column = groups->measure_columns.items[i];
         model.measure = column == NO_COLUMN ? "rows" : layout->names.items[column];
+        if (layout->fetched_prefix)
+            model.heading = fetched_heading(layout->fetched_prefix, model.measure);
         model.stated = column == NO_COLUMN ? (Unit){0} : layout->units[column];
         model.is_load = layout->shape->load ? name_same(model.measure, layout->shape->load)
                                             : column == NO_COLUMN;

@@ -19,8 +19,9 @@ typedef struct {
     Words names; /* "column 2" where the file gives none; no two are equal */
     bool has_header;
     ColumnRole *roles;
-    Unit *units;               /* from a row of them below the header */
-    const char *default_label; /* for the shape's `defaulted` column, as last given; or null */
+    Unit *units;                /* from a row of them below the header */
+    const char *default_label;  /* for the shape's `defaulted` column, as last given; or null */
+    const char *fetched_prefix; /* null unless hpasim wrote the file: see fetched.h */
     Clock clock;
     DecimalMark mark; /* as far as those rows show it */
     ReadAs kind;      /* READ_AS_EVENTS for a log of requests */

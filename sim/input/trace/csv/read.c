@@ -1,7 +1,6 @@
 /* Reading a CSV trace as it was saved: streamed, keeping only the series that are wanted. */
 #include "sim/input/trace/formats.h"
 
-#include "sim/base/duration.h"
 #include "sim/base/format.h"
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
@@ -289,34 +288,6 @@ static void describe(const Reader *reader)
         assume(reader->ctx, "%s is synthetic load, not a recording", recording->file);
 }
 
-static void note_window(Arena *arena, const char *note, const SeriesList *list)
-{
-    const char *colon = strrchr(note, ':');
-    Seconds window;
-    if (!colon || !duration_parse(colon + 1 + strspn(colon + 1, " "), &window))
-        return;
-    const char *column = arena_text(arena, note, (size_t)(colon - note));
-    for (size_t i = 0; i < list->count; i++) {
-        const char *rest = text_after(list->items[i]->measure, column);
-        if (rest && (!*rest || *rest == '.'))
-            list->items[i]->averaged_over = window;
-    }
-}
-
-static void read_fetch_notes(Context *ctx, const TextFile *file, const Recording *recording)
-{
-    for (const char *line = file->head; *line == '#';) {
-        size_t length = strcspn(line, "\r\n");
-        const char *text = arena_text(&ctx->arena, line, length);
-        if (text_after(text, FETCHED_WINDOW))
-            note_window(&ctx->arena, text_after(text, FETCHED_WINDOW), &recording->series);
-        if (text_after(text, FETCHED_WARNING))
-            warn(ctx, "server-warning", (Origin){file->name}, "when this was fetched: %s",
-                 text_after(text, FETCHED_WARNING));
-        line += length + strspn(line + length, "\r\n");
-    }
-}
-
 bool csv_trace_read(Context *ctx, const TextFile *file, Recording *recording)
 {
     Reader reader = {ctx, file, recording};
@@ -328,7 +299,8 @@ bool csv_trace_read(Context *ctx, const TextFile *file, Recording *recording)
 
     const Words *names = &reader.layout.names;
     static const CsvShape FETCHED = {"CSV of a workload's usage", .load = "cpu"};
-    if (text_after(file->head, FETCHED_WINDOW "cpu:") &&
+    reader.layout.fetched_prefix = fetched_prefix(&ctx->arena, file->head);
+    if (text_equal(reader.layout.fetched_prefix, "") &&
         text_index("cpu", names->items, names->count) == 1)
         reader.layout.shape = &FETCHED;
     reader.remark_column =
@@ -348,7 +320,7 @@ bool csv_trace_read(Context *ctx, const TextFile *file, Recording *recording)
                     "--read-as events");
     if (done) {
         describe(&reader);
-        read_fetch_notes(ctx, file, recording);
+        fetched_read_comments(ctx, file->name, file->head, &recording->series);
     }
     return done;
 }

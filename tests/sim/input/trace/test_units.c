@@ -190,6 +190,27 @@ static void a_stray_date_is_refused_with_its_line(void **state)
     assert_int_equal(trace_from_text(ctx, early, "from: 2026-01-01")->duration, 2400);
 }
 
+static void the_name_of_a_workload_or_container_is_no_unit(void **state)
+{
+    static const char *const CASES[][2] = {
+        {"prod/m3db.", "cpu"},          {"shop/day-planner.", "cpu"}, {"shop/util-api.", "cpu"},
+        {"shop/redis-replica.", "cpu"}, {"a/web.", "cpu.rpm-mirror"}, {"", "cpu.util"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        const char *column = arena_printf(&ctx->arena, "%s%s", CASES[i][0], CASES[i][1]);
+        const Trace *trace =
+            trace_from_text(ctx,
+                            arena_printf(&ctx->arena, "# averaged_over %scpu: 2m\ntime,%s\n0,6\n",
+                                         CASES[i][0], column),
+                            arena_printf(&ctx->arena, "column: %s, scale: 2", column));
+        assert_string_equal(trace_spelled(ctx, trace, NULL), "0:12 |60");
+        assert_int_equal(trace->load->unit, COLUMN_PLAIN);
+    }
+    assert_load(ctx, "# averaged_over a/web.cpu: 2m\ntime,a/web.metric.jobs_per_minute\n0,120\n",
+                "", "0:2 |60");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +223,7 @@ int main(void)
         TEST(a_counter_is_known_by_its_name_or_its_behaviour),
         TEST(a_hole_in_a_summed_column_is_a_gap),
         TEST(a_stray_date_is_refused_with_its_line),
+        TEST(the_name_of_a_workload_or_container_is_no_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
