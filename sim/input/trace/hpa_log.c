@@ -13,12 +13,14 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
     MOST_WORDS = 64,
     LAST_WORDS = 4, /* MINPODS, MAXPODS, REPLICAS and AGE */
     MOST_OPENING_LINES = 5,
+    LEAP_YEAR = 2000,             /* for a stamp with no year */
     AGE_IN_MINUTES = 10 * MINUTE, /* from these ages on, kubectl prints nothing finer */
     AGE_IN_HOURS = 8 * HOUR,
 };
@@ -34,6 +36,7 @@ typedef struct {
     bool has_namespaces;
     Index series; /* by HPA and measure */
     size_t lines;
+    double last_stamp, shift; /* for stamps that lack the year or the date: see unwrapped() */
 } Reader;
 
 static bool is_count(const char *word)
@@ -85,30 +88,53 @@ static char *rejoin(const Line *line, size_t first, size_t end)
     return line->words[first];
 }
 
-/* `ts` writes "Mar 03 09:00:00", for which any leap year will do, since it counts as undated. */
+/* A log only runs forwards, so a stamp that falls by over half a `cycle` has passed midnight or the
+ * new year. A log that skips 29 February altogether is from a year that has none. */
+static double unwrapped(Reader *reader, double stamp, Seconds cycle)
+{
+    double leap_day = (double)date_midnight((Date){LEAP_YEAR, 2, 29});
+    if (reader->last_stamp - stamp > (double)cycle / 2)
+        reader->shift += (double)cycle;
+    if (reader->last_stamp > DAY && reader->last_stamp < leap_day && stamp >= leap_day + DAY)
+        reader->shift -= DAY;
+    reader->last_stamp = stamp;
+    return stamp + reader->shift;
+}
+
+static double in_zone(const Zone *zone, WrittenTime time)
+{
+    Seconds wall = (Seconds)time.seconds, instants[2];
+    bool is_local = zone && !time.zoned && zone_instants(zone, wall, instants) > 0;
+    return time.seconds + (is_local ? (double)(instants[0] - wall) : 0);
+}
+
+/* Reads a date, a Unix time, a time of day, or the "Mar 03 09:00:00" that `ts` writes by default.
+ * The last two count as undated. */
 static bool read_stamp(Reader *reader, const char *text, double *time, bool *dated)
 {
-    Arena scratch = {0};
-    const char *stamp = text + (*text == '[');
-    stamp = arena_text(&scratch, stamp, strcspn(stamp, "]"));
+    enum { LONGEST_STAMP = 80 };
+    const TraceOptions *options = reader->recording->options;
+    char stamp[LONGEST_STAMP], with_year[2 * LONGEST_STAMP] = "";
+    text += *text == '[';
+    snprintf(stamp, sizeof stamp, "%.*s", (int)strcspn(text, "]"), text);
+    const char *clock = strrchr(stamp, ' ');
+    if (clock && strchr(stamp, ':') == strchr(clock, ':') && isalpha((unsigned char)*stamp))
+        snprintf(with_year, sizeof with_year, "%.*s %d%s", (int)(clock - stamp), stamp, LEAP_YEAR,
+                 clock);
+
     SpelledDate date;
-    Words words = text_split(&scratch, stamp, ' ');
-    bool lacks_year = words.count == 3 && isalpha((unsigned char)*stamp);
-    if (lacks_year)
-        stamp =
-            arena_printf(&scratch, "%s %s 2000 %s", words.items[0], words.items[1], words.items[2]);
-    bool is_date = date_read(stamp, reader->recording->options->date_order, &date);
-    if (!is_date && number_parse(stamp, &date.time.seconds))
-        is_date = date.time.zoned = date.time.seconds > 0 && date.time.seconds < 1e11;
-    bool is_read = is_date || timestamp_parse_clock(stamp, &date.time);
-    *dated = is_date && !lacks_year;
-    arena_free(&scratch);
-    const Zone *zone = reader->recording->options->zone;
-    Seconds instants[2];
-    *time = is_read ? date.time.seconds : 0;
-    if (*dated && zone && !date.time.zoned && zone_instants(zone, (Seconds)*time, instants) > 0)
-        *time += (double)(instants[0] - (Seconds)*time);
-    return is_read;
+    *dated = false;
+    if (date_read(with_year, ORDER_UNKNOWN, &date)) {
+        *time = unwrapped(reader, date.time.seconds, (Seconds)366 * DAY);
+    } else if (date_read(stamp, options->date_order, &date)) {
+        *time = in_zone(options->zone, date.time);
+        *dated = true;
+    } else if (timestamp_parse_clock(stamp, &date.time)) {
+        *time = unwrapped(reader, date.time.seconds, DAY);
+    } else {
+        return *dated = number_parse(stamp, time) && *time > 0 && *time < 1e11;
+    }
+    return true;
 }
 
 static bool read_time(Reader *reader, const Line *line, Origin origin, int64_t *time)

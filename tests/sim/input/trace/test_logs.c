@@ -79,6 +79,24 @@ static void each_influxdb_result_is_a_series(void **state)
     assert_trace_refused(TEXT, "", "mean and max");
 }
 
+static void a_watch_runs_on_past_midnight_the_new_year_and_february(void **state)
+{
+    static const char *const STAMPS[][2] = {
+        {"23:59:50", "00:00:10"},
+        {"Dec 31 23:59:50", "Jan 01 00:00:10"},
+        {"Feb 28 23:59:50", "Mar  1 00:00:10"},
+        {"Feb 28 23:59:50", "Feb 29 00:00:10"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(STAMPS); i++)
+        assert_load(ctx,
+                    arena_printf(&ctx->arena,
+                                 "%s web Deployment/web 5%%/50%% 1 9 1 2y\n"
+                                 "%s web Deployment/web 7%%/50%% 1 9 1 2y\n",
+                                 STAMPS[i][0], STAMPS[i][1]),
+                    "", "0:5 20:7 |40");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +105,7 @@ int main(void)
         TEST(other_forms_of_a_watch_are_read_too),
         TEST(a_jmeter_transaction_is_no_further_request),
         TEST(each_influxdb_result_is_a_series),
+        TEST(a_watch_runs_on_past_midnight_the_new_year_and_february),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
