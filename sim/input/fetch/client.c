@@ -5,7 +5,8 @@
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
 #include "sim/input/fetch/address.h"
-#include "sim/input/fetch/secrets.h"
+#include "sim/input/fetch/credentials.h"
+#include "sim/input/fetch/failure.h"
 
 #include <curl/curl.h>
 #include <math.h>
@@ -46,95 +47,12 @@ struct Client {
     Context *ctx;
     Server server;
     Address address;
-    Words secrets;
+    Credentials credentials;
     struct curl_slist *headers;
     CURLM *multi;
     Transfer *transfers; /* server.parallel of them */
-    LIST(Call) queue;
-    size_t next_call;
+    LIST(Call) waiting;
 };
-
-static const struct {
-    long status;
-    bool may_pass;
-    const char *remedy;
-} STATUSES[] = {
-    {401, false, "give a valid token with --token-file, or in HPASIM_TOKEN"},
-    {403, false,
-     "check the login's rights and any --header that names a tenant; Amazon needs --aws-region"},
-    {404, false, "give the address under which /api/v1/query_range is served"},
-    {429, true, "try again later, or allow more --retries"},
-    {500, true, "try again later"},
-    {502, true, "try again later"},
-    {503, true, "try again later, or lighten the query with a longer --step"},
-    {504, true, "try again later, or lighten the query with a longer --step"},
-};
-
-static const struct {
-    CURLcode code;
-    bool may_pass;
-    const char *remedy;
-} FAULTS[] = {
-    {CURLE_COULDNT_RESOLVE_HOST, false, "check the address"},
-    {CURLE_COULDNT_CONNECT, true, "check the address, and any port-forward"},
-    {CURLE_OPERATION_TIMEDOUT, true, "allow a longer --timeout, or lengthen --step"},
-    {CURLE_PARTIAL_FILE, true, "the reply was cut off, so try again"},
-    {CURLE_GOT_NOTHING, true, "try again"},
-    {CURLE_RECV_ERROR, true, "try again"},
-    {CURLE_SEND_ERROR, true, "try again"},
-    {CURLE_HTTP2_STREAM, true, "try again"},
-    {CURLE_PEER_FAILED_VERIFICATION, false, "give the authority's certificate with --ca-file"},
-    {CURLE_WRITE_ERROR, false, "a reply is limited to 256 MB, so narrow the query"},
-};
-
-/* How Prometheus, Mimir, Thanos and VictoriaMetrics say that a query passes one of their limits. */
-static const char *const SIGNS_OF_A_LIMIT[] = {
-    "too many samples",
-    "exceeded the maximum",
-    "exceeds the limit",
-    "exceeded samples limit",
-    "cannot select more than",
-    "not enough memory",
-    "exceeded maximum resolution",
-    "too many points",
-};
-
-static bool is_header(const char *text)
-{
-    const char *colon = strchr(text, ':');
-    return colon && colon > text && !strpbrk(text, "\r\n") && colon == text + strcspn(text, ": \t");
-}
-
-static bool add_header(Client *client, const char *header, const char *complaint)
-{
-    if (!is_header(header))
-        return fail(client->ctx, NOWHERE, "%s", complaint);
-    secrets_add(&client->ctx->arena, &client->secrets, strchr(header, ':') + 1);
-    client->headers = curl_slist_append(client->headers, header);
-    if (!client->headers)
-        alloc_failed();
-    return true;
-}
-
-static bool add_credentials(Client *client)
-{
-    Arena *arena = &client->ctx->arena;
-    const Server *server = &client->server;
-    for (size_t i = 0; i < client->address.credentials.count; i++)
-        secrets_add(arena, &client->secrets, client->address.credentials.items[i]);
-    if (server->aws.secret)
-        secrets_add(arena, &client->secrets, server->aws.secret);
-    for (size_t i = 0; i < server->headers.count; i++)
-        if (!add_header(client, server->headers.items[i],
-                        "a --header must be one line, \"Name: value\""))
-            return false;
-    const char *session = server->aws.session_token;
-    const char *header = session ? arena_printf(arena, "X-Amz-Security-Token: %s", session)
-                         : server->token
-                             ? arena_printf(arena, "Authorization: Bearer %s", server->token)
-                             : NULL;
-    return !header || add_header(client, header, "the token must be one line");
-}
 
 Client *client_open(Context *ctx, const Server *server, Origin origin)
 {
@@ -144,15 +62,18 @@ Client *client_open(Context *ctx, const Server *server, Origin origin)
         fail(ctx, origin, "that is no HTTP address; write one such as http://localhost:9090");
         return NULL;
     }
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(client->multi = curl_multi_init()))
-        alloc_failed();
-    client->transfers = ARENA_ARRAY(&ctx->arena, Transfer, (size_t)server->parallel);
-    if (!add_credentials(client)) {
-        client_close(client);
+    if (!credentials_gather(ctx, server, &client->address, &client->credentials))
         return NULL;
-    }
     if ((server->token || server->aws.session_token) && client->address.is_exposed)
         warn(ctx, "token-in-clear", origin, "the token travels unencrypted; use an https address");
+
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK || !(client->multi = curl_multi_init()))
+        alloc_failed();
+    const Words *headers = &client->credentials.headers;
+    for (size_t i = 0; i < headers->count; i++)
+        if (!(client->headers = curl_slist_append(client->headers, headers->items[i])))
+            alloc_failed();
+    client->transfers = ARENA_ARRAY(&ctx->arena, Transfer, (size_t)server->parallel);
     return client;
 }
 
@@ -175,7 +96,7 @@ void client_cancel(Client *client)
         stop(client, &client->transfers[i]);
         client->transfers[i].call.form = NULL;
     }
-    client->queue.count = client->next_call = 0;
+    client->waiting.count = 0;
 }
 
 void client_close(Client *client)
@@ -193,7 +114,7 @@ const char *client_address(const Client *client)
 
 const char *client_masked(const Client *client, const char *text)
 {
-    return secrets_masked(&client->ctx->arena, &client->secrets, text);
+    return credentials_masked(&client->ctx->arena, &client->credentials, text);
 }
 
 void client_ask(Client *client, const char *const *parameters, size_t count, void *tag)
@@ -207,7 +128,7 @@ void client_ask(Client *client, const char *const *parameters, size_t count, voi
         form = arena_printf(arena, "%s%s%s=%s", form, i > 0 ? "&" : "", parameters[i], escaped);
         curl_free(escaped);
     }
-    LIST_ADD(arena, client->queue, (Call){form, tag});
+    LIST_ADD(arena, client->waiting, (Call){form, tag});
 }
 
 static size_t receive(char *bytes, size_t size, size_t count, void *state)
@@ -328,37 +249,6 @@ static const char *describe(const Client *client, const Transfer *transfer)
                         said ? said : "");
 }
 
-/* The remedy for a failed attempt, and whether the trouble may pass by itself. */
-static const char *diagnose(const Transfer *transfer, bool *may_pass)
-{
-    *may_pass = false;
-    for (size_t i = 0; i < LENGTH(FAULTS); i++) {
-        if (FAULTS[i].code == transfer->code) {
-            *may_pass = FAULTS[i].may_pass;
-            return FAULTS[i].remedy;
-        }
-    }
-    for (size_t i = 0; i < LENGTH(STATUSES) && transfer->code == CURLE_OK; i++) {
-        if (STATUSES[i].status == transfer->status) {
-            *may_pass = STATUSES[i].may_pass;
-            return STATUSES[i].remedy;
-        }
-    }
-    if (transfer->code != CURLE_OK || transfer->status >= 300)
-        return transfer->status >= 400 ? "check the query" : "check the address";
-    *may_pass = transfer->length == 0 || *transfer->body == '{';
-    return *may_pass ? "it was cut off, so try again"
-                     : "check that the address is the API's, and not a login page";
-}
-
-static bool passes_a_limit(const Transfer *transfer)
-{
-    for (size_t i = 0; i < LENGTH(SIGNS_OF_A_LIMIT) && transfer->length > 0; i++)
-        if (strstr(transfer->body, SIGNS_OF_A_LIMIT[i]))
-            return true;
-    return transfer->code == CURLE_WRITE_ERROR;
-}
-
 static double now(void)
 {
     struct timespec time;
@@ -405,16 +295,14 @@ static bool conclude(const Client *client, Transfer *transfer, Reply *reply)
     if (transfer->status == 200 && transfer->answer) {
         reply->answer = json_incref(transfer->answer);
     } else {
-        bool may_pass;
-        const char *remedy = diagnose(transfer, &may_pass);
-        reply->is_too_large = passes_a_limit(transfer);
-        if (may_pass && !reply->is_too_large && transfer->retries < client->server.retries) {
+        Diagnosis found = failure_diagnose(transfer->code, transfer->status, transfer->body);
+        if (found.may_pass && transfer->retries < client->server.retries) {
             retry_later(client, transfer);
             return false;
         }
-        reply->error = explain_failure(client, transfer, remedy);
-        reply->is_refusal =
-            reply->is_too_large || transfer->status == 400 || transfer->status == 422;
+        reply->error = explain_failure(client, transfer, found.remedy);
+        reply->is_refusal = found.is_refusal;
+        reply->is_too_large = found.is_too_large;
     }
     stop(client, transfer);
     transfer->call.form = NULL;
@@ -427,8 +315,9 @@ static double start_calls(Client *client)
     double wait = NAN;
     for (int i = 0; i < client->server.parallel; i++) {
         Transfer *transfer = &client->transfers[i];
-        if (!transfer->call.form && client->next_call < client->queue.count)
-            *transfer = (Transfer){.call = client->queue.items[client->next_call++], .due = now()};
+        if (!transfer->call.form && client->waiting.count > 0)
+            *transfer =
+                (Transfer){.call = client->waiting.items[--client->waiting.count], .due = now()};
         if (!transfer->call.form)
             continue;
         if (transfer->due > 0 && transfer->due <= now())

@@ -34,9 +34,9 @@ const char *client_address(const Client *client);
 /* A server's words without the credentials that it was sent. */
 const char *client_masked(const Client *client, const char *text);
 
-/* Queues a request to /api/v1/query_range. `parameters` are names and values in turn, and `tag`
- * comes back with the reply. Credentials follow a redirect only on the same scheme, host and port.
- */
+/* Adds a request to /api/v1/query_range. Of those that wait, the one added last is sent first.
+ * `parameters` are names and values in turn, and `tag` comes back with the reply. Credentials
+ * follow a redirect only on the same scheme, host and port. */
 void client_ask(Client *client, const char *const *parameters, size_t count, void *tag);
 
 typedef struct {
@@ -50,5 +50,5 @@ typedef struct {
 /* Waits for any request to end. False when none is left. */
 bool client_next(Client *client, Reply *reply);
 
-/* Drops every request that is queued or under way. */
+/* Drops every request that is waiting or under way. */
 void client_cancel(Client *client);

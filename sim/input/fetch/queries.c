@@ -88,6 +88,9 @@ static const char *literally(Arena *arena, const char *text, size_t length)
             "(kube_pod_container_resource_" kind "{%PODS,resource=\"" resource "\"} or "           \
             "kube_pod_init_container_resource_" kind "{%PODS,resource=\"" resource "\"}) and on "  \
             "(pod, container) " CPU_TIME)
+#define PERIODS(which)                                                                             \
+    OF_PODS("sum", "", PER_SECOND("container_cpu_cfs_" which "_total" CONTAINERS))
+
 #define STARTED BY_POD("max", "kube_pod_container_state_started{%PODS}")
 
 /* An HPA belongs to what it scales. Older exporters do not say, and then its name must.
@@ -135,14 +138,7 @@ static const Query DETAILS[] = {
      .idles_at_zero = true},
     {"busiest_pod_cpu", OF_PODS("max", "", BY_POD("sum", PER_SECOND(CPU_TIME))),
      .idles_at_zero = true},
-    {"throttled",
-     OF_PODS("sum", "",
-             PER_SECOND("container_cpu_cfs_throttled_periods_"
-                        "total" CONTAINERS)) " / " OF_PODS("sum", "",
-                                                           PER_SECOND("container_cpu_"
-                                                                      "cfs_periods_"
-                                                                      "tota"
-                                                                      "l" CONTAINERS))},
+    {"throttled", PERIODS("throttled_periods") " / " PERIODS("periods")},
     {"hpa_desired", HPA("status_desired_replicas{")},
     {"hpa_average", HPA("status_target_metric{metric_target_type=\"average\","),
      .split = "metric_name"},

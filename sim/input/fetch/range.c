@@ -29,6 +29,7 @@ typedef struct {
     RangeResult *result;
     Origin origin;
     Index columns; /* by query, owner and name */
+    LIST(const Query *) refused;
     size_t pages_done, pages;
     bool insists_on_times; /* stop at a point that lies between those asked for */
     bool met_other_times;
@@ -62,16 +63,15 @@ static size_t value_count(const RangeRequest *request, size_t stride)
     return (request->points + stride - 1) / stride;
 }
 
+/* The client sends the last request first, so the pages are asked for from the end. */
 static void ask_for_all(Fetcher *fetcher, const Query *query)
 {
-    Page page = {query,
-                 query->is_slow ? (size_t)GREATER(SLOW_STEP / fetcher->request->step, 1) : 1};
-    size_t count = value_count(fetcher->request, page.stride);
+    size_t stride = query->is_slow ? (size_t)GREATER(SLOW_STEP / fetcher->request->step, 1) : 1;
     size_t most =
         LESSER(MOST_POINTS_OF_A_SERIES, MOST_POINTS_OF_A_PAGE / GREATER(query->series, 1) + 1);
-    for (; page.first < count; page.first = page.end) {
-        page.end = LESSER(page.first + most, count);
-        ask_for(fetcher, page);
+    for (size_t end = value_count(fetcher->request, stride), first; end > 0; end = first) {
+        first = (end - 1) / most * most;
+        ask_for(fetcher, (Page){query, stride, first, end});
     }
 }
 
@@ -196,38 +196,69 @@ static bool store_answer(Fetcher *fetcher, const Page *page, json_t *answer)
     return true;
 }
 
+static bool was_refused(const Fetcher *fetcher, const Query *query)
+{
+    for (size_t i = 0; i < fetcher->refused.count; i++)
+        if (fetcher->refused.items[i] == query)
+            return true;
+    return false;
+}
+
+/* The halves go before all that waits. Where no page is small enough, that shows after ten requests
+ * and not after a thousand. */
+static void ask_for_halves(Fetcher *fetcher, const Page *page)
+{
+    size_t middle = (page->first + page->end) / 2;
+    fetcher->pages--;
+    ask_for(fetcher, (Page){page->query, page->stride, middle, page->end});
+    ask_for(fetcher, (Page){page->query, page->stride, page->first, middle});
+}
+
 static bool take_reply(Fetcher *fetcher, const Reply *reply)
 {
     const Page *page = reply->tag;
     const RangeRequest *request = fetcher->request;
-    if (reply->is_too_large && page->end - page->first >= FEWEST_POINTS_TO_SPLIT) {
-        size_t middle = (page->first + page->end) / 2;
-        fetcher->pages--;
-        ask_for(fetcher, (Page){page->query, page->stride, page->first, middle});
-        ask_for(fetcher, (Page){page->query, page->stride, middle, page->end});
+    bool is_given_up = was_refused(fetcher, page->query);
+    if (!is_given_up && reply->is_too_large && page->end - page->first >= FEWEST_POINTS_TO_SPLIT) {
+        ask_for_halves(fetcher, page);
         return true;
     }
     if (request->progress)
         request->progress(request->state, page->query->column, ++fetcher->pages_done,
                           fetcher->pages);
+    if (is_given_up)
+        return true;
     if (reply->answer)
         return store_answer(fetcher, page, reply->answer);
     if (!reply->is_refusal || !page->query->may_be_refused)
         return fail(fetcher->ctx, fetcher->origin, "%s", reply->error);
     warn(fetcher->ctx, "fetch-refused", fetcher->origin, "\"%s\" is left out: %s",
          page->query->column, reply->error);
+    LIST_ADD(&fetcher->ctx->arena, fetcher->refused, page->query);
     return true;
+}
+
+/* The pages that the server did grant would make a column with holes, which a run would fill in. */
+static void drop_refused_columns(const Fetcher *fetcher)
+{
+    RangeResult *result = fetcher->result;
+    size_t kept = 0;
+    for (size_t i = 0; i < result->columns.count; i++)
+        if (!was_refused(fetcher, result->columns.items[i].query))
+            result->columns.items[kept++] = result->columns.items[i];
+    result->columns.count = kept;
 }
 
 static bool fetch_all(Fetcher *fetcher, const Queries *queries)
 {
     *fetcher->result = (RangeResult){0};
-    for (size_t i = 0; i < queries->count; i++)
+    for (size_t i = queries->count; i-- > 0;)
         ask_for_all(fetcher, &queries->items[i]);
     bool goes_on = true;
     for (Reply reply; goes_on && client_next(fetcher->client, &reply); json_decref(reply.answer))
         goes_on = take_reply(fetcher, &reply);
     client_cancel(fetcher->client);
+    drop_refused_columns(fetcher);
     return goes_on;
 }
 

@@ -25,8 +25,8 @@ static Outcome fetch(Context *ctx, const char *const *replies, const char *optio
     Outcome outcome =
         shell(ctx,
               "HPASIM_TOKEN=" TOKEN " hpasim fetch --prometheus http://%s/ --from 1700000000 "
-              "--to 2023-11-14T22:15:20Z --step 1m -o out.csv --force --parallel 1 %s",
-              server.address, options);
+              "--to 2023-11-14T22:15:20Z %s -o out.csv --force --parallel 1 %s",
+              server.address, strstr(options, "--step") ? "" : "--step 1m", options);
     stand_in_stop(server);
     assert_lacks(outcome.err, TOKEN);
     assert_lacks(read_file(ctx, "out.csv"), TOKEN);
@@ -321,6 +321,47 @@ static void wrong_usage_is_refused_before_any_request(void **state)
     assert_int_equal(requests_made(ctx), 0);
 }
 
+static void a_missing_tenant_is_named(void **state)
+{
+    Context *ctx = *state;
+    const char *refusal = http_reply(ctx, "401 Unauthorized", "", "no org id\n");
+    assert_fails_cleanly(ctx, fetch(ctx, REPLIES(refusal), "--query up"), "X-Scope-OrgID", 1);
+}
+
+static void a_page_over_a_limit_is_halved_until_it_is_clear_that_none_fits(void **state)
+{
+    /* From the sources of Mimir, Cortex and Thanos. */
+    static const char *const ERRORS[] = {
+        "the query exceeded the aggregated chunks size limit (limit: 9 bytes)",
+        "the query hit the max number of chunks limit (limit: 9 chunks)",
+        "exceeded chunks limit: limit 9 violated (got 10)",
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(ERRORS); i++) {
+        const char *refusal = http_reply(ctx, "422 Unprocessable Entity", "", ERRORS[i]);
+        /* Pages of 120, 60, 30 and 15 points. */
+        assert_fails_cleanly(ctx, fetch(ctx, REPLIES(refusal), "--query up --step 1s"), ERRORS[i],
+                             4);
+    }
+}
+
+static void a_detail_that_is_refused_in_part_is_left_out_whole(void **state)
+{
+    Context *ctx = *state;
+    const char *none = ok(ctx, MATRIX(""));
+    const char *some =
+        ok(ctx, MATRIX("{\"metric\":{\"container\":\"app\"},\"values\":[[1700000000,\"5\"]]}"));
+    const char *refusal = http_reply(ctx, "422 Unprocessable Entity", "", "too many samples");
+    /* The probe, the CPU and four absent columns. Then the CPU by container: its whole period of 20
+     * points, and each half. */
+    Outcome outcome =
+        fetch(ctx, REPLIES(none, some, none, none, none, none, refusal, some, refusal, none),
+              "--workload shop/web --detailed --step 6s ");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "is left out");
+    assert_contains(read_file(ctx, "out.csv"), "\ntime,cpu\n");
+}
+
 int main(void)
 {
     setenv("no_proxy", "*", 1);
@@ -343,6 +384,9 @@ int main(void)
         TEST(a_request_is_signed_for_amazon_with_the_key_in_the_environment),
         TEST(several_series_are_summed_only_when_asked),
         TEST(wrong_usage_is_refused_before_any_request),
+        TEST(a_missing_tenant_is_named),
+        TEST(a_page_over_a_limit_is_halved_until_it_is_clear_that_none_fits),
+        TEST(a_detail_that_is_refused_in_part_is_left_out_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

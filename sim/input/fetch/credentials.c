@@ -1,4 +1,4 @@
-#include "sim/input/fetch/secrets.h"
+#include "sim/input/fetch/credentials.h"
 
 #include "models/common/units.h"
 #include "sim/base/text.h"
@@ -9,8 +9,9 @@
 #include <strings.h>
 
 enum {
-    SHORTEST_SECRET = 4,    /* masking anything shorter would only garble the message */
-    TELLING_BEGINNING = 10, /* servers often cut a token short when they quote it */
+    SHORTEST_SECRET = 4, /* masking anything shorter would only garble the message */
+    SHORTEST_BEGINNING =
+        10, /* that is masked, as servers often cut a token short when they quote it */
     LONGEST_MESSAGE = 4096,
 };
 
@@ -49,7 +50,8 @@ static void add_with_base64(Arena *arena, Words *secrets, const char *secret)
         LIST_ADD(arena, *secrets, base64_of(arena, secret, shift));
 }
 
-void secrets_add(Arena *arena, Words *secrets, const char *credential)
+/* Adds a credential and its parts, as in "Basic d2Vi" or "a=b; c=d". */
+static void add_secret(Arena *arena, Words *secrets, const char *credential)
 {
     static const char *const SCHEMES[] = {"Basic", "Bearer", "Token", "ApiKey"};
     credential += strspn(credential, " \t");
@@ -67,6 +69,43 @@ void secrets_add(Arena *arena, Words *secrets, const char *credential)
     }
     if (strpbrk(credential, " ;,"))
         add_with_base64(arena, secrets, credential);
+}
+
+static bool is_header(const char *text)
+{
+    const char *colon = strchr(text, ':');
+    return colon && colon > text && !strpbrk(text, "\r\n") && colon == text + strcspn(text, ": \t");
+}
+
+static bool add_header(Arena *arena, Credentials *credentials, const char *header)
+{
+    if (!is_header(header))
+        return false;
+    LIST_ADD(arena, credentials->headers, header);
+    add_secret(arena, &credentials->secrets, strchr(header, ':') + 1);
+    return true;
+}
+
+bool credentials_gather(Context *ctx, const Server *server, const Address *address,
+                        Credentials *credentials)
+{
+    Arena *arena = &ctx->arena;
+    *credentials = (Credentials){0};
+    for (size_t i = 0; i < address->credentials.count; i++)
+        add_secret(arena, &credentials->secrets, address->credentials.items[i]);
+    if (server->aws.secret)
+        add_secret(arena, &credentials->secrets, server->aws.secret);
+    for (size_t i = 0; i < server->headers.count; i++)
+        if (!add_header(arena, credentials, server->headers.items[i]))
+            return fail(ctx, NOWHERE, "a --header must be one line, \"Name: value\"");
+
+    const char *session = server->aws.session_token;
+    if (!session && !server->token)
+        return true;
+    const char *header = session ? arena_printf(arena, "X-Amz-Security-Token: %s", session)
+                                 : arena_printf(arena, "Authorization: Bearer %s", server->token);
+    return add_header(arena, credentials, header) ||
+           fail(ctx, NOWHERE, "the token must be one line");
 }
 
 /* Steps past the first character of both, if `*text` begins with a spelling of the secret's. */
@@ -109,11 +148,12 @@ static size_t match_secret(const char *text, const char *secret)
     const char *end = text, *rest = secret;
     while (*rest && match_character(&end, &rest))
         continue;
-    return !*rest || rest - secret >= TELLING_BEGINNING ? (size_t)(end - text) : 0;
+    return !*rest || rest - secret >= SHORTEST_BEGINNING ? (size_t)(end - text) : 0;
 }
 
-const char *secrets_masked(Arena *arena, const Words *secrets, const char *text)
+const char *credentials_masked(Arena *arena, const Credentials *credentials, const char *text)
 {
+    const Words *secrets = &credentials->secrets;
     char *masked = arena_alloc(arena, LONGEST_MESSAGE + sizeof "***", 1), *end = masked;
     while (*text && end < masked + LONGEST_MESSAGE) {
         size_t longest = 0;
