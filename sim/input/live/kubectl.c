@@ -30,23 +30,52 @@ static bool is_left_out(const Entry *entry)
             text_index(entry->key, SECTIONS, LENGTH(SECTIONS)) >= 0);
 }
 
-const Node *object_without_secrets(Arena *arena, const Node *object)
+/* KEDA takes these from a trigger's own metadata as well as from a Secret. */
+static bool is_credential(const char *key)
+{
+    static const char *const ENDINGS[] = {
+        "password",  "Password",    "Secret",        "Token",      "apiKey",
+        "clientKey", "credentials", "customHeaders", "connection", "connectionString"};
+    for (size_t i = 0; key && i < LENGTH(ENDINGS); i++)
+        if (text_ends_with(key, ENDINGS[i]))
+            return true;
+    return false;
+}
+
+/* An address keeps its scheme, which tells how RabbitMQ's messages are counted. */
+static const Node *masked_text(Arena *arena, const char *key, const Node *value)
+{
+    if (is_credential(key))
+        return node_string(arena, value->origin, "***");
+    const char *login = strstr(value->text, "://"), *host = login ? strrchr(login, '@') : NULL;
+    if (!host || strpbrk(value->text, " \n"))
+        return value;
+    return node_string(
+        arena, value->origin,
+        arena_printf(arena, "%.*s://***%s", (int)(login - value->text), value->text, host));
+}
+
+static const Node *without_secrets(Arena *arena, const Node *object, bool is_in_trigger)
 {
     if (node_count(object) == 0)
         return object;
-    bool is_map = node_is(object, NODE_MAP);
-    Node *kept = (is_map ? node_new_map : node_new_list)(arena, object->origin);
+    Node *kept = (object->kind == NODE_MAP ? node_new_map : node_new_list)(arena, object->origin);
     for (size_t i = 0; i < object->count; i++) {
         Entry entry = object->entries[i];
         if (is_left_out(&entry))
             continue;
-        entry.value = object_without_secrets(arena, entry.value);
-        if (is_map)
-            node_put_entry(arena, kept, entry);
-        else
-            node_append(arena, kept, entry.value);
+        entry.value = is_in_trigger && node_is(entry.value, NODE_STRING)
+                          ? masked_text(arena, entry.key, entry.value)
+                          : without_secrets(arena, entry.value,
+                                            is_in_trigger || text_equal(entry.key, "triggers"));
+        node_put_entry(arena, kept, entry);
     }
     return kept;
+}
+
+const Node *object_without_secrets(Arena *arena, const Node *object)
+{
+    return without_secrets(arena, object, false);
 }
 
 static Words command_for(Arena *arena, const char *resources, const char *context,

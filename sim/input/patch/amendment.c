@@ -13,6 +13,49 @@ const Node *amended(Arena *arena, const Amendment *amendment, const Node *onto, 
     return node_changed(arena, amendment->before, amendment->after, onto, style);
 }
 
+static const char *pointer_to(Arena *arena, const char *parent, const char *key)
+{
+    char *step = ARENA_ARRAY(arena, char, 2 * strlen(key) + 1);
+    for (char *end = step; *key; key++) {
+        if (*key == '~' || *key == '/')
+            end = stpcpy(end, *key == '~' ? "~0" : "~1");
+        else
+            *end++ = *key;
+    }
+    return arena_printf(arena, "%s/%s", parent, step);
+}
+
+/* Either side is null where it has nothing at `pointer`. */
+static void add_operations(Arena *arena, Node *operations, const char *pointer, const Node *before,
+                           const Node *after)
+{
+    if (node_equal(before, after))
+        return;
+    if (node_is(before, NODE_LIST) && node_is(after, NODE_LIST) && before->count == after->count) {
+        for (size_t i = 0; i < after->count; i++)
+            add_operations(arena, operations, arena_printf(arena, "%s/%zu", pointer, i),
+                           node_item(before, i), node_item(after, i));
+    } else if (node_is(before, NODE_MAP) && node_is(after, NODE_MAP)) {
+        Words keys = node_keys(arena, node_layered(arena, before, after));
+        for (size_t i = 0; i < keys.count; i++)
+            add_operations(arena, operations, pointer_to(arena, pointer, keys.items[i]),
+                           node_get(before, keys.items[i]), node_get(after, keys.items[i]));
+    } else {
+        Node *operation = node_new_map(arena, NOWHERE);
+        node_put_text(arena, operation, "op", !after ? "remove" : before ? "replace" : "add");
+        node_put_text(arena, operation, "path", pointer);
+        node_put(arena, operation, "value", after);
+        node_append(arena, operations, operation);
+    }
+}
+
+const Node *amendment_operations(Arena *arena, const Amendment *amendment)
+{
+    Node *operations = node_new_list(arena, NOWHERE);
+    add_operations(arena, operations, "", amendment->before, amendment->after);
+    return operations;
+}
+
 ChangeStyle patch_style_of(const Node *object)
 {
     const char *version = node_text(node_get(object, "apiVersion"));

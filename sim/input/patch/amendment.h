@@ -18,6 +18,10 @@ typedef LIST(Amendment *) Amendments;
 /* `onto` with the amendment's change. */
 const Node *amended(Arena *arena, const Amendment *amendment, const Node *onto, ChangeStyle style);
 
+/* The amendment's change as the operations of a JSON patch (RFC 6902). Unlike a merge patch, that
+ * can change the API version, or one value in a list. */
+const Node *amendment_operations(Arena *arena, const Amendment *amendment);
+
 /* How a patch of this object is merged: containers by name, but for a custom resource. */
 ChangeStyle patch_style_of(const Node *object);
 

@@ -1,9 +1,12 @@
 /* Amending what a Kustomize folder renders, in that folder alone: its bases serve other overlays.
  *
- * The change goes into the overlay's own patch or manifest of the object, where it has one. Where
- * it has none, or something later overrules it, a new patch goes last in `patches`. */
+ * The change goes into the overlay's own patch or manifest of the object, where it has one, or else
+ * into a patch of it that is written in the kustomization. Where it has neither, or something later
+ * overrules them, a new patch goes last in `patches`. */
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
+#include "sim/input/document/parse.h"
+#include "sim/input/document/rewrite.h"
 #include "sim/input/document/write.h"
 #include "sim/input/patch/amendment.h"
 
@@ -16,6 +19,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Where a change may go, in the order in which they are tried. */
+typedef enum { INTO_OWN_FILE, INTO_INLINE_PATCH, INTO_NEW_PATCH, DESTINATION_COUNT } Destination;
 
 typedef struct {
     Context *ctx;
@@ -79,27 +85,63 @@ static bool amend_own_file(Overlay *overlay, const Amendment *amendment)
     return slot != NULL;
 }
 
-static void add_operation(Arena *arena, Node *operations, const char *path, const Node *value)
+/* A JSON patch with these further operations. One that sets a path which the patch sets already
+ * only changes the value there. */
+static const Node *with_operations(Arena *arena, const Node *patch, const Node *operations)
 {
-    Node *operation = node_new_map(arena, NOWHERE);
-    node_put_text(arena, operation, "op", value ? "add" : "remove");
-    node_put_text(arena, operation, "path", path);
-    node_put(arena, operation, "value", value);
-    node_append(arena, operations, operation);
+    Node *result = node_copy(arena, patch);
+    for (size_t i = 0; i < operations->count; i++) {
+        const Node *operation = node_item(operations, i), *value = node_get(operation, "value");
+        Node *earlier = NULL;
+        for (size_t j = patch->count; j-- > 0 && value && !earlier;)
+            if (node_get(node_item(patch, j), "value") &&
+                node_equal(node_get(node_item(patch, j), "path"), node_get(operation, "path")))
+                ((Entry *)result->entries)[j].value = earlier =
+                    node_copy(arena, node_item(patch, j));
+        if (earlier)
+            node_put(arena, earlier, "value", value);
+        else
+            node_append(arena, result, operation);
+    }
+    return result;
 }
 
-/* A merge patch cannot change the API version, and a JSON patch can. */
-static const Node *as_operations(Arena *arena, const Amendment *amendment)
+/* The new text of an item of `patches` that is written inline and is about the object; or null. */
+static const char *amended_inline(const Overlay *overlay, const Node *item,
+                                  const Amendment *amendment)
 {
-    Node *operations = node_new_list(arena, NOWHERE);
-    add_operation(arena, operations, "/apiVersion", node_get(amendment->after, "apiVersion"));
-    const Node *spec = node_get(amended(arena, amendment, NULL, patch_style_of(NULL)), "spec");
-    for (size_t i = 0; i < node_count(spec); i++) {
-        const char *key = spec->entries[i].key;
-        add_operation(arena, operations, arena_printf(arena, "/spec/%s", key),
-                      node_get(node_get(amendment->after, "spec"), key));
+    Context *ctx = overlay->ctx;
+    const char *text = node_text(node_get(item, "patch"));
+    Documents documents = {0};
+    if (!text || !document_parse(ctx, text, NOWHERE, false, &documents) || documents.count != 1)
+        return NULL;
+    const Node *patch = documents.items[0], *target = node_get(item, "target");
+    const char *name =
+        node_text(target ? node_get(target, "name") : node_at(patch, "metadata.name"));
+    if (!node_equal(node_get(target ? target : patch, "kind"), node_get(amendment->read, "kind")) ||
+        (name && !text_equal(name, name_within(overlay, amendment->read))))
+        return NULL;
+    patch = patch->kind == NODE_LIST
+                ? with_operations(&ctx->arena, patch, amendment_operations(&ctx->arena, amendment))
+                : amended(&ctx->arena, amendment, patch, patch_style_of(amendment->read));
+    return document_rewrite_one(ctx, text, patch);
+}
+
+static bool amend_inline_patch(Overlay *overlay, const Amendment *amendment)
+{
+    Arena *arena = &overlay->ctx->arena;
+    const Node **kustomization = &overlay->file->wanted.items[0];
+    const Node *items = node_get(*kustomization, "patches");
+    for (size_t i = node_is(items, NODE_LIST) ? items->count : 0; i-- > 0;) {
+        const char *text = amended_inline(overlay, node_item(items, i), amendment);
+        if (text) {
+            *kustomization = node_with(overlay->ctx, *kustomization,
+                                       arena_printf(arena, "patches[%zu].patch", i),
+                                       node_string(arena, NOWHERE, text));
+            return true;
+        }
     }
-    return operations;
+    return false;
 }
 
 static const char *unused_file_name(const Overlay *overlay, const char *kind, const char *name)
@@ -132,7 +174,7 @@ static void add_patch(Overlay *overlay, const Amendment *amendment)
     node_put(arena, head, "kind", kind);
     node_put_text(arena, node_put_map(arena, head, "metadata"), "name", name);
     const Node *patch = changes_version(amendment)
-                            ? as_operations(arena, amendment)
+                            ? amendment_operations(arena, amendment)
                             : amended(arena, amendment, head, patch_style_of(object));
     LIST_ADD(arena, overlay->edits,
              (FileEdit){path_in(arena, overlay->rendering->folder, file), NULL,
@@ -248,7 +290,7 @@ static bool renders_as(Overlay *overlay, Documents expected)
     return is_same;
 }
 
-static bool attempt(Overlay *overlay, Amendments amendments, bool uses_own_files)
+static bool attempt(Overlay *overlay, Amendments amendments, Destination first)
 {
     Context *ctx = overlay->ctx;
     const char *path = render_kustomization_in(&ctx->arena, overlay->rendering->folder);
@@ -257,7 +299,8 @@ static bool attempt(Overlay *overlay, Amendments amendments, bool uses_own_files
         return false;
     overlay->kustomization = overlay->file->wanted.items[0];
     for (size_t i = 0; i < amendments.count; i++)
-        if (!uses_own_files || !amend_own_file(overlay, amendments.items[i]))
+        if (!(first <= INTO_OWN_FILE && amend_own_file(overlay, amendments.items[i])) &&
+            !(first <= INTO_INLINE_PATCH && amend_inline_patch(overlay, amendments.items[i])))
             add_patch(overlay, amendments.items[i]);
     for (size_t i = 0; i < overlay->files.files.count; i++)
         if (!open_file_finish(ctx, overlay->files.files.items[i], &overlay->edits))
@@ -268,9 +311,9 @@ static bool attempt(Overlay *overlay, Amendments amendments, bool uses_own_files
 static bool can_amend(Context *ctx, const Rendering *rendering, Amendments amendments,
                       FileEdits *edits)
 {
-    for (int tries = 0; tries < 2; tries++) {
+    for (Destination first = 0; first < DESTINATION_COUNT; first++) {
         Overlay overlay = {ctx, rendering};
-        if (attempt(&overlay, amendments, tries == 0)) {
+        if (attempt(&overlay, amendments, first)) {
             *edits = overlay.edits;
             return true;
         }

@@ -114,6 +114,14 @@ static bool is_from_cluster(const Node *document)
            node_at(document, "metadata.managedFields");
 }
 
+static bool holds_list(const Node *node)
+{
+    bool found = node->kind == NODE_LIST;
+    for (size_t i = 0; i < node->count && !found; i++)
+        found = holds_list(node_item(node, i));
+    return found;
+}
+
 /* The resource is named with its version, so that the patch is read in that version's spelling. */
 static const char *kubectl_line(Arena *arena, const Amendment *amendment)
 {
@@ -136,9 +144,17 @@ static const char *kubectl_line(Arena *arena, const Amendment *amendment)
                                     arena_printf(arena, "%s/%s", resource, name ? name : ""), NULL);
     if (namespace && *namespace)
         LIST_ADD(arena, command, arena_printf(arena, "--namespace=%s", namespace));
-    LIST_ADD(arena, command, style.merges_by_name ? "--type=strategic" : "--type=merge");
+    /* A merge patch replaces a list whole. A custom resource's containers and triggers hold
+     * secrets, which a scan has taken out and which no script should repeat. */
+    bool is_by_value = !patch_style_of(object).merges_by_name && holds_list(change);
+    LIST_ADD(arena, command,
+             is_by_value            ? "--type=json"
+             : style.merges_by_name ? "--type=strategic"
+                                    : "--type=merge");
     LIST_ADD(arena, command, "--patch");
-    LIST_ADD(arena, command, node_to_json_text(arena, change));
+    LIST_ADD(
+        arena, command,
+        node_to_json_text(arena, is_by_value ? amendment_operations(arena, amendment) : change));
     return process_command_line(arena, command);
 }
 

@@ -1,4 +1,6 @@
 #include "sim/base/text.h"
+#include "sim/input/document/write.h"
+#include "sim/input/live/kubectl.h"
 #include "sim/input/patch/patch.h"
 #include "tests/support/documents.h"
 #include "tests/support/repository.h"
@@ -347,6 +349,51 @@ static void every_real_autoscaler_is_edited_in_place(void **state)
     assert_true(checked >= 30);
 }
 
+static void a_patch_written_in_the_kustomization_changes_there(void **state)
+{
+#define INLINE(patch)                                                                              \
+    "resources: [../base]\npatches:\n  - target: {kind: HorizontalPodAutoscaler}\n    patch: "     \
+    "|-\n" patch
+#define OPERATIONS(most)                                                                           \
+    "      # The quota\n      - op: replace\n        path: /spec/maxReplicas\n        "            \
+    "value: " most "\n"
+#define MERGE(most)                                                                                \
+    "      kind: HorizontalPodAutoscaler\n      metadata: {name: any}\n      spec:\n        "      \
+    "maxReplicas: " most "\n"
+    Context *ctx = *state;
+    require_program(ctx, "kustomize");
+    write_file("base/hpa.yaml", HPA("name: shop"));
+    write_file("base/kustomization.yaml", "resources: [hpa.yaml]\n");
+    write_file("a/kustomization.yaml", INLINE(OPERATIONS("7")));
+    assert_set(ctx, "a", "maxReplicas=20 minReplicas=2");
+    assert_string_equal(
+        read_file(ctx, "a/kustomization.yaml"),
+        INLINE(OPERATIONS(
+            "20") "      - op: add\n        path: /spec/minReplicas\n        value: 2\n"));
+    write_file("a/kustomization.yaml", INLINE(MERGE("7")));
+    assert_set(ctx, "a", "maxReplicas=20");
+    assert_string_equal(read_file(ctx, "a/kustomization.yaml"), INLINE(MERGE("20")));
+}
+
+static void a_triggers_secrets_are_neither_saved_nor_patched(void **state)
+{
+    Context *ctx = *state;
+    const Node *object = yaml_document(
+        ctx,
+        "{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: w, uid: x}, spec: "
+        "{scaleTargetRef: {name: w}, triggers: [{type: rabbitmq, metadata: {queueLength: '20', "
+        "host: 'amqp://me:hunter2@mq/a', password: hunter2}}]}}");
+    const char *saved = node_to_yaml(&ctx->arena, object_without_secrets(&ctx->arena, object));
+    assert_lacks(saved, "hunter2");
+    assert_contains(saved, "amqp://***@mq/a");
+    write_file("cluster.yaml", saved);
+    Inputs inputs = edited(ctx, "cluster.yaml", "setpoint=30");
+    assert_string_equal(
+        patch_of(ctx, &inputs).commands.items[0],
+        "kubectl patch scaledobject.v1alpha1.keda.sh/w --type=json --patch '[{\"op\": \"replace\", "
+        "\"path\": \"/spec/triggers/0/metadata/queueLength\", \"value\": \"30\"}]'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -363,6 +410,8 @@ int main(void)
         TEST(what_keda_owns_or_two_workloads_share_is_left_alone),
         TEST(a_placeholder_is_never_replaced),
         TEST(every_real_autoscaler_is_edited_in_place),
+        TEST(a_patch_written_in_the_kustomization_changes_there),
+        TEST(a_triggers_secrets_are_neither_saved_nor_patched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
