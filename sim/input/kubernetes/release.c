@@ -7,14 +7,21 @@
 
 enum { MOST_MINOR_VERSION = 999 };
 
-bool release_parse(Context *ctx, const char *text, Origin origin, int *release)
+bool release_parse_of(Context *ctx, const char *product, const char *example, const char *text,
+                      Origin origin, int *release)
 {
-    const char *minor = text ? text_after(text + (*text == 'v'), "1.") : NULL;
+    const char major[] = {*example, '.', '\0'};
+    const char *minor = text ? text_after(text + (*text == 'v'), major) : NULL;
     char *end = NULL;
     long number = minor && isdigit((unsigned char)*minor) ? strtol(minor, &end, 10) : 0;
     if (number < 1 || number > MOST_MINOR_VERSION || (*end && !ispunct((unsigned char)*end)))
-        return fail(ctx, origin, "\"%s\" is no Kubernetes release; write one such as 1.31",
-                    text ? text : "");
+        return fail(ctx, origin, "\"%s\" is no %s release; write one such as %s", text ? text : "",
+                    product, example);
     *release = (int)number;
     return true;
+}
+
+bool release_parse(Context *ctx, const char *text, Origin origin, int *release)
+{
+    return release_parse_of(ctx, "Kubernetes", "1.31", text, origin, release);
 }

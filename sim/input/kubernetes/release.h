@@ -6,3 +6,7 @@
 
 /* Gives its minor version, or reports at `origin` that it is none. A null text is none. */
 bool release_parse(Context *ctx, const char *text, Origin origin, int *release);
+
+/* The same for another product, whose major version is that of `example`. */
+bool release_parse_of(Context *ctx, const char *product, const char *example, const char *text,
+                      Origin origin, int *release);

@@ -40,6 +40,9 @@ static void datadogs_global_type_is_a_value_target(void **state)
                  "{type: global, queryValue: '200'}}]",
                  600);
     assert_near(replicas_at(ctx, "--set replicas=2", 1800), 50, 0);
+    assert_near(replicas_at(ctx, "--set replicas=2 --set keda.release=2.17", 1800), 50, 0);
+    /* From 2.18 on the 200 are per replica. */
+    assert_near(replicas_at(ctx, "--set replicas=2 --set keda.release=2.20", 1800), 3, 0);
 }
 
 static void a_trigger_with_no_threshold_asks_for_its_column(void **state)
@@ -118,6 +121,20 @@ static void an_analysis_ends_with_enough_successes_in_a_row(void **state)
                 0);
 }
 
+static void a_key_that_keda_has_removed_is_refused_from_that_release_on(void **state)
+{
+    Context *ctx = *state;
+    write_object(
+        ctx,
+        "minReplicaCount: 1, triggers: [{type: cpu, metadata: {type: AverageValue, value: '1'}}]",
+        1);
+    assert_contains(shell(ctx, "hpasim convert so.yaml").err, "from 2.18 on; write metricType");
+    assert_lacks(shell(ctx, "hpasim convert so.yaml --set keda.release=2.17").err, "2.18");
+    Outcome refused = shell(ctx, "hpasim convert so.yaml --set keda.release=v2.18.1");
+    assert_status(refused, 1);
+    assert_contains(refused.err, "error: KEDA refuses metadata.type");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +143,7 @@ int main(void)
         TEST(a_trigger_with_no_threshold_asks_for_its_column),
         TEST(validate_follows_kedas_current_release),
         TEST(an_analysis_ends_with_enough_successes_in_a_row),
+        TEST(a_key_that_keda_has_removed_is_refused_from_that_release_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,7 +54,7 @@ static Triggers triggers_of(Arena *arena, const Source *source)
     Triggers triggers = {0};
     const Node *object = schema_read(&quiet, source->document, SCALED_OBJECT_FIELDS, "");
     if (object)
-        triggers_read(&quiet, object, &triggers);
+        triggers_read(&quiet, object, KEDA_RELEASE_UNKNOWN, &triggers);
     *arena = quiet.arena;
     return triggers;
 }

@@ -7,6 +7,7 @@
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 #include "sim/input/kubernetes/metadata.h"
+#include "sim/input/kubernetes/release.h"
 
 #define ANNOTATION(name) "autoscaling.keda.sh/" name
 
@@ -85,21 +86,24 @@ static bool check_rules(Context *ctx, const Node *spec, const KedaSpec *keda)
     return true;
 }
 
+/* What only the scenario can say of a ScaledObject. */
+typedef struct {
+    Count partitions;
+    const Node *release;
+} KedaSettings;
+
 static const Key KEDA_ROWS[] = {
-    {"partitions", "Of the Kafka topic, which caps the consumers.", KEY_COUNT, .least = 1},
+    {"partitions", "Of the Kafka topic, which caps the consumers.",
+     AS_COUNT(KedaSettings, partitions), .least = 1},
+    {"release", "KEDA's own, such as 2.18, for the keys whose meaning has changed.",
+     AS_NODE(KedaSettings, release)},
 };
+
 const KeySet KEDA_KEYS = {"keda", KEY_ROWS(KEDA_ROWS)};
 
-/* The triggers that KEDA itself serves, of which only a scenario can know Kafka's partitions. */
-static bool read_served(Context *ctx, const Triggers *triggers, const Node *settings,
-                        KedaSpec *keda)
+/* The triggers that KEDA itself serves to the HPA, which are all but cpu and memory. */
+static void list_served(Context *ctx, const Triggers *triggers, Count partitions, KedaSpec *keda)
 {
-    const Node *own = node_get(settings, "keda");
-    Count partitions = NO_COUNT;
-    if (!keys_check(ctx, own, &KEDA_KEYS) ||
-        !field_count(ctx, own, "partitions", 1, INT32_MAX, &partitions))
-        return false;
-
     KedaTrigger *served = ARENA_ARRAY(&ctx->arena, KedaTrigger, triggers->count);
     keda->triggers = served;
     for (size_t i = 0; i < triggers->count; i++) {
@@ -117,7 +121,6 @@ static bool read_served(Context *ctx, const Triggers *triggers, const Node *sett
                    "keda.partitions, as KEDA asks for no more pods than that",
                    trigger->name);
     }
-    return true;
 }
 
 static const Node *render_spec(Context *ctx, const Node *object, const Triggers *triggers,
@@ -210,11 +213,11 @@ static bool apply_pause(Context *ctx, const Node *annotations, Translation *tran
 }
 
 /* The count is then a divisor of the partitions, so no guess at them will do. */
-static void note_obstacle(const Node *spec, const Triggers *triggers, const Node *settings,
+static void note_obstacle(const Node *spec, const Triggers *triggers, Count partitions,
                           Translation *translation)
 {
     for (size_t i = 0; i < triggers->count; i++) {
-        if (triggers->items[i].keda.even_partitions && !node_at(settings, "keda.partitions")) {
+        if (triggers->items[i].keda.even_partitions && partitions == NO_COUNT) {
             translation->obstacle =
                 "with ensureEvenDistributionOfPartitions the count depends on "
                 "the topic's partitions; give them with --set keda.partitions=N";
@@ -233,8 +236,15 @@ bool keda_read(Context *ctx, const Node *manifest, const Node *settings, Transla
     if (!object || !metadata_check(ctx, object) || !read_annotations(ctx, annotations, keda) ||
         !read_loop(ctx, spec, keda))
         return false;
-    if (!triggers_read(ctx, object, &triggers) || !read_served(ctx, &triggers, settings, keda) ||
-        !check_rules(ctx, spec, keda))
+    KedaSettings own = {.partitions = NO_COUNT};
+    int release = KEDA_RELEASE_UNKNOWN;
+    if (!keys_read(ctx, node_get(settings, "keda"), &KEDA_KEYS, &own) ||
+        (own.release && !release_parse_of(ctx, "KEDA", "2.18", own.release->text,
+                                          own.release->origin, &release)) ||
+        !triggers_read(ctx, object, release, &triggers))
+        return false;
+    list_served(ctx, &triggers, own.partitions, keda);
+    if (!check_rules(ctx, spec, keda))
         return false;
 
     const Node *hpa_spec = render_spec(ctx, object, &triggers, keda);
@@ -242,7 +252,7 @@ bool keda_read(Context *ctx, const Node *manifest, const Node *settings, Transla
     if (!hpa || !hpa_read(ctx, hpa, translation))
         return false;
     rename_needs(&ctx->arena, &triggers, translation);
-    note_obstacle(spec, &triggers, settings, translation);
+    note_obstacle(spec, &triggers, own.partitions, translation);
     translation->autoscaler.keda = keda;
     translation->autoscaler.min_replicas = keda->min_replicas;
     return apply_pause(ctx, annotations, translation);

@@ -105,9 +105,11 @@ static const char *query_of(Arena *arena, const Node *metadata, const char *thre
     return node_to_flow(arena, query);
 }
 
-/* Datadog's older spelling of metricType. Gives the trigger as it would be written today. */
-static const Node *with_datadog_type(Context *ctx, const Node *node)
+/* Datadog's older spelling of metricType. Gives the trigger as it would be written today. KEDA
+ * still documents it and checks it, but since 2.18 makes the HPA without it. */
+static const Node *with_datadog_type(Context *ctx, const Node *node, int release)
 {
+    enum { FIRST_TO_IGNORE_IT = 18 };
     const Node *old = node_at(node, "metadata.type");
     if (!old)
         return node;
@@ -118,13 +120,47 @@ static const Node *with_datadog_type(Context *ctx, const Node *node)
              "keep only metricType");
         return NULL;
     }
-    if (is_global)
+    if (is_global && release == KEDA_RELEASE_UNKNOWN)
         warn(ctx, "keda-datadog-type", old->origin,
-             "type: global is simulated as metricType: Value, as KEDA documents it, but the code "
-             "of KEDA 2.18 to 2.20 ignores it; write metricType instead");
+             "type: global is simulated as metricType: Value, as KEDA documents it, but 2.18 and "
+             "later ignore it; write metricType instead, or name yours with --set "
+             "keda.release=2.18");
+    if (is_global && release >= FIRST_TO_IGNORE_IT)
+        warn(ctx, "keda-datadog-type", old->origin,
+             "KEDA 2.%d ignores type: global, so the threshold is per replica; for a total, write "
+             "metricType: Value",
+             release);
+    HpaTarget type = is_global && release < FIRST_TO_IGNORE_IT ? HPA_VALUE : HPA_AVERAGE_VALUE;
     return node_with(ctx, node, "metricType",
-                     node_string(&ctx->arena, old->origin,
-                                 HPA_TARGET_NAMES[is_global ? HPA_VALUE : HPA_AVERAGE_VALUE]));
+                     node_string(&ctx->arena, old->origin, HPA_TARGET_NAMES[type]));
+}
+
+/* KEDA fails a trigger that has one of these keys, and then makes no HPA. */
+static bool check_removed_keys(Context *ctx, const Node *node, int release)
+{
+    static const struct {
+        const char *type, *key;
+        int since;
+        const char *instead;
+    } REMOVED[] = {
+        {"cpu", "type", 18, "metricType, beside metadata"},
+        {"memory", "type", 18, "metricType, beside metadata"},
+        {"gcp-pubsub", "subscriptionSize", 20, "mode and value"},
+        {"huawei-cloudeye", "minMetricValue", 20, "activationTargetMetricValue"},
+        {"influxdb", "authToken", 20, "authTokenFromEnv, or a TriggerAuthentication"},
+    };
+    for (size_t i = 0; i < LENGTH(REMOVED); i++) {
+        const Node *value = node_get(node_get(node, "metadata"), REMOVED[i].key);
+        bool is_refused = release >= REMOVED[i].since;
+        if (!value || !text_equal(node_text(node_get(node, "type")), REMOVED[i].type) ||
+            !(is_refused || release == KEDA_RELEASE_UNKNOWN))
+            continue;
+        report(ctx, is_refused ? SEVERITY_ERROR : SEVERITY_WARNING, "keda-removed-key",
+               value->origin, "KEDA refuses metadata.%s on a %s trigger from 2.%d on; write %s",
+               REMOVED[i].key, REMOVED[i].type, REMOVED[i].since, REMOVED[i].instead);
+        return !is_refused;
+    }
+    return true;
 }
 
 static bool read_kafka(Context *ctx, const Node *metadata, Trigger *trigger)
@@ -146,9 +182,7 @@ static bool read_scaler(Context *ctx, const Node *object, const Node *node, cons
     const Node *metadata = node_get(node, "metadata");
     const char *type = node_text(node_get(node, "type"));
     ThresholdList list = {0};
-    if (text_equal(type, "datadog"))
-        node = with_datadog_type(ctx, node);
-    if (!node || !scaler_read(ctx, node, &list) ||
+    if (!scaler_read(ctx, node, &list) ||
         (text_ends_with(type, "kafka") && !read_kafka(ctx, metadata, &model)))
         return false;
     for (size_t i = 0; i < list.count; i++) {
@@ -171,7 +205,8 @@ static bool read_scaler(Context *ctx, const Node *object, const Node *node, cons
     return true;
 }
 
-static bool read_trigger(Context *ctx, const Node *object, size_t index, Triggers *triggers)
+static bool read_trigger(Context *ctx, const Node *object, size_t index, int release,
+                         Triggers *triggers)
 {
     Arena *arena = &ctx->arena;
     const Node *node = node_item(node_at(object, "spec.triggers"), index);
@@ -180,7 +215,10 @@ static bool read_trigger(Context *ctx, const Node *object, size_t index, Trigger
     Trigger trigger = {.name = name && *name ? name : type,
                        .metric_name = arena_printf(arena, "s%zu-%s", index, type)};
     bool is_resource = text_equal(type, "cpu") || text_equal(type, "memory");
-    if (!field_bool(ctx, node, "useCachedMetrics", &trigger.keda.cached))
+    if (text_equal(type, "datadog"))
+        node = with_datadog_type(ctx, node, release);
+    if (!node || !check_removed_keys(ctx, node, release) ||
+        !field_bool(ctx, node, "useCachedMetrics", &trigger.keda.cached))
         return false;
     if (!is_resource && !text_equal(type, "cron"))
         return read_scaler(ctx, object, node, path, trigger, triggers);
@@ -246,7 +284,7 @@ static bool check_names(Context *ctx, const Node *listed)
     return true;
 }
 
-bool triggers_read(Context *ctx, const Node *object, Triggers *triggers)
+bool triggers_read(Context *ctx, const Node *object, int release, Triggers *triggers)
 {
     Arena *arena = &ctx->arena;
     const Node *listed = node_at(object, "spec.triggers");
@@ -257,7 +295,7 @@ bool triggers_read(Context *ctx, const Node *object, Triggers *triggers)
     Trigger composite = {0};
     bool valid = check_names(ctx, listed);
     for (size_t i = 0; i < listed->count; i++)
-        valid &= read_trigger(ctx, object, i, &read);
+        valid &= read_trigger(ctx, object, i, release, &read);
     if (!valid || (has_formula && !read_composite(ctx, object, &composite)))
         return false;
 

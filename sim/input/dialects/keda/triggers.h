@@ -20,6 +20,9 @@ typedef struct {
 
 typedef LIST(Trigger) Triggers;
 
+/* KEDA's releases go by their minor version: 18 is 2.18. */
+enum { KEDA_RELEASE_UNKNOWN = 0 };
+
 /* In the order of the HPA's metrics. `object` has passed the schema. A formula over the triggers
  * replaces all but cpu and memory with one. */
-bool triggers_read(Context *ctx, const Node *object, Triggers *triggers);
+bool triggers_read(Context *ctx, const Node *object, int release, Triggers *triggers);
