@@ -84,6 +84,7 @@ void hosts_survey(Hosts *hosts)
     hosts->all.count = 0;
     memset(hosts->usage, 0, hosts->karpenter->spec->pool_count * sizeof *hosts->usage);
     add_hosts(hosts, NODE_READY);
+    hosts->ready = hosts->all.count;
     add_hosts(hosts, NODE_ON_ORDER);
 
     HostList *every = &hosts->lists.items[0];

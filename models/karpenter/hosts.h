@@ -33,6 +33,7 @@ typedef struct {
     const Karpenter *karpenter;
     int64_t revision; /* of the cluster, when these were listed */
     VECTOR(Host) all; /* those that are Ready and then those in flight, each oldest first */
+    size_t ready;     /* so many of them are Ready */
     Indexes slots;    /* in `all`, by node */
     PoolUsage *usage; /* by pool: of the nodes that are not leaving */
     VECTOR(HostList) lists;

@@ -20,6 +20,7 @@ static const ReasonText KEPT_REASONS[KEPT_END] = {
     [KEPT_BY_NODE_BUDGET] = {"nodepool_budget", NULL,
                              "their NodePool's budget allowed no more disruptions"},
     [KEPT_NO_PLACE] = {"no_place_to_move_pods", NULL, "their pods fitted nowhere else"},
+    [KEPT_NODE_IN_FLIGHT] = {"awaiting_new_node", NULL, "their pods would have moved to a node that was still starting"},
     [KEPT_NOTHING_CHEAPER] = {"nothing_cheaper", NULL, "no cheaper node would hold their pods"},
     [KEPT_SPOT] = {"spot_to_spot", NULL, "spot was not to be swapped for other spot"},
     [KEPT_SMALL_SAVING] = {"saving_too_small", NULL,

@@ -16,6 +16,7 @@ void trial_open(Trial *trial, Karpenter *karpenter)
         .narrowed = market_new_set(market),
     };
     hosts_open(&trial->hosts, karpenter);
+    shortcuts_open(&trial->shortcuts, &trial->hosts);
     placements_open(&trial->placements, karpenter);
 }
 
@@ -27,6 +28,7 @@ void trial_close(Trial *trial)
     };
     for (size_t i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);
+    shortcuts_close(&trial->shortcuts);
     hosts_close(&trial->hosts);
     placements_close(&trial->placements);
 }
@@ -69,8 +71,8 @@ static bool place_on_node(Trial *trial, const TrialPod *pod, const Attempt *atte
             VECTOR_ADD(trial->taken, (size_t)slot);
         placements_add(&trial->placements, karpenter, pod->group, &host->last_guest, host->shape,
                        NULL);
-        if (node->phase == NODE_ON_ORDER && pod->origin != FROM_LEAVING_NODE)
-            trial_object(trial, KEPT_AWAITING_TURN, pod->group);
+        if (node->phase == NODE_ON_ORDER && pod->origin == FROM_JUDGED_NODE)
+            trial_object(trial, KEPT_NODE_IN_FLIGHT, pod->group);
         return true;
     }
     return false;
@@ -224,7 +226,6 @@ static void begin(Trial *trial, bool is_judging, double price_ceiling)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Cluster *cluster = karpenter->cluster;
-    hosts_survey(&trial->hosts);
     trial->is_judging = is_judging;
     trial->price_ceiling = price_ceiling;
     trial->objection = NO_OBJECTION;
@@ -238,7 +239,6 @@ static void begin(Trial *trial, bool is_judging, double price_ceiling)
         const PodGroup *group = cluster_group(cluster, trial->movers.count);
         const KindDemands *demands = &karpenter->market.kinds[group->kind];
         VECTOR_ADD(trial->movers, (Mover){.has_rules = demands->rule_count > 0,
-                                          .stranded_at = -1,
                                           .size_rank = demands->size_rank,
                                           .requests = group->spec->requests});
     }
@@ -297,41 +297,17 @@ static void run(Trial *trial, const NodeRef *judged, size_t count)
 
 void trial_provision(Trial *trial)
 {
+    hosts_survey(&trial->hosts);
     begin(trial, false, INFINITY);
     run(trial, NULL, 0);
 }
 
-/* Pods that no node has room for would all have to share the one claim. On a well packed cluster
- * that settles many judgements without a trial. */
-static bool stranded_pods_cost_too_much(Trial *trial, const NodeRef *nodes, size_t count)
-{
-    const Cluster *cluster = trial->karpenter->cluster;
-    const Market *market = &trial->karpenter->market;
-    Resources stranded = {0};
-    for (size_t i = 0; i < count; i++) {
-        const ClusterNode *node = cluster_node(cluster, nodes[i].id);
-        for (size_t at = 0; at < node->residents.count; at++) {
-            const Resident *resident = &node->residents.items[at];
-            Mover *mover = &trial->movers.items[resident->group];
-            if (mover->stranded_at != cluster->revision) {
-                size_t kind = cluster_group(cluster, resident->group)->kind;
-                mover->stranded_at = cluster->revision;
-                mover->is_stranded = hosts_with_room(&trial->hosts, kind, 0) == NO_HOST &&
-                                     !market->kinds[kind].budget_forbids;
-            }
-            if (mover->is_stranded)
-                resources_add(&stranded, &mover->requests, resident->count - resident->terminating);
-        }
-    }
-    return stranded.of[RESOURCE_PODS] > 0 &&
-           !options_exist_below(market, &stranded, trial->price_ceiling, &(size_t){0});
-}
-
 void trial_judge(Trial *trial, const NodeRef *nodes, size_t count, double price_ceiling)
 {
+    hosts_survey(&trial->hosts);
+    trial->objection = shortcuts_judge(&trial->shortcuts, nodes, count, price_ceiling);
+    if (trial->objection != NO_OBJECTION)
+        return;
     begin(trial, true, price_ceiling);
-    if (stranded_pods_cost_too_much(trial, nodes, count))
-        trial->objection = KEPT_NOTHING_CHEAPER;
-    else
-        run(trial, nodes, count);
+    run(trial, nodes, count);
 }

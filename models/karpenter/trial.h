@@ -1,7 +1,7 @@
 /* A trial: where the pods that need a node would go. It changes nothing in the cluster. */
 #pragma once
 
-#include "models/karpenter/hosts.h"
+#include "models/karpenter/shortcuts.h"
 #include "models/karpenter/topology.h"
 
 /* A node being planned. */
@@ -29,8 +29,7 @@ typedef struct {
     Count judged;  /* its pods on the judged nodes */
     bool has_others;
 
-    bool has_rules, is_stranded;
-    int64_t stranded_at; /* the cluster's revision at which that was so */
+    bool has_rules;
     size_t size_rank;
     Resources requests;
 } Mover;
@@ -38,6 +37,7 @@ typedef struct {
 typedef struct {
     Karpenter *karpenter;
     Hosts hosts;
+    Shortcuts shortcuts;
 
     /* The result. */
     VECTOR(Claim) claims;
@@ -66,8 +66,6 @@ typedef struct {
     TrialPod failed;     /* the last pod that found no place */
     size_t failed_after; /* so many were placed by then */
 } Trial;
-
-enum { NO_OBJECTION = -1 };
 
 void trial_open(Trial *trial, Karpenter *karpenter);
 void trial_close(Trial *trial);

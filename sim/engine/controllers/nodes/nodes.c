@@ -20,6 +20,7 @@ struct Nodes {
     Ledger ledger;
     LIST(size_t) sets; /* by group: which of its workload's ReplicaSets it is */
     int64_t pods;      /* of all groups */
+    bool has_evicted;  /* before this second's scheduling */
     size_t next_event;
     Seconds next_row;               /* NEVER when nobody listens */
     LIST(size_t) followed;          /* the workloads with a budget whose pods may surge or fail */
@@ -291,6 +292,7 @@ void nodes_arrive(Nodes *nodes, Seconds now)
 
     /* Evicted pods are replaced as their workloads step, in the workloads' order. */
     if (node_autoscalers_act(&nodes->autoscalers, TURN_BEFORE_PODS)) {
+        nodes->has_evicted = true;
         play_node_changes(nodes);
         play_pod_changes(nodes);
     }
@@ -315,7 +317,13 @@ bool nodes_schedule(Nodes *nodes, Seconds now)
                         count_failed(&workload->pods));
     }
     cluster_schedule(nodes->cluster);
-    return play_pod_changes(nodes);
+    bool touched = play_pod_changes(nodes);
+
+    /* An evicted pod's successor that found no node is in no journal. */
+    if (nodes->has_evicted)
+        review_waits(nodes);
+    nodes->has_evicted = false;
+    return touched;
 }
 
 static void write_row(Nodes *nodes, Seconds now)

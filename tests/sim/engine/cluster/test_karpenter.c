@@ -255,6 +255,40 @@ static void the_first_pods_can_start_on_nodes(void **state)
     assert_near(json_number_in(json, "cluster.cost"), 0.36 + 0.10, 1e-9);
 }
 
+/* The node that was launched at 1 expires at 3000, and the next joins at 3061. */
+static void an_evicted_pods_successor_is_pending_in_the_same_second(void **state)
+{
+    Context *ctx = *state;
+    run(ctx, "", "expireAfter: 49m59s", (ClusterCase){.load = "0:2"});
+    assert_steps(ctx, "pending", "0:2 70:0 3000:2 3070:0");
+}
+
+static void a_pod_with_two_budgets_is_never_evicted(void **state)
+{
+    static const char BUDGET[] = "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: %s}\n"
+                                 "spec: {maxUnavailable: 5, selector: {matchLabels: {app: web}}}\n";
+    Context *ctx = *state;
+    ClusterCase test = {.load = "0:8 300:1", .manifests = arena_printf(&ctx->arena, BUDGET, "one")};
+    run(ctx, "", "", test);
+    assert_moments("drain_started", "315");
+    test.manifests = arena_printf(&ctx->arena, "%s%s", test.manifests, arena_printf(&ctx->arena, BUDGET, "two"));
+    assert_contains(run(ctx, "", "", test), "every eviction is refused");
+    assert_moments("drain_started", "");
+}
+
+/* The 8 pods of the large node drop to 1 at 300. Until 601, a pod of the background waits for its
+ * node in another pool. */
+static void pending_pods_on_a_node_in_flight_do_not_hold_up_consolidation(void **state)
+{
+    Context *ctx = *state;
+    const char *slow = nodepool_text(ctx, "slow", "", "taints: [{key: slow, effect: NoSchedule}]");
+    run(ctx, "", "",
+        (ClusterCase){.load = "0:8 300:1",
+                      .manifests = slow,
+                      .pools = "{name: slow, ready_after: 10m, background: {cpu: 1, pods: 1}}"});
+    assert_moments("nodes_ordered", "1:large 1:small 315:small");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +313,9 @@ int main(void)
         TEST(from_1_14_a_daemonset_counts_only_on_the_types_that_it_selects),
         TEST(pods_move_to_a_fixed_pool_that_has_room),
         TEST(the_first_pods_can_start_on_nodes),
+        TEST(an_evicted_pods_successor_is_pending_in_the_same_second),
+        TEST(a_pod_with_two_budgets_is_never_evicted),
+        TEST(pending_pods_on_a_node_in_flight_do_not_hold_up_consolidation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
