@@ -8,6 +8,9 @@ static void open_pool(Cluster *cluster, size_t index)
     NodePool *pool = &cluster->pools[index];
     *pool = (NodePool){.spec = spec, .bounds = spec->bounds};
     pool_order_nodes(cluster, index, spec->nodes);
+    for (size_t shape = spec->first_shape; shape < spec->first_shape + spec->shape_count; shape++)
+        for (Count i = 0; i < cluster->spec->shapes[shape].first_nodes; i++)
+            node_order(cluster, shape);
     for (size_t slot = 0; slot < pool->nodes.count; slot++)
         cluster_node(cluster, pool->nodes.items[slot])->joins_at = 0;
     pool->supply = spec->supply;

@@ -18,6 +18,7 @@ typedef struct {
     Resources capacity, allocatable;
     Resources daemons; /* what DaemonSets take of each node */
     double price;      /* per node-hour; NaN for none */
+    Count first_nodes; /* Ready at the start, beside PoolSpec.nodes */
 } NodeShape;
 
 /* What is left for other pods on a new node. */

@@ -57,14 +57,16 @@ static bool has_place_in_flight(Shortcuts *shortcuts, size_t kind, const Bits *a
     for (size_t slot = hosts->ready; slot < hosts->all.count; slot++) {
         const Host *host = &hosts->all.items[slot];
         if (bits_has(admitted, host->shape))
-            places += resources_times(&kinds[kind].requests, &host->room, (Count)host->room.of[RESOURCE_PODS]);
+            places += resources_times(&kinds[kind].requests, &host->room,
+                                      (Count)host->room.of[RESOURCE_PODS]);
     }
     if (shortcuts->backlog_revision != hosts->revision)
         list_backlog(shortcuts);
     for (size_t i = 0; i < shortcuts->backlog.count && places > 0; i++) {
         const Backlog *other = &shortcuts->backlog.items[i];
         if (market->kinds[other->kind].size_class <= market->kinds[kind].size_class)
-            places -= other->count * places_spoiled(&kinds[other->kind].requests, &kinds[kind].requests);
+            places -=
+                other->count * places_spoiled(&kinds[other->kind].requests, &kinds[kind].requests);
     }
     return places > 0;
 }
@@ -79,7 +81,8 @@ static Fate fate_of_size(Shortcuts *shortcuts, size_t kind, const Bits *admitted
     int32_t first = hosts_with_room(hosts, kind, 0);
     *known = (KnownFate){hosts->revision, admitted, FATE_OPEN};
     if (first == NO_HOST || (size_t)first >= hosts->ready)
-        known->fate = has_place_in_flight(shortcuts, kind, admitted) ? FATE_IN_FLIGHT : FATE_STRANDED;
+        known->fate =
+            has_place_in_flight(shortcuts, kind, admitted) ? FATE_IN_FLIGHT : FATE_STRANDED;
     return known->fate;
 }
 
@@ -92,11 +95,13 @@ static Fate fate_of_kind(Shortcuts *shortcuts, size_t kind)
     Fate fate = fate_of_size(shortcuts, kind, demands->attempts[0].admitted);
 
     /* Spread or anti-affinity may keep it off the nodes in flight. */
-    bool heeds_neighbours = demands->rule_count > 0 || market->cluster->kinds[kind].repelled.count > 0;
+    bool heeds_neighbours =
+        demands->rule_count > 0 || market->cluster->kinds[kind].repelled.count > 0;
     return heeds_neighbours ? LESSER(fate, FATE_STRANDED) : fate;
 }
 
-StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t count, double price_ceiling)
+StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t count,
+                           double price_ceiling)
 {
     const Karpenter *karpenter = shortcuts->hosts->karpenter;
     const Cluster *cluster = karpenter->cluster;
@@ -110,15 +115,18 @@ StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t co
             const PodGroup *group = cluster_group(cluster, resident->group);
             KnownFate *known = &shortcuts->by_group.items[resident->group];
             if (known->revision != cluster->revision)
-                *known = (KnownFate){cluster->revision, .fate = fate_of_kind(shortcuts, group->kind)};
+                *known =
+                    (KnownFate){cluster->revision, .fate = fate_of_kind(shortcuts, group->kind)};
             if (known->fate == FATE_OPEN || resident->count == resident->terminating)
                 continue;
             if (known->fate == FATE_IN_FLIGHT)
                 return KEPT_NODE_IN_FLIGHT;
-            resources_add(&stranded, &group->spec->requests, resident->count - resident->terminating);
+            resources_add(&stranded, &group->spec->requests,
+                          resident->count - resident->terminating);
         }
     }
-    bool is_too_dear = stranded.of[RESOURCE_PODS] > 0 &&
-                       !options_exist_below(&karpenter->market, &stranded, price_ceiling, &(size_t){0});
+    bool is_too_dear =
+        stranded.of[RESOURCE_PODS] > 0 &&
+        !options_exist_below(&karpenter->market, &stranded, price_ceiling, &(size_t){0});
     return is_too_dear ? KEPT_NOTHING_CHEAPER : NO_OBJECTION;
 }

@@ -1,8 +1,9 @@
 /* Judgements that can be settled without a trial.
  *
  * Consolidation judges every node in turn, and each trial also places all the pods that are pending
- * or leaving, so a pass would grow with the square of the cluster. But most nodes hold a pod that no
- * Ready node has room for, and what becomes of such a pod can be worked out once for all nodes. */
+ * or leaving, so a pass would grow with the square of the cluster. But most nodes hold a pod that
+ * no Ready node has room for, and what becomes of such a pod can be worked out once for all nodes.
+ */
 #pragma once
 
 #include "models/karpenter/hosts.h"
@@ -39,6 +40,7 @@ typedef struct {
 void shortcuts_open(Shortcuts *shortcuts, Hosts *hosts);
 void shortcuts_close(Shortcuts *shortcuts);
 
-/* Why the nodes cannot make way for at most one claim below `price_ceiling`. NO_OBJECTION means only
- * that it takes a trial to tell. The hosts must have been surveyed. */
-StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t count, double price_ceiling);
+/* Why the nodes cannot make way for at most one claim below `price_ceiling`. NO_OBJECTION means
+ * only that it takes a trial to tell. The hosts must have been surveyed. */
+StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t count,
+                           double price_ceiling);

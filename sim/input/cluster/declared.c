@@ -1,13 +1,11 @@
 #include "sim/input/cluster/declared.h"
 
-#include "sim/base/limits.h"
 #include "sim/base/text.h"
 #include "sim/input/cluster/deployment.h"
 #include "sim/input/cluster/dump.h"
 #include "sim/input/cluster/karpenter_flags.h"
 #include "sim/input/cluster/nodepool.h"
 #include "sim/input/document/edit.h"
-#include "sim/input/document/field.h"
 
 #include <string.h>
 
@@ -92,27 +90,4 @@ Node *declared_pools(Context *ctx, const Catalog *catalog)
         if (!read_nodes_flag(ctx, node_item(flags, i), pools))
             return NULL;
     return dump_read_pools(ctx, catalog, pools) ? pools : NULL;
-}
-
-bool declared_bounds(Context *ctx, const char *name, const Node *entry, PoolBounds *bounds,
-                     Count *nodes)
-{
-    const Node *min = node_get(entry, "min"), *max = node_get(entry, "max");
-    *bounds = (PoolBounds){.autoscaled = min || max};
-    if (!field_count(ctx, entry, "min", 0, MOST_NODES, &bounds->min) ||
-        !field_count(ctx, entry, "max", 0, MOST_NODES, &bounds->max) ||
-        !field_bool(ctx, entry, "autoscaled", &bounds->autoscaled))
-        return false;
-    if (bounds->autoscaled && !max)
-        return fail(ctx, entry->origin, "pool %s is autoscaled but has no max; give one", name);
-    if (min && max && bounds->min > bounds->max)
-        return fail(ctx, min->origin, "pool %s has min %d above max %d; lower min or raise max",
-                    name, bounds->min, bounds->max);
-    if (!min && !max && !node_get(entry, "nodes"))
-        return fail(ctx, entry->origin,
-                    "pool %s has no number of nodes; give `min` and `max`, or `nodes` for a fixed "
-                    "pool",
-                    name);
-    *nodes = bounds->min;
-    return field_count(ctx, entry, "nodes", 0, MOST_NODES, nodes);
 }

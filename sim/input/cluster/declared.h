@@ -5,7 +5,6 @@
  * origin in the user's file. The scenario's entry of that name is then laid over it. */
 #pragma once
 
-#include "models/cluster/spec.h"
 #include "sim/input/catalog.h"
 
 /* A map from each pool's name to its entry; null on failure. Warns of what will surprise. */
@@ -25,7 +24,3 @@ PoolReader capi_read_machines, capi_read_topology, eksctl_read;
 
 /* The flags that a pool overrides through annotations or tags that begin with `prefix`. */
 Node *declared_options(Arena *arena, const Node *map, const char *prefix, bool of_aws);
-
-/* Reads `min`, `max`, `autoscaled` and `nodes` of an entry. */
-bool declared_bounds(Context *ctx, const char *name, const Node *entry, PoolBounds *bounds,
-                     Count *nodes);

@@ -3,13 +3,22 @@
 #include "sim/input/cluster/reading.h"
 #include "sim/input/document/field.h"
 
+/* What an event says of a pool. */
+typedef struct {
+    PoolBounds bounds;
+    Count nodes, lost; /* or NO_COUNT */
+    Supply supply;
+} PoolChange;
+
 static const Key CHANGE_ROWS[] = {
-    {"min", "The pool's new minimum.", KEY_COUNT},
-    {"max", "The pool's new maximum.", KEY_COUNT},
-    {"autoscaled", "Whether the autoscaler acts on the pool from now on.", KEY_BOOL},
-    {"nodes", "Resizes the pool by hand.", KEY_COUNT},
-    {"lose_nodes", "So many nodes vanish with their pods.", KEY_COUNT},
-    {"provider", "What the cloud does with an order.", ONE_OF(SUPPLY_NAMES)},
+    {"min", "The pool's new minimum.", AS_COUNT(PoolChange, bounds.min), .most = MOST_NODES},
+    {"max", "The pool's new maximum.", AS_COUNT(PoolChange, bounds.max), .most = MOST_NODES},
+    {"autoscaled", "Whether the autoscaler acts on the pool from now on.",
+     AS_BOOL(PoolChange, bounds.autoscaled)},
+    {"nodes", "Resizes the pool by hand.", AS_COUNT(PoolChange, nodes), .most = MOST_NODES},
+    {"lose_nodes", "So many nodes vanish with their pods.", AS_COUNT(PoolChange, lost),
+     .most = MOST_NODES},
+    {"provider", "What the cloud does with an order.", AS_CHOICE(PoolChange, supply, SUPPLY_NAMES)},
 };
 const KeySet POOL_CHANGE_KEYS = {"an event", KEY_ROWS(CHANGE_ROWS)};
 
@@ -76,8 +85,7 @@ static void add_event(PoolHistory *history, const Occasion *occasion, PoolEvent 
     insert_event(history, event);
 }
 
-/* Giving a bound turns autoscaling on. A bound that is left out stays as it was. */
-static bool change_bounds(PoolHistory *history, const Occasion *occasion)
+static bool change_bounds(PoolHistory *history, const Occasion *occasion, PoolBounds bounds)
 {
     Context *ctx = history->reading->ctx;
     const Node *event = occasion->node;
@@ -85,12 +93,8 @@ static bool change_bounds(PoolHistory *history, const Occasion *occasion)
     const char *name = history->reading->pools.items[occasion->pool].name;
     if (!node_get(event, "min") && !node_get(event, "max") && !node_get(event, "autoscaled"))
         return true;
-    pool->bounds.autoscaled = true;
+    pool->bounds = bounds;
     pool->has_max |= node_get(event, "max") != NULL;
-    if (!field_count(ctx, event, "min", 0, MOST_NODES, &pool->bounds.min) ||
-        !field_count(ctx, event, "max", 0, MOST_NODES, &pool->bounds.max) ||
-        !field_bool(ctx, event, "autoscaled", &pool->bounds.autoscaled))
-        return false;
     if (pool->bounds.autoscaled && !pool->has_max)
         return fail(ctx, event->origin, "pool %s would be autoscaled without a max; give one",
                     name);
@@ -102,14 +106,23 @@ static bool change_bounds(PoolHistory *history, const Occasion *occasion)
     return true;
 }
 
-static bool change_nodes(PoolHistory *history, const Occasion *occasion, const char *key,
-                         PoolEventKind kind)
+/* Giving a bound turns autoscaling on. A bound that is left out stays as it was. */
+static bool change_pool(PoolHistory *history, const Occasion *occasion)
 {
-    Count count = NO_COUNT;
-    if (!field_count(history->reading->ctx, occasion->node, key, 0, MOST_NODES, &count))
+    PoolChange change = {history->pools[occasion->pool].bounds, NO_COUNT, NO_COUNT};
+    change.bounds.autoscaled = true;
+    for (size_t i = 0; i < LENGTH(CHANGE_ROWS); i++)
+        if (!key_read(history->reading->ctx, occasion->node, &CHANGE_ROWS[i], &change))
+            return false;
+    if (node_get(occasion->node, "provider"))
+        add_event(history, occasion,
+                  (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = change.supply});
+    if (!change_bounds(history, occasion, change.bounds))
         return false;
-    if (count != NO_COUNT)
-        add_event(history, occasion, (PoolEvent){.kind = kind, .count = count});
+    if (change.nodes != NO_COUNT)
+        add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_RESIZE, .count = change.nodes});
+    if (change.lost != NO_COUNT)
+        add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_LOSE, .count = change.lost});
     return true;
 }
 
@@ -118,7 +131,6 @@ static bool read_occasion(PoolHistory *history, const Occasion *occasion)
     Context *ctx = history->reading->ctx;
     const PoolSpec *spec = &history->reading->pools.items[occasion->pool];
     const PoolNotes *notes = &history->reading->pool_notes.items[occasion->pool];
-    PoolEvent supply = {.kind = POOL_EVENT_SUPPLY, .supply = spec->supply};
     if (occasion->node == notes->added_by) {
         history->pools[occasion->pool].exists = true;
         add_event(
@@ -130,13 +142,10 @@ static bool read_occasion(PoolHistory *history, const Occasion *occasion)
         return fail(ctx, occasion->node->origin,
                     "pool %s has not been added by then; move this event after its add_pool",
                     spec->name);
-    if (!occasion->is_ending && !supply_read(ctx, occasion->node, &supply.supply))
-        return false;
-    if (node_get(occasion->node, "provider"))
-        add_event(history, occasion, supply);
-    return occasion->is_ending || (change_bounds(history, occasion) &&
-                                   change_nodes(history, occasion, "nodes", POOL_EVENT_RESIZE) &&
-                                   change_nodes(history, occasion, "lose_nodes", POOL_EVENT_LOSE));
+    if (!occasion->is_ending)
+        return change_pool(history, occasion);
+    add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = spec->supply});
+    return true;
 }
 
 static bool find_zone(const ClusterReading *reading, const Node *event, Domain *zone)

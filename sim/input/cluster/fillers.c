@@ -2,7 +2,6 @@
  * the other Deployments among the cluster's manifests. */
 #include "sim/base/format.h"
 #include "sim/base/limits.h"
-#include "sim/base/text.h"
 #include "sim/input/cluster/deployment.h"
 #include "sim/input/cluster/reading.h"
 #include "sim/input/document/field.h"
@@ -17,10 +16,15 @@ static const Key BACKGROUND_ROWS[] = {
 };
 const KeySet BACKGROUND_KEYS = {"background", KEY_ROWS(BACKGROUND_ROWS)};
 
+typedef struct {
+    const Node *pool;
+    Count priority;
+} StatedHeadroom;
+
 /* The size is each placeholder's, and `pods` their number. */
 static const Key HEADROOM_ROWS[] = {
-    {"pool", "The only pool that they may use.", KEY_TEXT},
-    {"priority", "Of the placeholders.", KEY_COUNT, .least = INT32_MIN},
+    {"pool", "The only pool that they may use.", AS_NODE(StatedHeadroom, pool)},
+    {"priority", "Of the placeholders.", AS_COUNT(StatedHeadroom, priority), .least = INT32_MIN},
 };
 const KeySet HEADROOM_KEYS = {"headroom", KEY_ROWS(HEADROOM_ROWS), &SIZE_KEYS};
 
@@ -90,10 +94,9 @@ static bool read_headroom(ClusterReading *reading, const Node *map)
     size_t pool = SIZE_MAX;
 
     /* The lowest priority that still orders nodes. */
-    Count priority = LESSER(reading->ca->flags.expendable_cutoff, -1);
-    if (!keys_check(ctx, map, &HEADROOM_KEYS) || !resources_read(ctx, map, &each) ||
-        !field_count(ctx, map, "priority", INT32_MIN, INT32_MAX, &priority) ||
-        (node_get(map, "pool") && !pool_find(reading, map, &pool)))
+    StatedHeadroom stated = {.priority = LESSER(reading->ca->flags.expendable_cutoff, -1)};
+    if (!keys_read(ctx, map, &HEADROOM_KEYS, &stated) || !resources_read(ctx, map, &each) ||
+        (stated.pool && !pool_find(reading, map, &pool)))
         return false;
     if (!each.of[RESOURCE_CPU] && !each.of[RESOURCE_MEMORY] && !each.of[RESOURCE_GPU])
         return fail(ctx, map->origin,
@@ -101,23 +104,8 @@ static bool read_headroom(ClusterReading *reading, const Node *map)
     Filler filler = {(Count)each.of[RESOURCE_PODS], .placeholder = true};
     PodKind *kind = add_plain_pods(reading, "headroom", each, pool, filler);
     if (kind)
-        kind->priority = priority;
+        kind->priority = stated.priority;
     return kind != NULL;
-}
-
-bool workload_is_simulated(const ClusterReading *reading, const Object *object)
-{
-    for (size_t i = 0; i < reading->inputs->workload_count; i++) {
-        const Resolved *resolved = &reading->inputs->resolved[i];
-        const Node *manifest = resolved->manifest;
-        if (!namespaces_match(reading->inputs->workloads[i].namespace, object->namespace))
-            continue;
-        if (text_equal(node_text(node_at(manifest, "metadata.name")), object->name) ||
-            text_equal(node_text(node_at(manifest, "spec.workloadRef.name")), object->name) ||
-            text_equal(resolved->translation.target_name, object->name))
-            return true;
-    }
-    return false;
 }
 
 /* A Deployment that the scenario lists for the cluster runs as it stands. One that is merely among

@@ -1,6 +1,7 @@
 #include "sim/input/cluster/flags.h"
 
 #include "models/cluster_autoscaler/expander.h"
+#include "sim/base/duration.h"
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/input/cluster/deployment.h"
@@ -15,6 +16,30 @@
 
 /* Reads the value of `key` in `map` into a field of CaFlags, where no type of Key does. */
 typedef bool FlagReader(Context *ctx, const Node *map, const char *key, void *field);
+
+bool flag_read_duration(Context *ctx, const Node *map, const char *key, Seconds *value)
+{
+    const char *text = node_text(node_get(map, key));
+    double exact;
+    if (!text || !duration_parse_exact(text, &exact) || exact == floor(exact))
+        return field_duration(ctx, map, key, value);
+    *value = (Seconds)ceil(exact);
+    assume(ctx, "%s is %s rather than %s, as time goes in whole seconds", key,
+           duration_format(&ctx->arena, *value), text);
+    return true;
+}
+
+static bool as_duration(Context *ctx, const Node *map, const char *key, void *field)
+{
+    return flag_read_duration(ctx, map, key, field);
+}
+
+static bool as_interval(Context *ctx, const Node *map, const char *key, void *field)
+{
+    return flag_read_duration(ctx, map, key, field) &&
+           (*(Seconds *)field > 0 ||
+            fail(ctx, node_get(map, key)->origin, "%s is 0; make it 1s or more", key));
+}
 
 /* Go's spellings come before YAML's. */
 static bool as_bool(Context *ctx, const Node *map, const char *key, void *field)
@@ -93,10 +118,7 @@ typedef struct {
     int since, gone; /* releases; 0 for always */
 } Flag;
 
-#define DURATION(name, field)                                                                      \
-    {                                                                                              \
-        name, "", AS_DURATION(CaFlags, field)                                                      \
-    }
+#define DURATION(name, field) {name, "", AS_DURATION(CaFlags, field)}, as_duration
 #define COUNT(name, field)                                                                         \
     {                                                                                              \
         name, "", AS_COUNT(CaFlags, field)                                                         \
@@ -105,7 +127,7 @@ typedef struct {
 
 /* Where two set one field, the later one wins. */
 static const Flag FLAGS[] = {
-    {{"scan-interval", "", AS_DURATION(CaFlags, scan_interval), .least = 1}},
+    {{"scan-interval", "", AS_DURATION(CaFlags, scan_interval)}, as_interval},
     {OTHER("frequent-loops-enabled", as_bool, frequent_loops)},
     {DURATION("new-pod-scale-up-delay", new_pod_delay)},
     {OTHER("expander", as_expanders, expanders)},
@@ -249,11 +271,17 @@ static const char *parse_release(const char *text, CaSpec *spec)
     return end;
 }
 
-static void take_release_of_image(Context *ctx, const Node *image, CaSpec *spec)
+const char *image_tag(Arena *arena, const Node *image)
 {
     const char *reference = node_text(image) ? image->text : "";
-    const char *tag = strrchr(arena_text(&ctx->arena, reference, strcspn(reference, "@")), ':');
-    if (!tag || !parse_release(tag + 1, spec)) {
+    const char *colon = strrchr(arena_text(arena, reference, strcspn(reference, "@")), ':');
+    return colon ? colon + 1 : NULL;
+}
+
+static void take_release_of_image(Context *ctx, const Node *image, CaSpec *spec)
+{
+    const char *tag = image_tag(&ctx->arena, image);
+    if (!tag || !parse_release(tag, spec)) {
         spec->release = DEFAULT_RELEASE;
         report(ctx, SEVERITY_ASSUMPTION, RELEASE_ASSUMPTION, NOWHERE,
                "the cluster autoscaler is release 1.%d (cluster.release)", spec->release);

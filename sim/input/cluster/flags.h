@@ -13,3 +13,11 @@ bool flags_read(Context *ctx, const Node *cluster, const Catalog *catalog, CaSpe
 
 /* Sets the flags that one pool may override. */
 bool flags_read_for_pool(Context *ctx, const Node *map, CaPoolSpec *pool);
+
+/* These two serve Karpenter as well. */
+
+/* As field_duration, but a fraction of a second is rounded up, since the real programs take one. */
+bool flag_read_duration(Context *ctx, const Node *map, const char *key, Seconds *value);
+
+/* The tag of a container's image; or null. */
+const char *image_tag(Arena *arena, const Node *image);

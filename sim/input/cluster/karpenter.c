@@ -4,6 +4,7 @@
 #include "models/karpenter/karpenter.h"
 #include "sim/base/duration.h"
 #include "sim/base/limits.h"
+#include "sim/input/cluster/dump.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 #include "sim/scenario/autoscaler.h"
@@ -46,16 +47,24 @@ static const Node *overridden(const ClusterReading *reading, const Object *objec
     return NULL;
 }
 
-static bool read_nodepool(ClusterReading *reading, const Object *object)
+const Node *karpenter_edited_nodepool(const ClusterReading *reading, const Object *object)
 {
     const Node *root = object->root, *overrides = node_at(reading->cluster, "karpenter.set");
-    NodePoolManifest pool;
-    if (overrides && overrides->kind != NODE_MAP)
-        return fail(reading->ctx, overrides->origin,
-                    "set is %s; give a map such as {consolidateAfter: 5m}",
-                    node_describe(&reading->ctx->arena, overrides));
+    if (overrides && overrides->kind != NODE_MAP) {
+        fail(reading->ctx, overrides->origin,
+             "set is %s; give a map such as {consolidateAfter: 5m}",
+             node_describe(&reading->ctx->arena, overrides));
+        return NULL;
+    }
     for (size_t i = 0; root && overrides && i < overrides->count; i++)
         root = overridden(reading, object, &overrides->entries[i], root);
+    return root;
+}
+
+static bool read_nodepool(ClusterReading *reading, const Object *object)
+{
+    const Node *root = karpenter_edited_nodepool(reading, object);
+    NodePoolManifest pool;
     if (!root || !nodepool_read(reading->ctx, root, &pool))
         return false;
     LIST_ADD(&reading->ctx->arena, reading->karpenter->pools, pool);
@@ -75,19 +84,25 @@ static bool check_release(const ClusterReading *reading)
     return true;
 }
 
+NodePoolObjects karpenter_list_nodepools(ClusterReading *reading)
+{
+    NodePoolObjects objects = {0};
+    for (size_t i = 0; i < reading->catalog.objects.count; i++) {
+        const Object *object = &reading->catalog.objects.items[i];
+        if (!nodepool_is(object))
+            continue;
+        LIST_ADD(&reading->ctx->arena, objects, object);
+        LIST_ADD(&reading->ctx->arena, reading->nodepool_names, object->name);
+    }
+    return objects;
+}
+
 bool karpenter_read(ClusterReading *reading)
 {
     Context *ctx = reading->ctx;
     KarpenterReading *karpenter = reading->karpenter = ARENA_NEW(&ctx->arena, KarpenterReading);
     const Node *stated = node_get(reading->cluster, "karpenter");
-    LIST(const Object *) objects = {0};
-    for (size_t i = 0; i < reading->catalog.objects.count; i++) {
-        const Object *object = &reading->catalog.objects.items[i];
-        if (!nodepool_is(object))
-            continue;
-        LIST_ADD(&ctx->arena, objects, object);
-        LIST_ADD(&ctx->arena, reading->nodepool_names, object->name);
-    }
+    NodePoolObjects objects = karpenter_list_nodepools(reading);
     if (objects.count == 0 && node_count(node_get(stated, "set")) > 0)
         return fail(ctx, node_get(stated, "set")->entries[0].origin,
                     "%s is a field of a NodePool, but no file holds one; name its manifest",
@@ -222,22 +237,22 @@ static bool add_nodepool(ClusterReading *reading, NodePoolManifest *manifest, co
     Context *ctx = reading->ctx;
     const Node *entry = entry_of(reading, manifest);
     size_t first = reading->shapes.count;
-    PoolSpec pool = {manifest->name, reading->plan->spec.autoscaler_count,
-                     .ready_after = USUAL_LAUNCH};
+    StatedPool stated = {
+        {manifest->name, reading->plan->spec.autoscaler_count, .ready_after = USUAL_LAUNCH}};
     Resources daemons = {0};
     if (reading->replaced.count > 0)
-        pool.ready_after = reading->replaced.items[0].ready_after;
+        stated.spec.ready_after = reading->replaced.items[0].ready_after;
     else if (!node_get(entry, "ready_after"))
         assume(ctx, "a node of Karpenter's is Ready %s after its launch (cluster.node_ready_after)",
                duration_format(&ctx->arena, USUAL_LAUNCH));
-    if (!field_duration(ctx, entry, "ready_after", &pool.ready_after) ||
-        !supply_read(ctx, entry, &pool.supply) ||
+    if (!pool_entry_read(ctx, entry, &stated) ||
         !keys_check(ctx, node_get(entry, "daemonsets"), &SIZE_KEYS) ||
         !resources_read(ctx, node_get(entry, "daemonsets"), &daemons) ||
         !offerings_add(reading, manifest, zones, &daemons))
         return false;
     if (reading->shapes.count == first)
         return true;
+    PoolSpec pool = stated.spec;
     pool.bounds = (PoolBounds){true, 0, most_nodes(reading, &manifest->rules, first)};
     manifest->rules.pool = reading->pools.count;
     pool_add(reading, pool, (PoolNotes){entry, manifest->taints, .bounds = pool.bounds});
@@ -246,9 +261,11 @@ static bool add_nodepool(ClusterReading *reading, NodePoolManifest *manifest, co
 
 /* A replica count that is replayed is created at second 0, on whatever nodes there are then. An
  * autoscaled workload was running before, so it had nodes. */
-static bool starts_with_nodes(const ClusterReading *reading)
+static bool starts_with_nodes(ClusterReading *reading)
 {
     KarpenterStart start = reading->karpenter->options.start;
+    if (start != START_EMPTY && dump_add_first_nodes(reading))
+        return true;
     bool is_running = reading->replaced.count > 0;
     for (size_t i = 0; reading->scenario && i < reading->scenario->workload_count; i++)
         is_running |= autoscaler_exists(&reading->scenario->workloads[i].autoscaler);
@@ -285,8 +302,7 @@ static void check_replaced_pools(const ClusterReading *reading)
         else if (like && !reading->has_catalog && fabs(like->price / own->price - 1) > 0.1)
             warn(ctx, "prices-differ", pool->entry->origin,
                  "a node of pool %s costs %.3g an hour, but Karpenter would pay %.3g for one of "
-                 "that "
-                 "size, so their costs do not compare; set `prices` or cluster.instance_types",
+                 "that size, so their costs do not compare; set `prices` or cluster.instance_types",
                  pool->name, own->price, like->price);
     }
 }

@@ -14,8 +14,15 @@ struct KarpenterReading {
 
 /* karpenter.c */
 
-/* Reads the NodePools, with their overrides, and Karpenter's flags. Comes before the other pools.
- */
+typedef LIST(const Object *) NodePoolObjects;
+
+/* Finds the NodePools among the manifests, and notes their names. */
+NodePoolObjects karpenter_list_nodepools(ClusterReading *reading);
+
+/* One of those with the overrides of `cluster.karpenter.set`. Null on failure. */
+const Node *karpenter_edited_nodepool(const ClusterReading *reading, const Object *object);
+
+/* Reads the NodePools and Karpenter's flags. It comes before the other pools are read. */
 bool karpenter_read(ClusterReading *reading);
 
 /* Adds a pool for each NodePool, after the others. */

@@ -1,10 +1,9 @@
 #include "sim/input/cluster/karpenter_flags.h"
 
-#include "sim/base/duration.h"
 #include "sim/base/text.h"
 #include "sim/input/cluster/ec2.h"
+#include "sim/input/cluster/flags.h"
 #include "sim/input/document/edit.h"
-#include "sim/input/document/field.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -25,8 +24,9 @@ static const Key KARPENTER_ROWS[] = {
      KEY_DURATION},
     {"feature-gates", "Such as SpotToSpotConsolidation=true.", KEY_TEXT},
     {"preference-policy", "Whether it buys nodes for what pods only prefer.",
-     ONE_OF(PREFERENCE_POLICIES)},
-    {"min-values-policy", "Whether minValues may be relaxed.", ONE_OF(MIN_VALUES_POLICIES)},
+     AS_CHOICE(KarpenterOptions, preferences, PREFERENCE_POLICIES)},
+    {"min-values-policy", "Whether minValues may be relaxed.",
+     AS_CHOICE(KarpenterOptions, min_values, MIN_VALUES_POLICIES)},
     {"vm-memory-overhead-percent", "The share of an EC2 machine's memory that no pod can have.",
      AS_SHARE(KarpenterOptions, vm_memory_overhead)},
     {"release", "Whose rules apply: 1.13 or 1.14.", KEY_TEXT},
@@ -84,9 +84,7 @@ static int minor_of(const char *text)
 
 static bool read_release(Context *ctx, const Node *stated, const Node *image, int *release)
 {
-    const char *reference = node_text(image) ? image->text : "";
-    const char *tag = strrchr(arena_text(&ctx->arena, reference, strcspn(reference, "@")), ':');
-    int minor = minor_of(stated ? node_text(stated) : tag ? tag + 1 : NULL);
+    int minor = minor_of(stated ? node_text(stated) : image_tag(&ctx->arena, image));
     *release = GREATER(KARPENTER_OLDEST_RELEASE, LESSER(minor, KARPENTER_NEWEST_RELEASE));
     if (stated)
         return minor == *release ||
@@ -100,18 +98,6 @@ static bool read_release(Context *ctx, const Node *stated, const Node *image, in
     else
         assume(ctx, "Karpenter is release 1.%d%s", *release,
                minor > 0 ? ", as its image says" : " (cluster.karpenter.release)");
-    return true;
-}
-
-/* Time goes in whole seconds, and a batch closes no sooner than the next. */
-static bool read_batch_time(Context *ctx, const Node *flags, const char *key, Seconds *value)
-{
-    const Node *node = node_get(flags, key);
-    double seconds = (double)*value;
-    if (node && !(node->text && duration_parse_exact(node->text, &seconds)))
-        return fail(ctx, node->origin, "%s is %s; give a duration such as 10s", key,
-                    node_describe(&ctx->arena, node));
-    *value = (Seconds)fmax(ceil(seconds), 1);
     return true;
 }
 
@@ -155,7 +141,6 @@ bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stat
     const Node *flags = deployed_flags(&ctx->arena, container);
     flags = stated ? node_merged(&ctx->arena, flags, stated) : flags;
 
-    int preferences = 0, min_values = 0;
     *options =
         (KarpenterOptions){START_UNSTATED, false, EC2_DEFAULT_KUBELET.vm_memory_overhead, NAN};
     spec->batch_idle = 1;
@@ -163,14 +148,16 @@ bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stat
     if (!keys_read(ctx, flags, &KARPENTER_KEYS, options) ||
         !read_release(ctx, node_get(flags, "release"), node_get(container, "image"),
                       &spec->release) ||
-        !read_batch_time(ctx, flags, "batch-idle-duration", &spec->batch_idle) ||
-        !read_batch_time(ctx, flags, "batch-max-duration", &spec->batch_max) ||
-        !read_gates(ctx, node_get(flags, "feature-gates"), spec) ||
-        !field_choice(ctx, flags, "preference-policy", PREFERENCE_POLICIES, 2, &preferences) ||
-        !field_choice(ctx, flags, "min-values-policy", MIN_VALUES_POLICIES, 2, &min_values))
+        !flag_read_duration(ctx, flags, "batch-idle-duration", &spec->batch_idle) ||
+        !flag_read_duration(ctx, flags, "batch-max-duration", &spec->batch_max) ||
+        !read_gates(ctx, node_get(flags, "feature-gates"), spec))
         return false;
-    spec->ignores_preferences = preferences == 1;
-    if (min_values == 1)
+
+    /* A batch closes no sooner than the next second. */
+    spec->batch_idle = GREATER(spec->batch_idle, 1);
+    spec->batch_max = GREATER(spec->batch_max, 1);
+    spec->ignores_preferences = options->preferences == PREFERENCES_IGNORED;
+    if (options->min_values == MIN_VALUES_BEST_EFFORT)
         warn(ctx, "flag-not-modelled", node_get(flags, "min-values-policy")->origin,
              "min-values-policy BestEffort is not simulated, so pods may wait here that would get "
              "a node");

@@ -9,12 +9,17 @@ extern const KeySet KARPENTER_KEYS;
 
 typedef enum { START_UNSTATED, START_WITH_NODES, START_EMPTY } KarpenterStart;
 
-/* The settings that decide how NodePools are read, and not how Karpenter acts. */
+typedef enum { PREFERENCES_RESPECTED, PREFERENCES_IGNORED } PreferencePolicy;
+typedef enum { MIN_VALUES_STRICT, MIN_VALUES_BEST_EFFORT } MinValuesPolicy;
+
+/* The settings that do not go into the KarpenterSpec as they stand. */
 typedef struct {
     KarpenterStart start;
     bool takes_over;
     double vm_memory_overhead;
     double spot_discount; /* or NaN */
+    PreferencePolicy preferences;
+    MinValuesPolicy min_values;
 } KarpenterOptions;
 
 bool karpenter_is_deployment(const Object *object);

@@ -1,7 +1,7 @@
 /* From a pod template to a PodKind: its size, the pools that admit it, and how it may be evicted.
  */
-#include "sim/base/duration.h"
 #include "sim/base/text.h"
+#include "sim/input/cluster/flags.h"
 #include "sim/input/cluster/reading.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
@@ -204,7 +204,8 @@ static bool read_annotations(Context *ctx, const Node *template, CaKindSpec *kin
     kind->local_storage =
         has_local_storage(&ctx->arena, node_at(template, "spec.volumes"),
                           node_get(annotations, ANNOTATION "safe-to-evict-local-volumes"));
-    return field_duration(ctx, annotations, ANNOTATION "pod-scale-up-delay", &kind->scale_up_delay);
+    return flag_read_duration(ctx, annotations, ANNOTATION "pod-scale-up-delay",
+                              &kind->scale_up_delay);
 }
 
 bool kind_add(ClusterReading *reading, const char *name, const Node *manifest, const Node *template)
@@ -228,8 +229,43 @@ bool kind_add(ClusterReading *reading, const char *name, const Node *manifest, c
     return true;
 }
 
+const Node *kind_file_under(Arena *arena, Node *map, const char *key, size_t kind)
+{
+    Node *kinds = (Node *)node_get(map, key);
+    if (!kinds)
+        node_put(arena, map, key, kinds = node_new_list(arena, NOWHERE));
+    node_append(arena, kinds, node_integer(arena, NOWHERE, (int64_t)kind));
+    return kinds;
+}
+
+static void index_targets(ClusterReading *reading)
+{
+    Arena *arena = &reading->ctx->arena;
+    reading->workloads_by_target = node_new_map(arena, NOWHERE);
+    for (size_t i = 0; i < reading->inputs->workload_count; i++) {
+        const Resolved *resolved = &reading->inputs->resolved[i];
+        const char *names[] = {node_text(node_at(resolved->manifest, "metadata.name")),
+                               node_text(node_at(resolved->manifest, "spec.workloadRef.name")),
+                               resolved->translation.target_name};
+        for (size_t at = 0; at < LENGTH(names); at++)
+            if (names[at])
+                kind_file_under(arena, reading->workloads_by_target, names[at], i);
+    }
+}
+
+bool workload_is_simulated(const ClusterReading *reading, const Object *object)
+{
+    const Node *namesakes = node_get(reading->workloads_by_target, object->name);
+    for (size_t i = 0; i < node_count(namesakes); i++)
+        if (namespaces_match(reading->inputs->workloads[kind_at(namesakes, i)].namespace,
+                             object->namespace))
+            return true;
+    return false;
+}
+
 bool workload_kinds_read(ClusterReading *reading)
 {
+    index_targets(reading);
     for (size_t i = 0; i < reading->inputs->workload_count; i++) {
         const Resolved *resolved = &reading->inputs->resolved[i];
         const char *name = reading->inputs->workloads[i].name;

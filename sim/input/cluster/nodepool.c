@@ -360,3 +360,8 @@ const Node *nodepool_with(Context *ctx, const Node *root, const char *path, cons
 {
     return node_with(ctx, root, path, as_api_text(&ctx->arena, path, value));
 }
+
+const Node *nodepool_overrides(const Node *scenario)
+{
+    return node_at(scenario, "cluster.karpenter.set");
+}

@@ -1,5 +1,4 @@
-/* A NodePool's manifest: checking it as the API server does, reading it, and overriding its fields.
- */
+/* A NodePool's manifest: checking it as the API server does, reading it and editing it. */
 #pragma once
 
 #include "models/karpenter/spec.h"
@@ -36,3 +35,6 @@ Words nodepool_keys(Arena *arena);
 
 /* The manifest with `value` at that path, spelled as the API wants it. Null on failure. */
 const Node *nodepool_with(Context *ctx, const Node *root, const char *path, const Node *value);
+
+/* The overrides that a scenario holds for its NodePools; or null. */
+const Node *nodepool_overrides(const Node *scenario);

@@ -28,11 +28,15 @@ const KeySet SIZE_KEYS = {"a size", KEY_ROWS(SIZE_ROWS)};
 
 /* The size among a pool's own keys is what one node has allocatable. */
 static const Key POOL_ROWS[] = {
-    {"min", "The fewest nodes that the autoscaler keeps.", KEY_COUNT},
-    {"max", "The most nodes that it orders.", KEY_COUNT},
-    {"nodes", "At the start.", KEY_COUNT},
-    {"autoscaled", "Whether the autoscaler acts on the pool.", KEY_BOOL},
-    {"instance_type", "Gives the size and the price, such as m6i.xlarge.", KEY_TEXT},
+    {"min", "The fewest nodes that the autoscaler keeps.", AS_COUNT(StatedPool, spec.bounds.min),
+     .most = MOST_NODES},
+    {"max", "The most nodes that it orders.", AS_COUNT(StatedPool, spec.bounds.max),
+     .most = MOST_NODES},
+    {"nodes", "At the start.", AS_COUNT(StatedPool, spec.nodes), .most = MOST_NODES},
+    {"autoscaled", "Whether the autoscaler acts on the pool.",
+     AS_BOOL(StatedPool, spec.bounds.autoscaled)},
+    {"instance_type", "Gives the size and the price, such as m6i.xlarge.",
+     AS_TEXT(StatedPool, instance_type)},
     {"capacity", "One node's, before what the system reserves.", SECTION(SIZE_KEYS)},
     {"zones", "Its nodes are dealt evenly over these.", KEY_TEXT, .shapes = OR_LIST},
     {"labels", "Of each node.", KEY_MAP},
@@ -41,10 +45,11 @@ static const Key POOL_ROWS[] = {
     {"daemonsets", "What DaemonSets request on each node.", SECTION(SIZE_KEYS)},
     {"background", "What workloads that are not simulated request of the pool.",
      SECTION(BACKGROUND_KEYS)},
-    {"price", "Per node-hour, from order to deletion.", KEY_NUMBER},
-    {"priority", "For the priority expander.", KEY_COUNT, .least = INT32_MIN},
+    {"price", "Per node-hour, from order to deletion.", AS_NUMBER(StatedPool, price)},
+    {"priority", "For the priority expander.", AS_COUNT(StatedPool, priority), .least = INT32_MIN},
     {"ready_after", "From ordering a node until it is Ready.", KEY_DURATION},
-    {"provider", "What the cloud does with an order.", ONE_OF(SUPPLY_NAMES)},
+    {"provider", "What the cloud does with an order.",
+     AS_CHOICE(StatedPool, spec.supply, SUPPLY_NAMES)},
     {"autoscaler", "The flags that a pool may override.", KEY_MAP},
 };
 const KeySet POOL_DEFAULT_KEYS = {"pool_defaults", KEY_ROWS(POOL_ROWS), &SIZE_KEYS};
@@ -52,12 +57,13 @@ const KeySet POOL_DEFAULT_KEYS = {"pool_defaults", KEY_ROWS(POOL_ROWS), &SIZE_KE
 static const Key NAME_ROWS[] = {{"name", "Of the pool.", KEY_TEXT}};
 const KeySet POOL_KEYS = {"a pool", KEY_ROWS(NAME_ROWS), &POOL_DEFAULT_KEYS};
 
-bool supply_read(Context *ctx, const Node *map, Supply *supply)
+bool pool_entry_read(Context *ctx, const Node *entry, StatedPool *stated)
 {
-    int choice = (int)*supply;
-    bool known = field_choice(ctx, map, "provider", SUPPLY_NAMES, SUPPLY_COUNT, &choice);
-    *supply = (Supply)choice;
-    return known;
+    bool never_joins = text_equal(node_text(node_get(entry, "ready_after")), "never");
+    if (never_joins)
+        stated->spec.supply = SUPPLY_STALLS;
+    return keys_read(ctx, entry, &POOL_KEYS, stated) &&
+           (never_joins || field_duration(ctx, entry, "ready_after", &stated->spec.ready_after));
 }
 
 bool pool_find(const ClusterReading *reading, const Node *map, size_t *pool)
@@ -83,17 +89,15 @@ static bool read_part(Context *ctx, const Node *entry, const char *key, Resource
 }
 
 /* Fills in the shape and the labels from the pool's instance type. A size that is stated wins. */
-static bool read_instance_type(const ClusterReading *reading, const char *name, const Node *entry,
-                               NodeShape *shape, Node *labels)
+static bool read_instance_type(const ClusterReading *reading, const StatedPool *stated,
+                               const Node *entry, NodeShape *shape, Node *labels)
 {
     Context *ctx = reading->ctx;
-    const char *type = NULL;
+    const char *name = stated->spec.name, *type = stated->instance_type;
     bool has_size = node_get(entry, "cpu") && node_get(entry, "memory");
     CatalogRow row;
-    shape->allocatable.of[RESOURCE_PODS] = USUAL_PODS;
-    if (!field_text(ctx, entry, "instance_type", &type))
-        return false;
-    shape->instance_type = type;
+    *shape = (NodeShape){
+        .instance_type = type, .allocatable.of[RESOURCE_PODS] = USUAL_PODS, .price = stated->price};
     if (!type || !instance_types_find(&reading->instance_types, type, reading->prices, &row))
         return !type || has_size || !reading->scenario ||
                fail(ctx, node_get(entry, "instance_type")->origin,
@@ -104,8 +108,8 @@ static bool read_instance_type(const ClusterReading *reading, const char *name, 
                     name, type);
     if (!has_size)
         *shape = catalog_row_shape(&row, &EC2_DEFAULT_KUBELET);
-    shape->price = row.price;
-    if (!node_get(entry, "price") && !reading->has_catalog)
+    shape->price = isnan(stated->price) ? row.price : stated->price;
+    if (isnan(stated->price) && !reading->has_catalog)
         assume(ctx, "a node with no `price` costs what `prices` makes of its cores and memory");
     node_put(&ctx->arena, labels, INSTANCE_TYPE_LABEL, node_get(entry, "instance_type"));
     node_put(&ctx->arena, labels, "kubernetes.io/arch",
@@ -146,17 +150,38 @@ static bool read_size(ClusterReading *reading, const char *name, const Node *ent
                 "pool %s has less capacity than it has allocatable; raise the capacity", name);
 }
 
-static bool read_supply(Context *ctx, const Node *entry, PoolSpec *pool)
+static bool check_bounds(Context *ctx, const Node *entry, const PoolSpec *pool)
 {
-    pool->ready_after = USUAL_BOOT;
-    if (text_equal(node_text(node_get(entry, "ready_after")), "never"))
-        pool->supply = SUPPLY_STALLS;
-    else if (!field_duration(ctx, entry, "ready_after", &pool->ready_after))
+    const Node *min = node_get(entry, "min"), *max = node_get(entry, "max");
+    if (pool->bounds.autoscaled && !max)
+        return fail(ctx, entry->origin, "pool %s is autoscaled but has no max; give one",
+                    pool->name);
+    if (min && max && pool->bounds.min > pool->bounds.max)
+        return fail(ctx, min->origin, "pool %s has min %d above max %d; lower min or raise max",
+                    pool->name, pool->bounds.min, pool->bounds.max);
+    return min || max || node_get(entry, "nodes") ||
+           fail(ctx, entry->origin,
+                "pool %s has no number of nodes; give `min` and `max`, or `nodes` for a fixed pool",
+                pool->name);
+}
+
+static bool read_values(Context *ctx, const char *name, const Node *entry, StatedPool *stated)
+{
+    PoolSpec *pool = &stated->spec;
+    *stated = (StatedPool){{.name = name,
+                            .bounds.autoscaled = node_get(entry, "min") || node_get(entry, "max"),
+                            .nodes = NO_COUNT,
+                            .ready_after = USUAL_BOOT,
+                            .keeps_size = true},
+                           .price = NAN};
+    if (!pool_entry_read(ctx, entry, stated) || !check_bounds(ctx, entry, pool))
         return false;
+    if (pool->nodes == NO_COUNT)
+        pool->nodes = pool->bounds.min;
     if (!node_get(entry, "ready_after") && pool->bounds.autoscaled)
         assume(ctx, "a new node is Ready %s after its order, where its pool gives no ready_after",
                duration_format(&ctx->arena, USUAL_BOOT));
-    return supply_read(ctx, entry, &pool->supply);
+    return true;
 }
 
 /* Every node has these labels, and pods often ask for them. */
@@ -253,36 +278,62 @@ static bool completes_nodepool(const ClusterReading *reading, const char *name, 
     return is_nodepool(reading, name);
 }
 
+/* The pool's own entry, laid over the defaults. */
+static const Node *with_defaults(const ClusterReading *reading, const Node *own)
+{
+    Arena *arena = &reading->ctx->arena;
+    Node *entry =
+        node_copy(arena, node_merged(arena, node_get(reading->cluster, "pool_defaults"), own));
+    entry->origin = own->origin;
+    if (!node_get(entry, "ready_after"))
+        node_put(arena, entry, "ready_after", node_get(reading->cluster, "node_ready_after"));
+    return entry;
+}
+
+/* A pool that an event adds is fixed and empty until then. */
+static bool open_pool(ClusterReading *reading, PoolSpec pool, PoolNotes notes, NodeShape shape,
+                      const Node *labels)
+{
+    if (pool.bounds.autoscaled && pool.nodes > pool.bounds.max)
+        warn(reading->ctx, "pool-above-max", node_get(notes.entry, "nodes")->origin,
+             "pool %s starts with %d nodes, above its max of %d; it shrinks only as nodes become "
+             "unneeded",
+             pool.name, pool.nodes, pool.bounds.max);
+    notes.ca.label_class = label_class(reading, labels);
+    notes.bounds = pool.bounds;
+    notes.nodes = pool.nodes;
+    if (notes.added_by) {
+        pool.bounds.autoscaled = false;
+        pool.nodes = 0;
+    }
+    if (!add_zones(reading, notes.entry, shape, labels))
+        return false;
+    pool_add(reading, pool, notes);
+    return true;
+}
+
 static bool add_pool(ClusterReading *reading, const char *name, const Node *own, const Node *event)
 {
     Context *ctx = reading->ctx;
     if (reading->pools.count == MOST_POOLS)
-        return fail(ctx, own->origin,
-                    "more than the limit of %d pools; leave out those that the "
-                    "workloads cannot use",
-                    MOST_POOLS);
-    Node *entry = node_copy(
-        &ctx->arena, node_merged(&ctx->arena, node_get(reading->cluster, "pool_defaults"), own));
-    entry->origin = own->origin;
-    if (!node_get(entry, "ready_after"))
-        node_put(&ctx->arena, entry, "ready_after", node_get(reading->cluster, "node_ready_after"));
-    PoolSpec pool = {.name = name, .keeps_size = true};
+        return fail(
+            ctx, own->origin,
+            "more than the limit of %d pools; leave out those that the workloads cannot use",
+            MOST_POOLS);
+    const Node *entry = with_defaults(reading, own);
     PoolNotes notes = {.entry = entry, .added_by = event, .ca.options = reading->ca->flags.pool};
-    NodeShape shape = {.price = NAN};
     Node *labels = node_new_map(&ctx->arena, entry->origin);
-    Count priority = 0;
-    if (!declared_bounds(ctx, name, entry, &pool.bounds, &pool.nodes) ||
-        !read_instance_type(reading, name, entry, &shape, labels) ||
-        !read_size(reading, name, entry, &shape) || !read_supply(ctx, entry, &pool) ||
-        !read_labels(ctx, entry, labels) ||
+    StatedPool stated;
+    NodeShape shape;
+    if (!read_values(ctx, name, entry, &stated) ||
+        !read_instance_type(reading, &stated, entry, &shape, labels) ||
+        !read_size(reading, name, entry, &shape) || !read_labels(ctx, entry, labels) ||
         !taints_read(ctx, node_get(entry, "taints"), &notes.taints) ||
-        !field_number(ctx, entry, "price", &shape.price) ||
-        !field_count(ctx, entry, "priority", INT32_MIN, INT32_MAX, &priority) ||
         !flags_read_for_pool(ctx, node_get(entry, "autoscaler"), &notes.ca))
         return false;
-    if (reading->karpenter_takes_over && pool.bounds.autoscaled && !event) {
+    if (reading->karpenter_takes_over && stated.spec.bounds.autoscaled && !event) {
         LIST_ADD(&ctx->arena, reading->replaced,
-                 (ReplacedPool){name, entry, shape, pool.ready_after});
+                 (ReplacedPool){name, entry, shape, stated.spec.ready_after});
         return true;
     }
     if (is_nodepool(reading, name))
@@ -291,23 +342,8 @@ static bool add_pool(ClusterReading *reading, const char *name, const Node *own,
             "%s is both a NodePool and a pool of the cluster autoscaler, and a pool has one "
             "autoscaler; rename one, or set one against the other with `hpasim compare --vs`",
             name);
-    notes.ca.priority = node_get(entry, "priority") ? priority : NO_PRIORITY;
-    if (pool.bounds.autoscaled && pool.nodes > pool.bounds.max)
-        warn(ctx, "pool-above-max", node_get(entry, "nodes")->origin,
-             "pool %s starts with %d nodes, above its max of %d; it shrinks only as nodes become "
-             "unneeded",
-             name, pool.nodes, pool.bounds.max);
-    notes.ca.label_class = label_class(reading, labels);
-    notes.bounds = pool.bounds;
-    notes.nodes = pool.nodes;
-    if (event) {
-        pool.bounds.autoscaled = false;
-        pool.nodes = 0;
-    }
-    if (!add_zones(reading, entry, shape, labels))
-        return false;
-    pool_add(reading, pool, notes);
-    return true;
+    notes.ca.priority = node_get(entry, "priority") ? stated.priority : NO_PRIORITY;
+    return open_pool(reading, stated.spec, notes, shape, labels);
 }
 
 /* Checks an entry of the scenario's, and notes its name in `taken`. In a map, the key names it. */

@@ -339,6 +339,43 @@ bool cluster_hand_over(Context *ctx, const Inputs *baseline, Inputs *rival)
     return rival->scenario != NULL;
 }
 
+static bool came_from(const Catalog *catalog, const Object *object)
+{
+    const Object *own = catalog ? catalog_find(catalog, object->kind, NULL, object->name) : NULL;
+    return own && own->root == object->root;
+}
+
+/* Only that catalog knows the chart or overlay that rendered the object. */
+static const Catalog *first_catalog_of(const ClusterReading *reading, const Object *object)
+{
+    const Inputs *inputs = reading->inputs;
+    if (came_from(inputs->shared, object))
+        return inputs->shared;
+    for (size_t i = 0; i < inputs->workload_count; i++)
+        if (came_from(inputs->workloads[i].catalog, object))
+            return inputs->workloads[i].catalog;
+    return arena_copy(&reading->ctx->arena, &reading->catalog, 1, sizeof reading->catalog);
+}
+
+bool cluster_nodepools(Context *ctx, const Inputs *inputs, EditedNodePools *pools)
+{
+    Inputs copy = *inputs;
+    ClusterReading reading = {ctx, &copy, NULL, node_get(copy.scenario, "cluster")};
+    *pools = (EditedNodePools){0};
+    if (!gather_manifests(&reading, &copy))
+        return false;
+    NodePoolObjects objects = karpenter_list_nodepools(&reading);
+    for (size_t i = 0; i < objects.count; i++) {
+        const Object *object = objects.items[i];
+        EditedNodePool pool = {object->name, first_catalog_of(&reading, object), object->root,
+                               karpenter_edited_nodepool(&reading, object)};
+        if (!pool.edited)
+            return false;
+        LIST_ADD(&ctx->arena, *pools, pool);
+    }
+    return true;
+}
+
 bool cluster_outline(Context *ctx, Inputs *inputs, const ClusterPlan **plan)
 {
     ClusterReading reading;

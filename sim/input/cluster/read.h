@@ -19,3 +19,15 @@ bool cluster_outline(Context *ctx, Inputs *inputs, const ClusterPlan **plan);
 
 /* Where a rival's files bring the first NodePools, lets them replace the autoscaled pools. */
 bool cluster_hand_over(Context *ctx, const Inputs *baseline, Inputs *rival);
+
+/* A NodePool's manifest, as it is in its file and as the overrides leave it. */
+typedef struct {
+    const char *name;
+    const Catalog *catalog; /* that it was read into */
+    const Node *read, *edited;
+} EditedNodePool;
+
+typedef LIST(EditedNodePool) EditedNodePools;
+
+/* Lists every NodePool, in an order that overrides do not change. */
+bool cluster_nodepools(Context *ctx, const Inputs *inputs, EditedNodePools *pools);

@@ -7,6 +7,14 @@
 #include "sim/input/cluster/labels.h"
 #include "sim/input/cluster/read.h"
 
+/* The plain values of an entry of `cluster.pools`. */
+typedef struct {
+    PoolSpec spec;
+    const char *instance_type;
+    double price;
+    Count priority;
+} StatedPool;
+
 /* A pool before pods are resolved against it. */
 typedef struct {
     const Node *entry;
@@ -48,6 +56,7 @@ typedef struct {
     Catalog catalog; /* `cluster.manifests`, and what concerns the cluster in any other file */
     size_t listed;   /* so many of its objects came from `cluster.manifests` */
     const Node *default_priority_class;
+    Node *workloads_by_target; /* from the name of a manifest to the workloads that run it */
     ClusterPlan *plan;
     CaSpec *ca;
     bool lacks_size; /* in an outline: some pool has no node size */
@@ -104,7 +113,8 @@ void pool_add(ClusterReading *reading, PoolSpec pool, PoolNotes notes);
 /* Reads the `pool` of a map. Reports the nearest name when there is no such pool. */
 bool pool_find(const ClusterReading *reading, const Node *map, size_t *pool);
 
-bool supply_read(Context *ctx, const Node *map, Supply *supply);
+/* Stores the values that the entry has, and leaves the others as they are. */
+bool pool_entry_read(Context *ctx, const Node *entry, StatedPool *stated);
 
 /* Adds the kind of pod that a manifest describes. `manifest` and `template` may be null. */
 bool kind_add(ClusterReading *reading, const char *name, const Node *manifest,
@@ -112,6 +122,14 @@ bool kind_add(ClusterReading *reading, const char *name, const Node *manifest,
 
 /* Whether an object is the manifest of a simulated workload, going by its name. */
 bool workload_is_simulated(const ClusterReading *reading, const Object *object);
+
+/* Adds a kind to the list under `key` of a map, and returns the list. */
+const Node *kind_file_under(Arena *arena, Node *map, const char *key, size_t kind);
+
+static inline size_t kind_at(const Node *kinds, size_t position)
+{
+    return (size_t)node_item(kinds, position)->number;
+}
 
 /* The priority that a pod template gets. */
 bool priority_read(const ClusterReading *reading, const Node *template, PodKind *kind);

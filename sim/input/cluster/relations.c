@@ -4,28 +4,42 @@
 #include "sim/input/cluster/selection.h"
 #include "sim/input/document/edit.h"
 
-static void assign_budget(ClusterReading *reading, const LabelIndex *index, const Object *object,
-                          const BudgetSpec *budgets, size_t budget)
+typedef LIST(BudgetSpec) Budgets;
+
+/* The eviction API refuses a pod that has two budgets, just as if it had one that allows nothing.
+ */
+static void forbid_evictions(Context *ctx, const Object *second, Budgets *budgets, PodKind *kind)
 {
+    const char *names =
+        arena_printf(&ctx->arena, "%s and %s", budgets->items[kind->budget].name, second->name);
+    warn(ctx, "overlapping-budgets", second->root->origin,
+         "the budgets %s both select %s, so every eviction is refused; remove one", names,
+         kind->name);
+    kind->budget = budgets->count;
+    LIST_ADD(&ctx->arena, *budgets, (BudgetSpec){names, .max_unavailable = true});
+}
+
+static void add_budget(ClusterReading *reading, const LabelIndex *index, const Object *object,
+                       Budgets *budgets, BudgetSpec budget)
+{
+    size_t position = budgets->count;
     KindList kinds = kinds_matching(index, node_at(object->root, "spec.selector"));
+    LIST_ADD(&reading->ctx->arena, *budgets, budget);
     for (size_t i = 0; i < kinds.count; i++) {
-        const KindNotes *notes = &reading->kind_notes.items[kinds.items[i]];
         PodKind *kind = &reading->kinds.items[kinds.items[i]];
-        if (!budget_selects(object, notes->namespace, node_at(notes->template, "metadata.labels")))
+        if (!namespaces_match(reading->kind_notes.items[kinds.items[i]].namespace,
+                              object->namespace))
             continue;
         if (kind->budget == NO_BUDGET)
-            kind->budget = budget;
+            kind->budget = position;
         else
-            warn(reading->ctx, "overlapping-budgets", object->root->origin,
-                 "the budgets %s and %s both select %s, so a real cluster refuses every eviction; "
-                 "only the first is simulated",
-                 budgets[kind->budget].name, object->name, kind->name);
+            forbid_evictions(reading->ctx, object, budgets, kind);
     }
 }
 
 static bool read_budgets(ClusterReading *reading, const LabelIndex *index)
 {
-    LIST(BudgetSpec) budgets = {0};
+    Budgets budgets = {0};
     for (size_t i = 0; i < reading->catalog.objects.count; i++) {
         const Object *object = &reading->catalog.objects.items[i];
         BudgetSpec budget;
@@ -33,8 +47,7 @@ static bool read_budgets(ClusterReading *reading, const LabelIndex *index)
             continue;
         if (!budget_read(reading->ctx, object, &budget))
             return false;
-        LIST_ADD(&reading->ctx->arena, budgets, budget);
-        assign_budget(reading, index, object, budgets.items, budgets.count - 1);
+        add_budget(reading, index, object, &budgets, budget);
     }
     reading->plan->spec.budgets = budgets.items;
     reading->plan->spec.budget_count = budgets.count;

@@ -12,15 +12,6 @@ static const char *pair_key(Arena *arena, const Entry *label)
     return arena_printf(arena, "%s=%s", label->key, label->value->text ? label->value->text : "");
 }
 
-const Node *kind_file_under(Arena *arena, Node *map, const char *key, size_t kind)
-{
-    Node *kinds = (Node *)node_get(map, key);
-    if (!kinds)
-        node_put(arena, map, key, kinds = node_new_list(arena, NOWHERE));
-    node_append(arena, kinds, node_integer(arena, NOWHERE, (int64_t)kind));
-    return kinds;
-}
-
 LabelIndex label_index(const ClusterReading *reading)
 {
     Arena *arena = &reading->ctx->arena;

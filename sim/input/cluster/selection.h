@@ -26,11 +26,3 @@ bool term_names_revision(const Node *term);
 
 /* Reads the spread constraints and preferred affinities of every kind; in spread.c. */
 bool spread_read(ClusterReading *reading, const LabelIndex *index);
-
-/* Adds a kind to the list under `key` of a map, and returns the list. */
-const Node *kind_file_under(Arena *arena, Node *map, const char *key, size_t kind);
-
-static inline size_t kind_at(const Node *kinds, size_t position)
-{
-    return (size_t)node_item(kinds, position)->number;
-}

@@ -117,10 +117,16 @@ static bool check_action(Context *ctx, const Node *node, const EventType *type)
 static bool read_timing(Context *ctx, const EventEntry *entry, Timing *timing)
 {
     const EventType *type = entry->type;
-    const KeySet common = {EVENT_KEYS.where, EVENT_KEYS.keys, EVENT_KEYS.count, type->with};
-    Key action = type->key;
-    action.place = 0;
-    if (!keys_read(ctx, entry->node, &(KeySet){EVENT_KEYS.where, &action, 1, &common}, timing))
+
+    /* The type's own keys are only checked here, since their rows name members of other structs. */
+    LIST(Key) own = {0};
+    for (const Key *key = &type->key; key; key = keys_at(type->with, own.count - 1)) {
+        LIST_ADD(&ctx->arena, own, *key);
+        own.items[own.count - 1].place = 0;
+    }
+    const KeySet common = {EVENT_KEYS.where, EVENT_KEYS.keys, EVENT_KEYS.count};
+    if (!keys_read(ctx, entry->node, &(KeySet){EVENT_KEYS.where, own.items, own.count, &common},
+                   timing))
         return false;
     bool needs_end = type->subject != ON_POOL && type->begins != type->ends;
     if (timing->every != NEVER &&

@@ -164,7 +164,10 @@ static const struct {
     [KEPT_BY_POD_BUDGET] = {held_by_pod_budget, NULL, INTEREST_HELD},
     [KEPT_BY_NODE_BUDGET] = {held_by_node_budget, NULL, INTEREST_HELD},
     [KEPT_NO_PLACE] = {no_place, NULL, INTEREST_USUAL},
-    [KEPT_NODE_IN_FLIGHT] = {NULL, "a pod of it would move to a node that has not joined yet, and Karpenter waits for that", INTEREST_USUAL},
+    [KEPT_NODE_IN_FLIGHT] =
+        {NULL,
+         "a pod of it would move to a node that has not joined yet, and Karpenter waits for that",
+         INTEREST_USUAL},
     [KEPT_NOTHING_CHEAPER] = {NULL,
                               "its pods fit neither on the other nodes nor on one cheaper node",
                               INTEREST_LOW},

@@ -2,8 +2,11 @@
 
 #include "sim/base/index.h"
 #include "sim/base/text.h"
+#include "sim/input/cluster/nodepool.h"
+#include "sim/input/cluster/read.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/write.h"
+#include "sim/input/kubernetes/metadata.h"
 #include "sim/input/label.h"
 
 #include <string.h>
@@ -72,10 +75,46 @@ static bool edits_a_source(Context *ctx, const Inputs *inputs, const Setting *se
     Checkpoint mark = context_mark(ctx);
     bool is_set = inputs_set(ctx, &edited, setting->key, setting->value);
     context_rewind(ctx, mark);
+    if (nodepool_overrides(edited.scenario) != nodepool_overrides(inputs->scenario))
+        return true;
     for (size_t i = 0; is_set && i < inputs->workload_count; i++)
         if (edited.workloads[i].source.document != inputs->workloads[i].source.document)
             return true;
     return false;
+}
+
+/* To the patch, an edited NodePool is like a workload that has an edited manifest and no
+ * autoscaler. */
+static void add_nodepool(Arena *arena, const EditedNodePool *old, const EditedNodePool *new,
+                         Sheets *sheets, Export *export)
+{
+    const char *name = arena_printf(arena, "NodePool %s", new->name);
+    if (node_equal(new->read, new->edited) || index_find(&sheets->by_place, name))
+        return;
+    Sheet *sheet = ARENA_NEW(arena, Sheet);
+    *sheet = (Sheet){new->read, metadata_stripped(arena, new->edited)};
+    sheet->is_whole_file = node_equal(sheet->document, new->edited);
+    LIST_ADD(arena, sheets->sheets, sheet);
+    index_put(arena, &sheets->by_place, name, sheet);
+    LIST_ADD(arena, sheets->workloads,
+             (WorkloadInput){name, .target = new->edited, .catalog = new->catalog});
+    if (!node_equal(old->edited, new->edited))
+        LIST_ADD(arena, export->revisions,
+                 (Revision){name, new->read->origin.file, metadata_stripped(arena, old->edited),
+                            sheet->document});
+}
+
+static bool add_nodepools(Context *ctx, const Inputs *before, const Inputs *after, Sheets *sheets,
+                          Export *export)
+{
+    EditedNodePools old, new;
+    if (!nodepool_overrides(after->scenario))
+        return true;
+    if (!cluster_nodepools(ctx, before, &old) || !cluster_nodepools(ctx, after, &new))
+        return false;
+    for (size_t i = 0; i < LESSER(old.count, new.count); i++)
+        add_nodepool(&ctx->arena, &old.items[i], &new.items[i], sheets, export);
+    return true;
 }
 
 static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Export *export)
@@ -98,7 +137,7 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
     for (size_t i = 0; i < variant->setting_count; i++)
         if (!edits_a_source(ctx, variant->inputs, &variant->settings[i]))
             LIST_ADD(&ctx->arena, export->elsewhere, variant->settings[i]);
-    return true;
+    return add_nodepools(ctx, variant->inputs, &inputs, sheets, export);
 }
 
 bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export)

@@ -108,6 +108,22 @@ static void tune_finds_that_an_empty_node_need_not_be_kept(void **state)
     assert_contains(outcome.out, "consolidateAfter=");
 }
 
+static void tune_writes_its_answer_into_the_nodepools_own_file(void **state)
+{
+    Context *ctx = *state;
+    ClusterCase test = {
+        .load = "0:8 300:0",
+        .manifests = nodepool_text(ctx, "default", "disruption: {consolidateAfter: 40m}", "")};
+    assert_status(nodepool_case_run(ctx, NULL, test), 0);
+    Outcome outcome = shell(ctx, "hpasim tune scenario.yaml --set cluster.instance_types=types.csv "
+                                 "--search consolidateAfter=1m,20m --no-charts -o tuned --write");
+    assert_status(outcome, 0);
+    assert_lacks(outcome.out, "also give");
+    assert_contains(read_file(ctx, "tuned/tuned.yaml"), "consolidateAfter: 1m");
+    assert_string_equal(read_file(ctx, "cluster.yaml"),
+                        nodepool_text(ctx, "default", "disruption: {consolidateAfter: 1m}", ""));
+}
+
 /* The large node is quiet from 900, and its replacement starts at 915 and joins at 975. */
 static void explain_says_why_a_node_was_launched_kept_and_replaced(void **state)
 {
@@ -154,6 +170,7 @@ int main(void)
         TEST(a_rival_nodepool_takes_over_the_pools_and_their_background),
         TEST(the_example_sets_money_waits_evictions_and_overload_side_by_side),
         TEST(tune_finds_that_an_empty_node_need_not_be_kept),
+        TEST(tune_writes_its_answer_into_the_nodepools_own_file),
         TEST(explain_says_why_a_node_was_launched_kept_and_replaced),
         TEST(the_chart_shows_nodes_by_type),
     };

@@ -265,13 +265,15 @@ static void an_evicted_pods_successor_is_pending_in_the_same_second(void **state
 
 static void a_pod_with_two_budgets_is_never_evicted(void **state)
 {
-    static const char BUDGET[] = "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: %s}\n"
-                                 "spec: {maxUnavailable: 5, selector: {matchLabels: {app: web}}}\n";
+    static const char BUDGET[] =
+        "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: %s}\n"
+        "spec: {maxUnavailable: 5, selector: {matchLabels: {app: web}}}\n";
     Context *ctx = *state;
     ClusterCase test = {.load = "0:8 300:1", .manifests = arena_printf(&ctx->arena, BUDGET, "one")};
     run(ctx, "", "", test);
     assert_moments("drain_started", "315");
-    test.manifests = arena_printf(&ctx->arena, "%s%s", test.manifests, arena_printf(&ctx->arena, BUDGET, "two"));
+    test.manifests =
+        arena_printf(&ctx->arena, "%s%s", test.manifests, arena_printf(&ctx->arena, BUDGET, "two"));
     assert_contains(run(ctx, "", "", test), "every eviction is refused");
     assert_moments("drain_started", "");
 }

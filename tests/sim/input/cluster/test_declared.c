@@ -1,6 +1,7 @@
 /* Pools and flags out of the manifests that people deploy. */
 #include "sim/base/text.h"
 #include "sim/input/cluster/declared.h"
+#include "sim/input/document/field.h"
 #include "tests/support/clusters.h"
 #include "tests/support/table.h"
 
@@ -43,12 +44,13 @@ static void real_files_give_the_pools_that_their_index_lists(void **state)
         const Node *pools = pools_in(ctx, table_cell(&index, row, "file"));
         int autoscaled = 0;
         for (size_t i = 0; i < pools->count; i++) {
-            PoolBounds bounds;
-            assert_true(declared_bounds(ctx, "pool", node_item(pools, i), &bounds, &(Count){0}));
-            if (!bounds.autoscaled || autoscaled++ > 0)
+            Count min = 0, max = NO_COUNT;
+            assert_true(field_count(ctx, node_item(pools, i), "min", 0, INT32_MAX, &min));
+            assert_true(field_count(ctx, node_item(pools, i), "max", 0, INT32_MAX, &max));
+            if (max == NO_COUNT || autoscaled++ > 0)
                 continue;
-            assert_near(bounds.min, table_number(&index, row, "min"), 0);
-            assert_near(bounds.max, table_number(&index, row, "max"), 0);
+            assert_near(min, table_number(&index, row, "min"), 0);
+            assert_near(max, table_number(&index, row, "max"), 0);
         }
         assert_near(autoscaled, table_number(&index, row, "autoscalers"), 0);
         files++;

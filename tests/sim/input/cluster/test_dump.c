@@ -74,7 +74,7 @@ static void each_size_gets_a_pool_and_lasting_taints_are_kept(void **state)
             NODE("n3", "kubernetes.azure.com/agentpool: b", "4",
                  "spec: {taints: [{key: db, effect: NoSchedule}]}");
     cluster_case_json(ctx, (ClusterCase){.load = "0:10", .pools = "", .manifests = dump});
-    assert_steps(ctx, "nodes.a-size-2", "0:1");
+    assert_steps(ctx, "nodes.a-part-2", "0:1");
     assert_steps(ctx, "pending", "0:4");
 }
 
@@ -91,8 +91,68 @@ static void karpenters_nodes_give_its_daemonsets_zones_and_background(void **sta
     assert_contains(nodepool_case_run(ctx, catalog, test).out,
                     "no file holds the NodePool default");
     test.manifests = arena_printf(&ctx->arena, "%s%s", dump, nodepool_text(ctx, "default", "", ""));
+    test.options = "--set cluster.karpenter.start=empty";
     assert_status(nodepool_case_run(ctx, catalog, test), 0);
     assert_contains(read_file(ctx, "out/events.csv"), "four in east");
+}
+
+#define OF_KARPENTER(type)                                                                         \
+    "karpenter.sh/nodepool: default, karpenter.sh/capacity-type: spot, "                           \
+    "topology.kubernetes.io/zone: b, node.kubernetes.io/instance-type: " type
+
+/* One medium node would do for the three pods, and consolidation is off. */
+static void karpenter_starts_with_the_listed_nodes_that_it_could_launch(void **state)
+{
+    Context *ctx = *state;
+    const char *dump = LIST_OF NODE("n1", OF_KARPENTER("large"), "8", "")
+        NODE("n2", OF_KARPENTER("small"), "2", "") NODE("n3", OF_KARPENTER("t3.large"), "2", "");
+    ClusterCase test = {
+        .load = "0:3",
+        .manifests = arena_printf(
+            &ctx->arena, "%s%s", dump,
+            nodepool_text(ctx, "default", "disruption: {consolidateAfter: Never}", ""))};
+    assert_contains(nodepool_case_run(ctx, NULL, test).out, "in place of 1 node in the list");
+    assert_steps(ctx, "type.large", "0:1");
+    assert_steps(ctx, "type.small", "0:1");
+    assert_steps(ctx, "nodes", "0:2");
+    assert_steps(ctx, "pending", "0:0");
+}
+
+/* As kubeadm makes them, with no label that names a pool. */
+static void a_control_planes_taint_stays_off_the_workers(void **state)
+{
+    Context *ctx = *state;
+    const char *dump = LIST_OF NODE(
+        "a", "node-role.kubernetes.io/control-plane: ''", "4",
+        "spec: {taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]}")
+        NODE("b", "", "4",
+             "spec: {taints: [{key: node.cilium.io/agent-not-ready, effect: NoSchedule}]}")
+            NODE("c", "", "4", "");
+    cluster_case_json(ctx, (ClusterCase){.load = "0:10", .pools = "", .manifests = dump});
+    assert_steps(ctx, "nodes.control-plane", "0:1");
+    assert_steps(ctx, "nodes.nodes", "0:2");
+    assert_steps(ctx, "pending", "0:2");
+}
+
+#define SELECTING(name, node, selector)                                                            \
+    "- {apiVersion: v1, kind: Pod, metadata: {name: " name "}, spec: {nodeName: " node             \
+    ",\n   nodeSelector: {" selector                                                               \
+    "}, containers: [{name: c, resources: {requests: {cpu: '1'}}}]}}\n"
+
+/* The two pods on machines leave 6 of their 8 CPUs. */
+static void running_pods_keep_their_room_whatever_they_select(void **state)
+{
+    Context *ctx = *state;
+    const char *dump = LIST_OF NODE("n1", "disk: ssd", "4", "") NODE("n2", "disk: hdd", "4", "")
+        NODE("n3", "eks.amazonaws.com/compute-type: fargate", "4", "")
+            SELECTING("db", "n1", "disk: ssd") SELECTING("osd", "n2", "kubernetes.io/hostname: n2")
+                SELECTING("job", "n3", "");
+    const char *json =
+        cluster_case_json(ctx, (ClusterCase){.load = "0:10", .pools = "", .manifests = dump});
+    assert_lacks(json, "fits no pool");
+    assert_steps(ctx, "nodes", "0:2");
+    assert_steps(ctx, "nodes.nodes-part-2", "0:1");
+    assert_steps(ctx, "pending", "0:4");
 }
 
 static void a_node_without_a_size_is_refused(void **state)
@@ -112,6 +172,9 @@ int main(void)
         TEST(it_may_be_named_on_the_command_line),
         TEST(each_size_gets_a_pool_and_lasting_taints_are_kept),
         TEST(karpenters_nodes_give_its_daemonsets_zones_and_background),
+        TEST(karpenter_starts_with_the_listed_nodes_that_it_could_launch),
+        TEST(a_control_planes_taint_stays_off_the_workers),
+        TEST(running_pods_keep_their_room_whatever_they_select),
         TEST(a_node_without_a_size_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

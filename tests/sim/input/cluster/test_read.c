@@ -94,6 +94,17 @@ static void what_is_not_modelled_gets_a_warning_and_the_run_goes_on(void **state
     }
 }
 
+static void a_flag_below_a_second_is_rounded_up(void **state)
+{
+    Context *ctx = *state;
+    const char *json = cluster_case_json(
+        ctx, (ClusterCase){
+                 .load = "0:4 300:5",
+                 .flags = "new-pod-scale-up-delay: 2500ms, scale-down-delay-after-add: 500ms"});
+    assert_contains(json, "scale-down-delay-after-add is 1s rather than 500ms");
+    assert_steps(ctx, "nodes", "0:1 310:2");
+}
+
 static void labels_and_taints_decide_which_pods_a_pool_admits(void **state)
 {
     static const struct {
@@ -128,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(each_mistake_is_an_error_that_names_its_place_and_remedy),
         TEST(what_is_not_modelled_gets_a_warning_and_the_run_goes_on),
+        TEST(a_flag_below_a_second_is_rounded_up),
         TEST(labels_and_taints_decide_which_pods_a_pool_admits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
