@@ -322,6 +322,9 @@ static const char *event_owner(Arena *arena, const Node *event)
 
 static const char *expectation_owner(Arena *arena, const Node *expectation)
 {
+    /* Unquoted, "web: reversals < 20" is a map to YAML. */
+    if (node_is(expectation, NODE_MAP) && expectation->count == 1)
+        return expectation->entries[0].key;
     const char *text = node_text(expectation), *colon = text ? strrchr(text, ':') : NULL;
     return colon ? text_trimmed(arena, text, (size_t)(colon - text)) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "sim/base/text.h"
 #include "sim/input/dialects/helm/values.h"
+#include "sim/input/inputs.h"
+#include "tests/support/documents.h"
 #include "tests/support/manifests.h"
 #include "tests/support/table.h"
 
@@ -120,6 +122,18 @@ static void each_real_file_gets_the_verdict_count_and_bounds_of_the_index(void *
     }
 }
 
+static void one_workload_keeps_only_its_own_expectations(void **state)
+{
+    Context *ctx = *state;
+    Catalog catalog = catalog_of_text(
+        ctx, HPA("name: a") HPA("name: b") "--- {version: 1, expect: [a: reversals < 1, b: "
+                                           "reversals < 2, 'b: reversals < 3']}");
+    Inputs inputs;
+    assert_true(inputs_from_catalog(ctx, &catalog, &inputs));
+    assert_true(inputs_keep_only(ctx, &inputs, "a", NOWHERE));
+    assert_yaml(ctx, node_get(inputs.scenario, "expect"), "[a: reversals < 1]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +144,7 @@ int main(void)
         TEST(a_rollout_takes_its_pods_from_its_workload_reference),
         TEST(a_file_of_no_use_is_refused_with_the_reason),
         TEST(each_real_file_gets_the_verdict_count_and_bounds_of_the_index),
+        TEST(one_workload_keeps_only_its_own_expectations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
