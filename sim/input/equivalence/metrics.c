@@ -6,6 +6,7 @@
 #include "sim/input/document/write.h"
 #include "sim/input/kubernetes/hpa.h"
 #include "sim/input/kubernetes/pod.h"
+#include "sim/input/scenario/draft.h"
 
 #include <inttypes.h>
 
@@ -15,20 +16,19 @@ typedef struct {
     const HpaMetric *metric;
     const MetricNeed *need;
     const Node *body;
-} Reading;
+} SideMetric;
 
-static Reading reading_of(const Config *config, size_t index)
+static SideMetric metric_of(const Config *config, size_t index)
 {
     const Translation *translation = &config->translation;
-    return (Reading){config, &translation->autoscaler.hpa->metrics[index],
-                     &translation->needs[index],
-                     hpa_metric_body(node_item(node_at(translation->hpa, "spec.metrics"), index))};
+    return (SideMetric){
+        config, &translation->autoscaler.hpa->metrics[index], &translation->needs[index],
+        hpa_metric_body(node_item(node_at(translation->hpa, "spec.metrics"), index))};
 }
 
-static const char *label_of(Reading reading)
+static const char *label_of(SideMetric own)
 {
-    return reading.metric->container && reading.need->alias ? reading.need->alias
-                                                            : reading.need->model.name;
+    return own.metric->container && own.need->alias ? own.need->alias : own.need->model.name;
 }
 
 static const char *target_text(Arena *arena, const HpaMetric *metric)
@@ -39,15 +39,15 @@ static const char *target_text(Arena *arena, const HpaMetric *metric)
                         metric->target_type == HPA_VALUE ? "in all" : "per pod");
 }
 
-static const Node *selector_of(Reading reading, const char *part)
+static const Node *selector_of(SideMetric own, const char *part)
 {
-    const Node *selector = node_get(node_at(reading.body, "metric.selector"), part);
+    const Node *selector = node_get(node_at(own.body, "metric.selector"), part);
     return node_count(selector) ? selector : NULL;
 }
 
-static const Node *described_by(Reading reading, const char *part)
+static const Node *described_by(SideMetric own, const char *part)
 {
-    return node_get(node_get(reading.body, "describedObject"), part);
+    return node_get(node_get(own.body, "describedObject"), part);
 }
 
 static void compare_nodes(Contrast *c, const char *label, const char *key, const Node *a,
@@ -60,18 +60,18 @@ static void compare_nodes(Contrast *c, const char *label, const char *key, const
 }
 
 /* KEDA and PaaSTA make a metric's name and selector out of the workload's own name. */
-static bool has_made_names(const Contrast *c)
+static bool has_generated_names(const Contrast *c)
 {
     return contrast_is_within_paasta(c) ||
            (c->a->translation.autoscaler.keda && c->b->translation.autoscaler.keda);
 }
 
-static void compare_series(Contrast *c, const char *label, Reading a, Reading b)
+static void compare_series(Contrast *c, const char *label, SideMetric a, SideMetric b)
 {
     if (a.need->query && b.need->query && !contrast_is_within_paasta(c))
         compare_text(c, arena_printf(c->arena, "%s.query", label), a.need->query, b.need->query,
                      "reads another series");
-    if (has_made_names(c))
+    if (has_generated_names(c))
         return;
     compare_nodes(c, label, "selector.matchLabels", selector_of(a, "matchLabels"),
                   selector_of(b, "matchLabels"));
@@ -84,26 +84,15 @@ static void compare_series(Contrast *c, const char *label, Reading a, Reading b)
 }
 
 /* What a Utilization is a share of. NO_QUANTITY when a container lacks it; 0 when unknown. */
-static Milli request_of(Context *ctx, Reading reading)
+static Milli request_of(Context *ctx, SideMetric own)
 {
     PodTemplate pod;
-    if (!reading.config->template || !pod_template_read(ctx, reading.config->template, &pod))
+    if (!own.config->template || !pod_template_read(ctx, own.config->template, &pod))
         return 0;
-    Milli total = 0;
-    for (size_t i = 0; i < pod.container_count; i++) {
-        const Container *container = &pod.containers[i];
-        Milli request =
-            reading.need->kind == NEED_CPU ? container->cpu_request : container->memory_request;
-        if (reading.metric->container && !text_equal(reading.metric->container, container->name))
-            continue;
-        if (request == NO_QUANTITY)
-            return NO_QUANTITY;
-        total += LESSER(request, INT64_MAX - total);
-    }
-    return total;
+    return pod_request(&pod, own.need->kind, own.metric->container);
 }
 
-static void compare_requests(Contrast *c, const char *label, Reading a, Reading b)
+static void compare_requests(Contrast *c, const char *label, SideMetric a, SideMetric b)
 {
     Milli before = request_of(c->ctx, a), after = request_of(c->ctx, b);
     Effects effects = {
@@ -117,7 +106,7 @@ static void compare_requests(Contrast *c, const char *label, Reading a, Reading 
         assume(c->ctx, "the pods request the same on both sides; only one side describes them");
 }
 
-static void compare_metric(Contrast *c, Reading a, Reading b)
+static void compare_metric(Contrast *c, SideMetric a, SideMetric b)
 {
     /* PaaSTA's traits say what a rule aims for, wherever each generation puts the setpoint. */
     if (a.need->model.rule && b.need->model.rule)
@@ -143,7 +132,7 @@ static void compare_metric(Contrast *c, Reading a, Reading b)
 /* From the surest to the loosest. */
 typedef enum { MATCH_WHOLLY, MATCH_BY_LABEL, MATCH_BY_NAME, MATCH_COUNT } Match;
 
-static bool is_match(Reading a, Reading b, Match match)
+static bool is_match(SideMetric a, SideMetric b, Match match)
 {
     bool same_name = text_equal(a.metric->name, b.metric->name) &&
                      text_equal(a.metric->container, b.metric->container);
@@ -156,11 +145,11 @@ static bool is_match(Reading a, Reading b, Match match)
     return match == MATCH_BY_LABEL ? text_equal(label_of(a), label_of(b)) : same_name;
 }
 
-static void report_unmatched(Contrast *c, Reading reading, bool is_added)
+static void report_unmatched(Contrast *c, SideMetric own, bool is_added)
 {
-    const char *target = target_text(c->arena, reading.metric);
-    compare_text(c, arena_printf(c->arena, "%s.target", label_of(reading)),
-                 is_added ? NULL : target, is_added ? target : NULL,
+    const char *target = target_text(c->arena, own.metric);
+    compare_text(c, arena_printf(c->arena, "%s.target", label_of(own)), is_added ? NULL : target,
+                 is_added ? target : NULL,
                  is_added ? "also scales on this metric; the one that asks for most pods wins"
                           : "no longer scales on this metric");
 }
@@ -174,18 +163,18 @@ void compare_metrics(Contrast *c)
     for (Match match = MATCH_WHOLLY; match < MATCH_COUNT; match++) {
         for (size_t i = 0; i < count_a; i++) {
             for (size_t j = 0; j < count_b && !paired_a[i]; j++) {
-                if (paired_b[j] || !is_match(reading_of(c->a, i), reading_of(c->b, j), match))
+                if (paired_b[j] || !is_match(metric_of(c->a, i), metric_of(c->b, j), match))
                     continue;
                 paired_a[i] = paired_b[j] = true;
-                compare_metric(c, reading_of(c->a, i), reading_of(c->b, j));
+                compare_metric(c, metric_of(c->a, i), metric_of(c->b, j));
                 compare_keda_trigger(c, i, j);
             }
         }
     }
     for (size_t i = 0; i < count_a; i++)
         if (!paired_a[i])
-            report_unmatched(c, reading_of(c->a, i), false);
+            report_unmatched(c, metric_of(c->a, i), false);
     for (size_t j = 0; j < count_b; j++)
         if (!paired_b[j])
-            report_unmatched(c, reading_of(c->b, j), true);
+            report_unmatched(c, metric_of(c->b, j), true);
 }

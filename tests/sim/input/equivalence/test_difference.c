@@ -1,4 +1,5 @@
 #include "sim/input/equivalence/difference.h"
+#include "tests/support/documents.h"
 #include "tests/support/manifests.h"
 
 #define PODS(value) "{type: Pods, value: " #value ", periodSeconds: 60}"
@@ -126,12 +127,27 @@ static void what_a_dialect_adds_to_the_hpa_counts_where_it_has_an_effect(void **
                     "cron.schedule");
 }
 
+static void a_request_of_the_whole_pod_counts(void **state)
+{
+    Context *ctx = *state;
+    Config a = config_of(ctx, hpa(ctx, "")), b = a;
+    a.template =
+        yaml_document(ctx, "spec: {resources: {requests: {cpu: 1}}, containers: [{name: a}]}");
+    b.template =
+        yaml_document(ctx, "spec: {resources: {requests: {cpu: 2}}, containers: [{name: a}]}");
+    Differences differences = configs_differences(ctx, (ConfigPair){&a, &b});
+    assert_int_equal(differences.count, 1);
+    assert_string_equal(differences.items[0].field, "cpu.request");
+    assert_string_equal(differences.items[0].b, "2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(spelling_order_and_defaults_make_no_difference),
         TEST(each_change_to_an_hpa_is_one_difference_with_its_effect),
         TEST(what_a_dialect_adds_to_the_hpa_counts_where_it_has_an_effect),
+        TEST(a_request_of_the_whole_pod_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
