@@ -128,10 +128,10 @@ static bool gather_run(AnalysisRun *run, const Node *analysis)
 }
 
 /* An analysis that must end: a step's, or one that is to fail. */
-static bool read_finite(AnalysisRun run, const Node *node, Seconds wished, Analysis *analysis)
+static bool read_finite(AnalysisRun run, const Node *node, Seconds stated, Analysis *analysis)
 {
-    *analysis = (Analysis){wished, run.verdict};
-    if (wished != NEVER)
+    *analysis = (Analysis){stated, run.verdict};
+    if (stated != NEVER)
         return true;
     if (!gather_run(&run, node))
         return false;
@@ -147,10 +147,10 @@ static bool read_finite(AnalysisRun run, const Node *node, Seconds wished, Analy
                 "a count, or set rollout.analysis_duration");
 }
 
-static bool read_background(AnalysisRun run, const Node *node, Seconds wished, Analysis *analysis)
+static bool read_background(AnalysisRun run, const Node *node, Seconds stated, Analysis *analysis)
 {
     if (run.verdict != ANALYSIS_SUCCESSFUL)
-        return read_finite(run, node, wished, analysis);
+        return read_finite(run, node, stated, analysis);
     if (!gather_run(&run, node))
         return false;
     if (run.missing)
@@ -163,7 +163,7 @@ static bool read_background(AnalysisRun run, const Node *node, Seconds wished, A
 }
 
 bool analyses_read(Context *ctx, const Catalog *catalog, const Node *rollout,
-                   const AnalysisSettings *wishes, Canary *canary)
+                   const AnalysisSettings *settings, Canary *canary)
 {
     const Node *node = node_at(rollout, "spec.strategy.canary");
     AnalysisRun run = {ctx, catalog, node_text(node_at(rollout, "metadata.namespace"))};
@@ -171,11 +171,11 @@ bool analyses_read(Context *ctx, const Catalog *catalog, const Node *rollout,
     canary->steps = steps;
     for (size_t i = 0; i < canary->step_count; i++) {
         const Node *analysis = node_get(node_item(node_get(node, "steps"), i), "analysis");
-        run.verdict = wishes->step == i ? wishes->verdict : ANALYSIS_SUCCESSFUL;
-        if (analysis && !read_finite(run, analysis, wishes->duration, &steps[i].analysis))
+        run.verdict = settings->step == i ? settings->verdict : ANALYSIS_SUCCESSFUL;
+        if (analysis && !read_finite(run, analysis, settings->duration, &steps[i].analysis))
             return false;
     }
-    run.verdict = wishes->step == canary->step_count ? wishes->verdict : ANALYSIS_SUCCESSFUL;
-    return !canary->has_background ||
-           read_background(run, node_get(node, "analysis"), wishes->duration, &canary->background);
+    run.verdict = settings->step == canary->step_count ? settings->verdict : ANALYSIS_SUCCESSFUL;
+    return !canary->has_background || read_background(run, node_get(node, "analysis"),
+                                                      settings->duration, &canary->background);
 }

@@ -14,4 +14,4 @@ typedef struct {
 
 /* Gives `*canary`, which was read from `rollout`, steps of its own with each analysis filled in. */
 bool analyses_read(Context *ctx, const Catalog *catalog, const Node *rollout,
-                   const AnalysisSettings *wishes, Canary *canary);
+                   const AnalysisSettings *settings, Canary *canary);

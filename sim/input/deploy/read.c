@@ -9,18 +9,17 @@ typedef struct {
     DeployAction action;
     size_t workload;
     const Node *settings; /* of a deploy */
-    bool is_rollback;
-} Request;
+} StatedAction;
 
-typedef LIST(Request) Requests;
+typedef LIST(StatedAction) StatedActions;
 
-static bool read_request(Context *ctx, const Inputs *inputs, const EventEntry *entry,
-                         const Occurrence *occurrence, Request *request)
+static bool read_action(Context *ctx, const Inputs *inputs, const EventEntry *entry,
+                        const Occurrence *occurrence, StatedAction *event)
 {
     const EventType *type = entry->type;
     const Node *value = node_get(entry->node, type->key.name);
-    bool is_full = false;
-    *request = (Request){
+
+    *event = (StatedAction){
         .action = {.at = occurrence->at,
                    .kind = (DeployActionKind)(occurrence->is_ending ? type->ends : type->begins),
                    .name = node_text(node_get(entry->node, "name")),
@@ -31,12 +30,13 @@ static bool read_request(Context *ctx, const Inputs *inputs, const EventEntry *e
     if (value && (value->kind != NODE_MAP || (type->key.section->count == 0 && value->count > 0)))
         return fail(ctx, value->origin, "%s is %s; write `%s: {}`", type->key.name,
                     node_describe(&ctx->arena, value), type->key.name);
-    if (!keys_check(ctx, value, type->key.section) ||
-        !field_bool(ctx, value, "rollback", &request->is_rollback) ||
-        !field_bool(ctx, value, "full", &is_full))
+    DeploySettings settings = DEPLOY_DEFAULTS;
+    if (!keys_read(ctx, value, type->key.section, &settings) ||
+        (settings.analysis_step &&
+         !field_require(ctx, value, "analysis_result", "say how the analysis at that step ends")))
         return false;
-    if (is_full)
-        request->action.kind = ACTION_PROMOTE_FULL;
+    if (settings.promotes_fully)
+        event->action.kind = ACTION_PROMOTE_FULL;
     if (entry->workload == EVERY_WORKLOAD && inputs->workload_count > 1)
         assume(ctx, "a %s event that names no workload is for all %zu at once", type->key.name,
                inputs->workload_count);
@@ -49,6 +49,7 @@ typedef struct {
     const WorkloadInput *input;
     const Node *manifest;
     DeployPlan *plan;
+    DeploySettings settings; /* the workload's own */
     LIST(DeployAction) actions;
     int version, previous_version, newest_version;
 } Planner;
@@ -70,33 +71,35 @@ static bool read_manifest(Planner *planner)
 }
 
 /* A rollback is `kubectl rollout undo`: two in a row return to where the first began. */
-static bool choose_version(Planner *planner, const Request *request, DeployAction *action)
+static bool choose_version(Planner *planner, bool is_rollback, DeployAction *action)
 {
     const Node *window = node_at(planner->manifest, "spec.rollbackWindow");
-    if (request->is_rollback && planner->newest_version == 0)
+    if (is_rollback && planner->newest_version == 0)
         return fail(planner->ctx, action->origin,
                     "%s has no earlier deploy to roll back; add one before this event",
                     planner->input->name);
-    if (request->is_rollback && window)
+    if (is_rollback && window)
         warn(planner->ctx, "rollout-not-modelled", window->origin,
              "rollbackWindow is not modelled, so a rollback after promotion takes every step; "
              "follow it with `promote: {full: true}` to skip them");
-    action->version = request->is_rollback ? planner->previous_version : ++planner->newest_version;
+    action->version = is_rollback ? planner->previous_version : ++planner->newest_version;
     planner->previous_version = planner->version;
     planner->version = action->version;
     return true;
 }
 
-static bool add_action(Planner *planner, const Request *request)
+static bool add_action(Planner *planner, const StatedAction *event)
 {
-    DeployAction action = request->action;
+    DeployAction action = event->action;
     if (planner->actions.count == 0 && !read_manifest(planner))
         return false;
     if (action.kind == ACTION_DEPLOY) {
-        action.strategy = strategy_amended(
-            planner->ctx, planner->input->catalog, planner->manifest, planner->plan->strategy,
-            node_get(planner->input->settings, "rollout"), request->settings);
-        if (!action.strategy || !choose_version(planner, request, &action))
+        DeploySettings settings = planner->settings;
+        if (!keys_read(planner->ctx, event->settings, &DEPLOY_KEYS, &settings))
+            return false;
+        action.strategy = strategy_amended(planner->ctx, planner->input->catalog, planner->manifest,
+                                           planner->plan->strategy, &settings, action.origin);
+        if (!action.strategy || !choose_version(planner, settings.is_rollback, &action))
             return false;
     }
     LIST_ADD(&planner->ctx->arena, planner->actions, action);
@@ -111,7 +114,7 @@ static bool has_analysis(const Canary *canary)
     return canary->has_background;
 }
 
-/* A pause must never pass for something that a cluster would do, or for one that took place. */
+/* Says that pause_hpa is only a what-if, or warns that it never comes into play. */
 static void remark_on_pause(const Planner *planner, bool has_deploys)
 {
     const DeployPlan *plan = planner->plan;
@@ -130,20 +133,22 @@ static void remark_on_pause(const Planner *planner, bool has_deploys)
                              "Rollouts can pause an autoscaler during a deploy");
 }
 
-static bool plan_workload(Context *ctx, const Inputs *inputs, const Requests *requests,
+static bool plan_workload(Context *ctx, const Inputs *inputs, const StatedActions *actions,
                           size_t index, Workload *workload)
 {
-    DeployPlan plan = {0};
-    Planner planner = {ctx, &inputs->workloads[index], inputs->resolved[index].manifest, &plan};
-    if (!rollout_settings_read(ctx, node_get(planner.input->settings, "rollout"), &plan))
+    const WorkloadInput *input = &inputs->workloads[index];
+    DeploySettings settings = DEPLOY_DEFAULTS;
+    if (!keys_read(ctx, node_get(input->settings, "rollout"), &ROLLOUT_KEYS, &settings))
         return false;
-    for (size_t i = 0; i < requests->count; i++) {
-        const Request *request = &requests->items[i];
-        bool is_own = request->workload == index || request->workload == EVERY_WORKLOAD;
-        if (is_own && !add_action(&planner, request))
+    DeployPlan plan = {.pause_when = settings.pause_when, .pause = settings.pause};
+    Planner planner = {ctx, input, inputs->resolved[index].manifest, &plan, settings};
+    for (size_t i = 0; i < actions->count; i++) {
+        const StatedAction *event = &actions->items[i];
+        bool is_own = event->workload == index || event->workload == EVERY_WORKLOAD;
+        if (is_own && !add_action(&planner, event))
             return false;
     }
-    remark_on_pause(&planner, requests->count > 0);
+    remark_on_pause(&planner, actions->count > 0);
     plan.actions = planner.actions.items;
     plan.action_count = planner.actions.count;
     if (plan.action_count > 0)
@@ -154,19 +159,19 @@ static bool plan_workload(Context *ctx, const Inputs *inputs, const Requests *re
 bool deploys_read(Context *ctx, const Inputs *inputs, const Timetable *timetable,
                   Workload *workloads)
 {
-    Requests requests = {0};
+    StatedActions actions = {0};
     for (size_t i = 0; i < timetable->occurrences.count; i++) {
         const Occurrence *occurrence = &timetable->occurrences.items[i];
         const EventEntry *entry = &timetable->entries.items[occurrence->entry];
-        Request request;
+        StatedAction event;
         if (entry->type->subject != ON_ROLLOUT)
             continue;
-        if (!read_request(ctx, inputs, entry, occurrence, &request))
+        if (!read_action(ctx, inputs, entry, occurrence, &event))
             return false;
-        LIST_ADD(&ctx->arena, requests, request);
+        LIST_ADD(&ctx->arena, actions, event);
     }
     for (size_t i = 0; i < inputs->workload_count; i++)
-        if (!plan_workload(ctx, inputs, &requests, i, &workloads[i]))
+        if (!plan_workload(ctx, inputs, &actions, i, &workloads[i]))
             return false;
     return true;
 }

@@ -5,13 +5,26 @@
 #include "sim/input/document/key.h"
 #include "sim/scenario/deploy.h"
 
-/* A workload's `rollout`, and an event's `deploy` and `promote`. */
+typedef struct {
+    PauseWhen pause_when;
+    Pause pause;
+    Seconds analysis_duration; /* NEVER leaves it to the AnalysisTemplates */
+    Seconds promote_after;
+
+    /* These are an event's alone. */
+    bool is_rollback, keeps_replicas, promotes_fully;
+    AnalysisResult analysis_result;
+    const Node *analysis_step; /* or null */
+} DeploySettings;
+
+/* A workload's `rollout`, and an event's `deploy` and `promote`. All fill a DeploySettings, so an
+ * event's are read over its workload's. */
 extern const KeySet ROLLOUT_KEYS, DEPLOY_KEYS, PROMOTE_KEYS;
 
-/* Checks a workload's `rollout`, which may be null, and sets the plan's pause from it. */
-bool rollout_settings_read(Context *ctx, const Node *rollout, DeployPlan *plan);
+extern const DeploySettings DEPLOY_DEFAULTS;
 
-/* `stated`, the strategy of the manifest `target`, as these two amend it; `deploy` has the last
- * word. Null on failure. */
+/* `stated`, the strategy of the manifest `target`, as the settings amend it. `origin` is that of
+ * the event. Null on failure. */
 const Strategy *strategy_amended(Context *ctx, const Catalog *catalog, const Node *target,
-                                 const Strategy *stated, const Node *rollout, const Node *deploy);
+                                 const Strategy *stated, const DeploySettings *settings,
+                                 Origin origin);

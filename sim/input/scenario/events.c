@@ -1,6 +1,7 @@
 #include "sim/input/scenario/events.h"
 
 #include "sim/base/text.h"
+#include "sim/input/deploy/settings.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/metrics.h"
 #include "sim/scenario/autoscaler.h"
@@ -190,12 +191,11 @@ static bool add_deploy_resets(const EventEntry *entry, Seconds at, const Draft *
                               size_t count, Events *events)
 {
     Context *ctx = drafts->ctx;
-    const Node *deploy = node_get(entry->node, "deploy");
-    bool is_rollback = false, keeps = false;
-    if (!field_bool(ctx, deploy, "rollback", &is_rollback) ||
-        !field_bool(ctx, deploy, "keep_replicas", &keeps))
+    DeploySettings deploy = DEPLOY_DEFAULTS;
+    const Node *stated = node_get(entry->node, "deploy");
+    if (node_is(stated, NODE_MAP) && !keys_read(ctx, stated, &DEPLOY_KEYS, &deploy))
         return false;
-    for (size_t i = 0; i < count && !is_rollback && !keeps; i++) {
+    for (size_t i = 0; i < count && !deploy.is_rollback && !deploy.keeps_replicas; i++) {
         const Node *manifest = drafts[i].resolved->manifest;
         Count replicas;
         if ((entry->workload != i && entry->workload != EVERY_WORKLOAD) ||
