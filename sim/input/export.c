@@ -1,12 +1,11 @@
 #include "sim/input/export.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
 #include "sim/input/document/write.h"
 #include "sim/input/label.h"
 #include "sim/input/scenario/keys.h"
-
-#include <stdlib.h>
 
 typedef struct {
     Context *ctx;
@@ -15,8 +14,8 @@ typedef struct {
 
 static const char *absolute(Arena *arena, const char *path)
 {
-    char *resolved = realpath(path, NULL);
-    return resolved ? arena_adopt(arena, resolved) : path;
+    const char *resolved = path_resolved(arena, path);
+    return resolved ? resolved : path;
 }
 
 /* A file that shares only the root with the directory keeps its absolute path. */
@@ -113,10 +112,7 @@ static const Node *export_workload(const Relocation *move, const Inputs *inputs,
 
 static Relocation relocation_to(Context *ctx, const char *directory)
 {
-    directory = absolute(&ctx->arena, directory);
-    return (Relocation){ctx, text_ends_with(directory, "/")
-                                 ? directory
-                                 : arena_printf(&ctx->arena, "%s/", directory)};
+    return (Relocation){ctx, path_in(&ctx->arena, absolute(&ctx->arena, directory), "")};
 }
 
 const Node *inputs_manifest_paths(Context *ctx, const Inputs *inputs, const WorkloadInput *workload,

@@ -10,6 +10,16 @@
 /* Keys with dots are looked for up to this length, which is above that of any label. */
 enum { LONGEST_DOTTED_KEY = 511 };
 
+const char *key_path_head(Arena *arena, const char *path)
+{
+    return arena_text(arena, path, strcspn(path, ".["));
+}
+
+const char *key_path_join(Arena *arena, const char *path, const char *key)
+{
+    return *path ? arena_printf(arena, "%s.%s", path, key) : key;
+}
+
 /* The first step of a path. */
 typedef struct {
     const char *key; /* not terminated; null for an index */
@@ -17,7 +27,7 @@ typedef struct {
     size_t index;
     const Entry *entry; /* what it leads to; null when that does not exist */
     const char *rest;
-} Step;
+} PathStep;
 
 static const Entry *find_named(const Node *node, const char *key, size_t length)
 {
@@ -34,7 +44,7 @@ static const Entry *find_named(const Node *node, const char *key, size_t length)
     return NULL;
 }
 
-static const char *parse_index(const Node *node, const char *path, Step *step)
+static const char *parse_index(const Node *node, const char *path, PathStep *step)
 {
     char *end = NULL;
     step->index = strtoul(path + 1, &end, 10);
@@ -43,7 +53,7 @@ static const char *parse_index(const Node *node, const char *path, Step *step)
     return isdigit((unsigned char)path[1]) && *end == ']' ? end + 1 : NULL;
 }
 
-static const char *parse_quoted(const Node *node, const char *path, Step *step)
+static const char *parse_quoted(const Node *node, const char *path, PathStep *step)
 {
     step->key = path + 1;
     step->length = strcspn(step->key, "\"");
@@ -52,7 +62,7 @@ static const char *parse_quoted(const Node *node, const char *path, Step *step)
 }
 
 /* The longest key that exists wins; failing any, the key ends at the first dot. */
-static const char *parse_bare(const Node *node, const char *path, Step *step)
+static const char *parse_bare(const Node *node, const char *path, PathStep *step)
 {
     step->key = path;
     step->length = strcspn(path, ".[");
@@ -68,9 +78,9 @@ static const char *parse_bare(const Node *node, const char *path, Step *step)
 }
 
 /* False when the path is malformed. */
-static bool take_step(const Node *node, const char *path, Step *step)
+static bool take_step(const Node *node, const char *path, PathStep *step)
 {
-    *step = (Step){0};
+    *step = (PathStep){0};
     const char *end = *path == '['   ? parse_index(node, path, step)
                       : *path == '"' ? parse_quoted(node, path, step)
                                      : parse_bare(node, path, step);
@@ -82,7 +92,7 @@ static bool take_step(const Node *node, const char *path, Step *step)
 
 const Node *node_at(const Node *root, const char *path)
 {
-    Step step;
+    PathStep step;
     for (; root && *path; path = step.rest) {
         if (!take_step(root, path, &step) || !step.entry)
             return NULL;
@@ -91,23 +101,19 @@ const Node *node_at(const Node *root, const char *path)
     return node_is(root, NODE_NULL) ? NULL : root;
 }
 
-const Node *node_without_item(Arena *arena, const Node *node, size_t index)
+static const Node *without_entry(Arena *arena, const Node *node, const Entry *entry)
 {
-    bool is_map = node->kind == NODE_MAP;
-    Node *rest = (is_map ? node_new_map : node_new_list)(arena, node->origin);
-    for (size_t i = 0; i < node->count; i++) {
-        if (i != index && is_map)
+    Node *rest = (node->kind == NODE_MAP ? node_new_map : node_new_list)(arena, node->origin);
+    for (size_t i = 0; i < node->count; i++)
+        if (&node->entries[i] != entry)
             node_put_entry(arena, rest, node->entries[i]);
-        else if (i != index)
-            node_append(arena, rest, node->entries[i].value);
-    }
     return rest;
 }
 
 const Node *node_without(Arena *arena, const Node *map, const char *key)
 {
     const Entry *entry = node_entry(map, key);
-    return entry ? node_without_item(arena, map, (size_t)(entry - map->entries)) : map;
+    return entry ? without_entry(arena, map, entry) : map;
 }
 
 typedef struct {
@@ -116,7 +122,7 @@ typedef struct {
     const Node *value;
 } Edit;
 
-static bool refuse_name(const Edit *edit, const Node *list, const Step *step, const char *where)
+static bool refuse_name(const Edit *edit, const Node *list, const PathStep *step, const char *where)
 {
     Arena *arena = &edit->ctx->arena;
     const char *key = arena_text(arena, step->key, step->length);
@@ -134,7 +140,7 @@ static bool refuse_name(const Edit *edit, const Node *list, const Step *step, co
 }
 
 /* Whether `step`, which begins at `at` in the path, can be taken or made in `node`. */
-static bool check_step(const Edit *edit, const Node *node, const Step *step, const char *at)
+static bool check_step(const Edit *edit, const Node *node, const PathStep *step, const char *at)
 {
     if (step->entry || (step->key && node->kind == NODE_MAP))
         return true;
@@ -157,7 +163,7 @@ static const Node *place(const Edit *edit, const Node *node, const char *at, int
 {
     Arena *arena = &edit->ctx->arena;
     Origin origin = edit->value->origin;
-    Step step;
+    PathStep step;
     if (depth > MOST_YAML_DEPTH || !take_step(node, at, &step)) {
         fail(edit->ctx, origin, "\"%s\" is not a path; write one as in policies[0].value",
              edit->path);
@@ -172,7 +178,7 @@ static const Node *place(const Edit *edit, const Node *node, const char *at, int
         if (!step.entry || (*step.rest && step.entry->value->kind == NODE_NULL))
             return node;
         if (!*step.rest)
-            return node_without_item(arena, node, (size_t)(step.entry - node->entries));
+            return without_entry(arena, node, step.entry);
     }
     const Node *child = step.entry ? step.entry->value : NULL;
     child = *step.rest ? place(edit, child, step.rest, depth + 1) : edit->value;

@@ -7,6 +7,10 @@
 
 #include "sim/input/document/node.h"
 
+/* The first key of a path, and the path of `key` under `path`, which may be empty. */
+const char *key_path_head(Arena *arena, const char *path);
+const char *key_path_join(Arena *arena, const char *path, const char *key);
+
 /* `root` (null for an empty map) with `value` at `path`, making the maps on the way. An index may
  * be one past the end. A NODE_NULL removes the entry. What is made takes the value's origin.
  * Null on failure, reported at the value. */
@@ -29,8 +33,7 @@ typedef struct {
 const Node *node_changed(Arena *arena, const Node *before, const Node *after, const Node *onto,
                          ChangeStyle style);
 
-/* A list or map without its entry at `index`, and a map without `key`. */
-const Node *node_without_item(Arena *arena, const Node *node, size_t index);
+/* The map without `key`. */
 const Node *node_without(Arena *arena, const Node *map, const char *key);
 
 /* Shorthands for filling a map with values that share its origin. node_put_map adds an empty map,

@@ -77,7 +77,8 @@ Node *node_new_list(Arena *arena, Origin origin);
 Node *node_copy(Arena *arena, const Node *node);
 
 /* Adds or replaces `key`, which is not copied. A null `value` does nothing, so optional fields
- * need no test. The entry takes the value's origin, unless node_put_entry gives another. */
+ * need no test. The entry takes the value's origin, unless node_put_entry gives another. In a list,
+ * the key is null and the value is appended. */
 void node_put(Arena *arena, Node *map, const char *key, const Node *value);
 void node_put_entry(Arena *arena, Node *map, Entry entry);
 void node_append(Arena *arena, Node *list, const Node *value);

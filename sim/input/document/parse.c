@@ -1,6 +1,7 @@
 #include "sim/input/document/parse.h"
 
 #include "models/common/alloc.h"
+#include "sim/base/index.h"
 #include "sim/base/limits.h"
 #include "sim/base/text.h"
 #include "sim/input/document/scalar.h"
@@ -23,10 +24,9 @@ typedef struct {
     bool numbered;
     yaml_parser_t parser;
     yaml_event_t event;
-    size_t settled_line;
+    size_t settled_line; /* the last that is known to be sound */
 
-    Node *anchor_names; /* to positions in `anchors` */
-    LIST(Subtree) anchors;
+    Index anchors; /* the Subtree of each, by name */
     size_t aliased, nodes;
     bool has_taken_default;
 
@@ -125,11 +125,11 @@ static bool check_depth(Parser *p, int depth)
 static bool read_alias(Parser *p, int depth, Subtree *tree)
 {
     const char *name = (const char *)p->event.data.alias.anchor;
-    const Node *position = node_get(p->anchor_names, name);
-    if (!position)
+    const Subtree *anchored = index_find(&p->anchors, name);
+    if (!anchored)
         return fail(p->ctx, here(p), "the alias *%s has no anchor; put &%s earlier in the document",
                     name, name);
-    *tree = p->anchors.items[(size_t)position->number];
+    *tree = *anchored;
     if (!tree->node)
         return fail(p->ctx, here(p),
                     "the alias *%s is inside its own anchor, which makes a cycle; remove it", name);
@@ -266,18 +266,15 @@ static bool read_node(Parser *p, int depth, Subtree *tree)
     Arena *arena = &p->ctx->arena;
     *tree = (Subtree){.size = 1, .height = type != YAML_SCALAR_EVENT};
     const char *anchor = anchor_of(&p->event);
-    size_t position = p->anchors.count;
-    if (anchor) {
-        node_put(arena, p->anchor_names, arena_text(arena, anchor, strlen(anchor)),
-                 node_integer(arena, NOWHERE, (int64_t)position));
-        LIST_ADD(arena, p->anchors, *tree);
-    }
+    Subtree *anchored = anchor ? ARENA_NEW(arena, Subtree) : NULL;
+    if (anchor)
+        index_put(arena, &p->anchors, arena_text(arena, anchor, strlen(anchor)), anchored);
     bool done = type == YAML_SCALAR_EVENT
                     ? read_scalar(p, tree)
                     : check_depth(p, depth + 1) &&
                           (type == YAML_MAPPING_START_EVENT ? read_map : read_list)(p, depth, tree);
-    if (position < p->anchors.count && anchor)
-        p->anchors.items[position] = *tree;
+    if (anchored)
+        *anchored = *tree;
     return done;
 }
 
@@ -288,8 +285,7 @@ static bool read_stream(Parser *p, Documents *documents)
             return true;
         if (p->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        p->anchor_names = node_new_map(&p->ctx->arena, NOWHERE);
-        p->anchors.count = 0;
+        p->anchors = (Index){0};
         Subtree root;
         if (!advance(p) || !read_node(p, 0, &root))
             return false;

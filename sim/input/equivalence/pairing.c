@@ -1,5 +1,6 @@
 /* Finds each config's counterpart. The keys are tried from the surest to the loosest, and a key
  * pairs two configs only where each is alone on its side in having it. */
+#include "sim/base/index.h"
 #include "sim/input/equivalence/config.h"
 
 #include <string.h>
@@ -84,29 +85,35 @@ typedef struct {
     const Config **counterparts;
 } Side;
 
-/* The position of each key's config, or -1 for a key that several have. */
-static const Node *index_side(Arena *arena, const Side *side, PairKey key_of)
+typedef LIST(size_t) Positions;
+
+/* The positions of the configs that have each key. */
+static Index index_side(Arena *arena, const Side *side, PairKey key_of)
 {
-    Node *positions = node_new_map(arena, NOWHERE);
+    Index index = {0};
     for (size_t i = 0; i < side->configs->count; i++) {
         /* Only a config that was alone in its file from the start goes by the file. */
         bool takes_part = !side->counterparts[i] || key_of == by_file;
         const char *key = takes_part ? key_of(arena, &side->configs->items[i]) : NULL;
-        if (key)
-            node_put(arena, positions, key,
-                     node_integer(arena, NOWHERE, node_get(positions, key) ? -1 : (int64_t)i));
+        if (!key)
+            continue;
+        Positions *positions = index_find(&index, key);
+        if (!positions)
+            index_put(arena, &index, key, positions = ARENA_NEW(arena, Positions));
+        LIST_ADD(arena, *positions, i);
     }
-    return positions;
+    return index;
 }
 
 static void pair_by(Arena *arena, const Side *a, const Side *b, PairKey key_of)
 {
-    const Node *in_a = index_side(arena, a, key_of), *in_b = index_side(arena, b, key_of);
-    for (size_t k = 0; k < in_a->count; k++) {
-        const Node *ours = node_item(in_a, k), *theirs = node_get(in_b, in_a->entries[k].key);
-        if (!theirs || ours->number < 0 || theirs->number < 0)
+    Index in_a = index_side(arena, a, key_of), in_b = index_side(arena, b, key_of);
+    for (size_t k = 0; k < in_a.capacity; k++) {
+        const Positions *ours = in_a.entries[k].value;
+        const Positions *theirs = ours ? index_find(&in_b, in_a.entries[k].key) : NULL;
+        if (!theirs || ours->count > 1 || theirs->count > 1)
             continue;
-        size_t i = (size_t)ours->number, j = (size_t)theirs->number;
+        size_t i = ours->items[0], j = theirs->items[0];
         const Config *first = &a->configs->items[i], *second = &b->configs->items[j];
         bool is_renamed =
             key_of == by_file && *first->place && first->source.dialect == second->source.dialect;

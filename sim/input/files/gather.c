@@ -1,7 +1,7 @@
 #include "sim/input/files/gather.h"
 
+#include "sim/base/index.h"
 #include "sim/base/text.h"
-#include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 
 #include <dirent.h>
@@ -14,55 +14,55 @@
 /* A patch may lie in a subfolder of its kustomization, as in patches/hpa/web.yaml. */
 enum { DEEPEST_PATCH = 2 };
 
-#define PATCH "patch"
+/* What a folder's kustomization lists. It is empty where there is none, or none that can be read.
+ */
+typedef struct {
+    bool is_component;
+    Words parts;   /* the resolved path of each file and folder */
+    Index patches; /* those of them that are patches */
+} Listing;
 
 typedef struct {
     Context *ctx;
     Contents found; /* a rendering has no documents until all paths are known */
-    Node *listings; /* by folder: what its kustomization lists */
+    Index listings; /* by folder */
     bool is_sound;
 } Gathering;
 
-static void list_paths(Arena *arena, Node *listing, const Node *kustomization, const char *key,
-                       const char *role)
+static void list_paths(Arena *arena, Listing *listing, const Node *items, bool are_patches)
 {
-    const Node *items = node_get(kustomization, key);
     for (size_t i = 0; node_is(items, NODE_LIST) && i < items->count; i++) {
         const Node *item = node_item(items, i);
         const char *path = field_path(arena, item->text ? item : node_get(item, "path"));
         path = path ? path_resolved(arena, path) : NULL;
         if (path)
-            node_put_text(arena, listing, path, role);
+            LIST_ADD(arena, listing->parts, path);
+        if (path && are_patches)
+            index_put(arena, &listing->patches, path, listing);
     }
 }
 
-/* A map from each resolved path that the folder's kustomization lists to its role, and from "kind"
- * to its kind. It is empty where there is none, or none that can be read. */
-static const Node *listing_of(Gathering *g, const char *folder)
+static const Listing *listing_of(Gathering *g, const char *folder)
 {
-    static const char *const KEYS[][2] = {
-        {"resources", "part"}, {"bases", "part"},          {"components", "part"},
-        {"patches", PATCH},    {"patchesJson6902", PATCH}, {"patchesStrategicMerge", PATCH},
-    };
+    static const char *const KEYS[] = {"resources", "bases",           "components",
+                                       "patches",   "patchesJson6902", "patchesStrategicMerge"};
     Arena *arena = &g->ctx->arena;
-    if (node_get(g->listings, folder))
-        return node_get(g->listings, folder);
-    Node *listing = node_put_map(arena, g->listings, folder);
+    Listing *listing = index_find(&g->listings, folder);
+    if (listing)
+        return listing;
+    index_put(arena, &g->listings, folder, listing = ARENA_NEW(arena, Listing));
     const char *path = render_kustomization_in(arena, folder);
     Documents documents = {0};
     Checkpoint mark = context_mark(g->ctx);
     if (path && document_read_file(g->ctx, path, NOWHERE, &documents) && documents.count > 0) {
-        node_put(arena, listing, "kind", node_get(documents.items[0], "kind"));
+        const Node *kustomization = documents.items[0];
+        listing->is_component = text_equal(node_text(node_get(kustomization, "kind")), "Component");
         for (size_t i = 0; i < LENGTH(KEYS); i++)
-            list_paths(arena, listing, documents.items[0], KEYS[i][0], KEYS[i][1]);
+            list_paths(arena, listing, node_get(kustomization, KEYS[i]),
+                       text_after(KEYS[i], "patches") != NULL);
     }
     context_rewind(g->ctx, mark);
     return listing;
-}
-
-static bool is_component(Gathering *g, const char *folder)
-{
-    return text_equal(node_text(node_get(listing_of(g, folder), "kind")), "Component");
 }
 
 /* The folder whose kustomization lists the file as a patch, or null. */
@@ -71,7 +71,7 @@ static const char *patched_folder(Gathering *g, const char *path)
     Arena *arena = &g->ctx->arena;
     const char *resolved = path_resolved(arena, path), *folder = path_folder(arena, path);
     for (int depth = 0; resolved && depth <= DEEPEST_PATCH; depth++) {
-        if (text_equal(node_text(node_get(listing_of(g, folder), resolved)), PATCH))
+        if (index_find(&listing_of(g, folder)->patches, resolved))
             return folder;
         bool is_relative_top = text_equal(folder, ".") || text_ends_with(folder, "..");
         folder = is_relative_top ? path_in(arena, folder, "..") : path_folder(arena, folder);
@@ -113,7 +113,7 @@ static void search(Gathering *g, const char *folder, const char *top)
     Arena *arena = &g->ctx->arena;
     Tool tool = render_tool_of(arena, folder);
     if (tool != TOOL_NONE) {
-        if (!is_component(g, folder))
+        if (!listing_of(g, folder)->is_component)
             add_rendering(g, tool, folder, top);
         return;
     }
@@ -141,7 +141,7 @@ static void search(Gathering *g, const char *folder, const char *top)
 
 static void add_kustomize_folder(Gathering *g, const char *folder, const char *named)
 {
-    if (is_component(g, folder))
+    if (listing_of(g, folder)->is_component)
         g->is_sound = fail(g->ctx, ((Origin){named, 0}),
                            "this belongs to a Kustomize component, which means nothing alone; name "
                            "the folder of an overlay that uses it");
@@ -171,8 +171,7 @@ static void add_named(Gathering *g, NamedPath named)
                      "this folder holds no .yaml, .yml or .json file; name one that does");
         return;
     }
-    const char *patched = patched_folder(g, path), *name = strrchr(path, '/');
-    name = name ? name + 1 : path;
+    const char *patched = patched_folder(g, path), *name = path_name(path);
     if (patched) {
         assume(g->ctx, "%s is a patch, so %s is rendered as a whole", path,
                render_kustomization_in(arena, patched));
@@ -187,15 +186,14 @@ static void add_named(Gathering *g, NamedPath named)
 }
 
 /* Adds to `parts` all that the folder's kustomization is made of, at any depth. */
-static void add_parts(Gathering *g, const char *folder, Node *parts)
+static void add_parts(Gathering *g, const char *folder, Index *parts)
 {
-    const Node *listing = listing_of(g, folder);
-    for (size_t i = 0; i < listing->count; i++) {
-        const Entry *entry = &listing->entries[i];
-        if (*entry->key != '/' || node_entry(parts, entry->key))
+    Words own = listing_of(g, folder)->parts;
+    for (size_t i = 0; i < own.count; i++) {
+        if (index_find(parts, own.items[i]))
             continue;
-        node_put_entry(&g->ctx->arena, parts, *entry);
-        add_parts(g, entry->key, parts);
+        index_put(&g->ctx->arena, parts, own.items[i], g);
+        add_parts(g, own.items[i], parts);
     }
 }
 
@@ -203,19 +201,19 @@ static void add_parts(Gathering *g, const char *folder, Node *parts)
 static void drop_parts(Gathering *g)
 {
     Arena *arena = &g->ctx->arena;
-    Node *parts = node_new_map(arena, NOWHERE);
+    Index parts = {0};
     for (size_t i = 0; i < g->found.count; i++)
         if (g->found.items[i].rendering)
-            add_parts(g, g->found.items[i].name, parts);
+            add_parts(g, g->found.items[i].name, &parts);
     size_t kept = 0;
     for (size_t i = 0; i < g->found.count; i++) {
         Content content = g->found.items[i];
         bool is_overlay = content.rendering && content.rendering->tool == TOOL_KUSTOMIZE;
-        const char *path = is_overlay || parts->count ? path_resolved(arena, content.name) : NULL;
-        if (node_entry(parts, path))
+        const char *path = is_overlay || parts.count ? path_resolved(arena, content.name) : NULL;
+        if (path && index_find(&parts, path))
             continue;
         if (is_overlay && path)
-            node_put_text(arena, parts, path, "rendered");
+            index_put(arena, &parts, path, g);
         g->found.items[kept++] = content;
     }
     g->found.count = kept;
@@ -249,11 +247,6 @@ static void hand_values_to_charts(Gathering *g, bool (*is_values)(const Node *))
     g->found.count = kept;
 }
 
-static Gathering begin(Context *ctx)
-{
-    return (Gathering){ctx, .listings = node_new_map(&ctx->arena, NOWHERE), .is_sound = true};
-}
-
 static bool finish(Gathering *g, Contents *contents)
 {
     drop_parts(g);
@@ -277,7 +270,7 @@ static bool finish(Gathering *g, Contents *contents)
 bool contents_gather(Context *ctx, NamedPaths paths, bool (*is_values)(const Node *),
                      Contents *contents)
 {
-    Gathering g = begin(ctx);
+    Gathering g = {ctx, .is_sound = true};
     for (size_t i = 0; i < paths.count; i++)
         add_named(&g, paths.items[i]);
     hand_values_to_charts(&g, is_values);
@@ -286,7 +279,7 @@ bool contents_gather(Context *ctx, NamedPaths paths, bool (*is_values)(const Nod
 
 bool contents_of_folder(Context *ctx, const char *folder, Contents *contents)
 {
-    Gathering g = begin(ctx);
+    Gathering g = {ctx, .is_sound = true};
     search(&g, folder, folder);
     return finish(&g, contents);
 }

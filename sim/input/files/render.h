@@ -1,6 +1,7 @@
 /* Kustomize folders and Helm charts, rendered by the real programs. */
 #pragma once
 
+#include "sim/base/path.h"
 #include "sim/input/document/read.h"
 
 typedef enum { TOOL_NONE, TOOL_KUSTOMIZE, TOOL_HELM } Tool;
@@ -30,10 +31,3 @@ bool render_with_values(Context *ctx, const Rendering *rendering, const char *te
 /* The same for a stand-in of a Kustomize folder, which may link to files elsewhere. */
 bool render_stand_in(Context *ctx, const Rendering *rendering, const char *folder,
                      Documents *documents);
-
-/* "FOLDER/NAME", without a needless "./". And the folder of a file, which may be ".". */
-const char *path_in(Arena *arena, const char *folder, const char *name);
-const char *path_folder(Arena *arena, const char *path);
-
-/* The path with links resolved; null when it does not exist. */
-const char *path_resolved(Arena *arena, const char *path);

@@ -1,5 +1,6 @@
 #include "sim/input/kubernetes/hpa.h"
 
+#include "sim/base/index.h"
 #include "sim/base/text.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/write.h"
@@ -10,6 +11,18 @@
 const char *const HPA_SOURCE_KEYS[] = {"resource", "containerResource", "pods", "object",
                                        "external"};
 const char *const HPA_TARGET_KEYS[] = {"averageUtilization", "averageValue", "value"};
+
+const Node *hpa_new_metric(Arena *arena, HpaSource source, Node *body, HpaTarget type,
+                           const Node *value)
+{
+    Node *target = node_new_map(arena, value->origin), *metric = node_new_map(arena, body->origin);
+    node_put_text(arena, target, "type", HPA_TARGET_NAMES[type]);
+    node_put(arena, target, HPA_TARGET_KEYS[type], value);
+    node_put(arena, body, "target", target);
+    node_put_text(arena, metric, "type", HPA_SOURCE_NAMES[source]);
+    node_put(arena, metric, HPA_SOURCE_KEYS[source], body);
+    return metric;
+}
 
 HpaSource hpa_metric_source(const Node *metric)
 {
@@ -62,18 +75,19 @@ static const char *series_of(Arena *arena, const Node *metric)
 const HpaMetricName *hpa_metric_names(Arena *arena, const Node *metrics)
 {
     HpaMetricName *names = ARENA_ARRAY(arena, HpaMetricName, node_count(metrics));
-    Node *name_of_series = node_new_map(arena, NOWHERE), *uses = node_new_map(arena, NOWHERE);
+    Index name_of_series = {0}, uses = {0};
     for (size_t i = 0; i < node_count(metrics); i++) {
         const Node *metric = node_item(metrics, i);
         const char *name = hpa_metric_name(metric), *series = series_of(arena, metric);
-        if (!node_get(name_of_series, series)) {
-            const Node *used = node_get(uses, name);
-            int use = used ? (int)used->number + 1 : 1;
-            const char *unique = used ? arena_printf(arena, "%s#%d", name, use) : name;
-            node_put(arena, uses, name, node_integer(arena, NOWHERE, use));
-            node_put(arena, name_of_series, series, node_string(arena, NOWHERE, unique));
+        if (!index_find(&name_of_series, series)) {
+            int *use = index_find(&uses, name);
+            if (!use)
+                index_put(arena, &uses, name, use = ARENA_NEW(arena, int));
+            ++*use;
+            index_put(arena, &name_of_series, series,
+                      arena_printf(arena, *use > 1 ? "%s#%d" : "%s", name, *use));
         }
-        names[i].name = node_text(node_get(name_of_series, series));
+        names[i].name = index_find(&name_of_series, series);
         const char *container = node_text(node_get(hpa_metric_body(metric), "container"));
         names[i].alias = container ? arena_printf(arena, "%s/%s", container, name) : NULL;
     }
@@ -90,10 +104,10 @@ static bool is_one_of(const char *key, const char *const *words, size_t count)
 
 static bool is_switched(const Node *value, bool on)
 {
-    const Node *lever = node_get(value, "enabled");
-    lever = lever ? lever : node_get(value, "create");
-    lever = lever ? lever : value;
-    return lever->kind == NODE_BOOL && (lever->number != 0) == on;
+    const Node *flag = node_get(value, "enabled");
+    flag = flag ? flag : node_get(value, "create");
+    flag = flag ? flag : value;
+    return flag->kind == NODE_BOOL && (flag->number != 0) == on;
 }
 
 static bool sets_up_scaling(const Entry *entry)

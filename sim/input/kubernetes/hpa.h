@@ -20,6 +20,10 @@ typedef struct {
     const char *alias; /* "CONTAINER/cpu" for a ContainerResource; otherwise null */
 } HpaMetricName;
 
+/* An item of `metrics`. `body` names the resource or metric, and gets the target. */
+const Node *hpa_new_metric(Arena *arena, HpaSource source, Node *body, HpaTarget type,
+                           const Node *value);
+
 /* What `type` says; HPA_SOURCE_COUNT when that is unknown. */
 HpaSource hpa_metric_source(const Node *metric);
 

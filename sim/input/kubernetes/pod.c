@@ -106,8 +106,8 @@ static bool read_init_container(Context *ctx, const Node *node, PodTemplate *pod
     return true;
 }
 
-/* Adds to what the containers need that which the pod asks for as a whole-> */
-static bool settle_size(Context *ctx, const Node *spec, Size size, PodTemplate *pod)
+/* What the scheduler reserves: the pod's own requests or else its containers', and its overhead. */
+static bool read_scheduled_size(Context *ctx, const Node *spec, Size size, PodTemplate *pod)
 {
     const Container *whole = &pod->whole;
     Size overhead = {0};
@@ -207,5 +207,5 @@ bool pod_template_read(Context *ctx, const Node *template, PodTemplate *pod)
         LIST_ADD(arena, containers, sidecars.items[i]);
     pod->containers = containers.items;
     pod->container_count = containers.count;
-    return settle_size(ctx, spec, size_covering(size, startup.peak), pod);
+    return read_scheduled_size(ctx, spec, size_covering(size, startup.peak), pod);
 }

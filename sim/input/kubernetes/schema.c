@@ -2,6 +2,7 @@
 
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
+#include "sim/input/document/edit.h"
 #include "sim/input/kubernetes/canonical.h"
 
 #include <math.h>
@@ -16,11 +17,6 @@ typedef struct {
 
 static const Node *read_object(const Reader *reader, const Node *object, const SchemaField *fields,
                                const char *path);
-
-static const char *join_path(Arena *arena, const char *path, const char *name)
-{
-    return *path ? arena_printf(arena, "%s.%s", path, name) : name;
-}
 
 static const SchemaField *find_field(const SchemaField *fields, const char *name,
                                      int (*compare)(const char *, const char *))
@@ -40,7 +36,7 @@ static void find_homes(Arena *arena, const SchemaField *fields, const char *path
             LIST_ADD(arena, *homes, *path ? path : "the top level");
         if (field->fields)
             find_homes(arena, field->fields,
-                       arena_printf(arena, "%s%s", join_path(arena, path, field->name),
+                       arena_printf(arena, "%s%s", key_path_join(arena, path, field->name),
                                     field->is_list ? "[]" : ""),
                        name, homes);
     }
@@ -243,7 +239,7 @@ static const Node *read_object(const Reader *reader, const Node *object, const S
         if (!entry || entry->value->kind == NODE_NULL || field->type == SCHEMA_FOREIGN)
             continue;
         const Node *value = (field->is_list ? read_list : read_value)(
-            reader, field, entry->value, join_path(arena, path, field->name));
+            reader, field, entry->value, key_path_join(arena, path, field->name));
         if (value)
             node_put_entry(arena, kept, (Entry){field->name, entry->origin, value});
         valid = valid && value;
@@ -308,7 +304,7 @@ bool schema_check_path(Context *ctx, Origin origin, const SchemaField *fields, c
         const SchemaField *field = known_field(&reader, origin, fields, path, name);
         if (!field)
             return false;
-        path = join_path(arena, path, step);
+        path = key_path_join(arena, path, step);
         if (field->is_list && !strchr(step, '[') && i + 1 < steps.count)
             return fail(ctx, origin, "%s is a list; pick an item, as in %s[0]", path, name);
         fields = field->fields;

@@ -137,8 +137,8 @@ static const Node *read_kept(Context *ctx, const char *path)
 bool model_read(Context *ctx, const char *folder, const ScanTarget *target, WorkloadModel *model)
 {
     Arena *arena = &ctx->arena;
-    const char *path = arena_printf(arena, "%s/%s", folder, model_scenario_file(arena, target));
-    const char *pods = arena_printf(arena, "%s/%s", folder, model_manifest_file(arena, target));
+    const char *path = path_in(arena, folder, model_scenario_file(arena, target));
+    const char *pods = path_in(arena, folder, model_manifest_file(arena, target));
     const Node *scenario = read_kept(ctx, path);
     if (!scenario)
         return false;

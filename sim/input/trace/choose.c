@@ -1,5 +1,6 @@
 #include "sim/input/trace/choose.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/trace/names.h"
 
@@ -40,7 +41,7 @@ static bool by_label(const Series *series, const char *name)
 
 static bool by_file(const Series *series, const char *name)
 {
-    const char *file = name_without_folder(series->file);
+    const char *file = path_name(series->file);
     char stem[NAME_MAX + 1];
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(file, "."), file);
     return name_is_generic(series->measure) &&
@@ -79,7 +80,7 @@ static bool may_answer(const Series *series, const char *name)
 /* The folded form of every name but a pattern by which the series can be found. */
 static Words keys_of(Arena *arena, const Series *series)
 {
-    const char *file = name_without_folder(series->file);
+    const char *file = path_name(series->file);
     Words keys = {0};
     LIST_ADD(arena, keys, series->name);
     LIST_ADD(arena, keys, series->measure);

@@ -1,5 +1,6 @@
 #include "sim/input/trace/load.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/trace/collection.h"
 #include "sim/input/trace/join.h"
@@ -119,7 +120,7 @@ static bool refuse_choice(Loader *loader)
 static void doubt_unit(Context *ctx, const Series *series)
 {
     if (series->unit == COLUMN_PLAIN && name_is_generic(series->measure) &&
-        name_mentions(name_without_folder(series->file), "cpu") && series->summary.max > 10 &&
+        name_mentions(path_name(series->file), "cpu") && series->summary.max > 10 &&
         series->summary.max <= 100)
         warn(ctx, "trace-unit", (Origin){series->file},
              "\"%s\" never passes 100, so it may be a CPU percentage, which becomes demand only "

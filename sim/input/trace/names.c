@@ -173,8 +173,3 @@ const char *name_folded(Arena *arena, const char *name)
         *end++ = (char)tolower((unsigned char)*at);
     return folded;
 }
-
-const char *name_without_folder(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}

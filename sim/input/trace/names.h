@@ -36,5 +36,3 @@ bool name_is_counter(const char *name);
 
 /* Letters and digits alone, in lower case. Names that are the same have equal ones. */
 const char *name_folded(Arena *arena, const char *name);
-
-const char *name_without_folder(const char *path);

@@ -2,6 +2,7 @@
 
 #include "sim/base/format.h"
 #include "sim/base/limits.h"
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/trace/formats.h"
 #include "sim/input/trace/names.h"
@@ -179,8 +180,8 @@ static ColumnUnit implied_unit(const Series *series)
 {
     if (!name_is_generic(series->measure))
         return name_unit(series->heading);
-    ColumnUnit unit = series->summary.max <= 100 ? name_file_unit(name_without_folder(series->file))
-                                                 : COLUMN_PLAIN;
+    ColumnUnit unit =
+        series->summary.max <= 100 ? name_file_unit(path_name(series->file)) : COLUMN_PLAIN;
     for (size_t i = 0; i < series->labels.count && unit == COLUMN_PLAIN; i++)
         unit = name_unit(series->labels.items[i].value);
     return unit;

@@ -1,20 +1,12 @@
 #include "sim/input/dialects/hpa/defaults.h"
+#include "sim/input/document/edit.h"
+#include "sim/input/kubernetes/hpa.h"
 
 const Node *hpa_utilization_metric(Arena *arena, const char *resource, const Node *percentage)
 {
-    Origin origin = percentage->origin;
-    Node *target = node_new_map(arena, origin);
-    node_put(arena, target, "type", node_string(arena, origin, HPA_TARGET_NAMES[HPA_UTILIZATION]));
-    node_put(arena, target, "averageUtilization", percentage);
-
-    Node *source = node_new_map(arena, origin);
-    node_put(arena, source, "name", node_string(arena, origin, resource));
-    node_put(arena, source, "target", target);
-
-    Node *metric = node_new_map(arena, origin);
-    node_put(arena, metric, "type", node_string(arena, origin, HPA_SOURCE_NAMES[HPA_RESOURCE]));
-    node_put(arena, metric, "resource", source);
-    return metric;
+    Node *body = node_new_map(arena, percentage->origin);
+    node_put_text(arena, body, "name", resource);
+    return hpa_new_metric(arena, HPA_RESOURCE, body, HPA_UTILIZATION, percentage);
 }
 
 const Node *hpa_default_metrics(Arena *arena, Origin origin)
@@ -32,8 +24,7 @@ const Node *hpa_default_policies(Arena *arena, Origin origin, const HpaRules *de
     for (size_t i = 0; i < defaults->policy_count; i++) {
         const HpaPolicy *rule = &defaults->policies[i];
         Node *policy = node_new_map(arena, origin);
-        node_put(arena, policy, "type",
-                 node_string(arena, origin, HPA_POLICY_TYPE_NAMES[rule->type]));
+        node_put_text(arena, policy, "type", HPA_POLICY_TYPE_NAMES[rule->type]);
         node_put(arena, policy, "value", node_integer(arena, origin, rule->value));
         node_put(arena, policy, "periodSeconds", node_integer(arena, origin, rule->period));
         node_append(arena, policies, policy);

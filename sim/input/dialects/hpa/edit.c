@@ -174,7 +174,7 @@ EditResult hpa_edit_spec(Context *ctx, const Node **spec, const char *key, const
         return set_setpoint(ctx, spec, key, value);
 
     const char *path = text_after(key, "spec.") ? text_after(key, "spec.") : key;
-    const char *root = arena_text(&ctx->arena, path, strcspn(path, ".["));
+    const char *root = key_path_head(&ctx->arena, path);
     /* A scenario has `metrics` too, but there it is a map. */
     bool is_scenarios =
         text_after(key, "metrics.") || (text_equal(key, "metrics") && value->kind == NODE_MAP);

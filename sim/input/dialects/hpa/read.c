@@ -4,6 +4,7 @@
 #include "sim/base/text.h"
 #include "sim/input/dialects/hpa/defaults.h"
 #include "sim/input/dialects/hpa/versions.h"
+#include "sim/input/document/edit.h"
 #include "sim/input/kubernetes/canonical.h"
 #include "sim/input/kubernetes/hpa.h"
 #include "sim/input/kubernetes/metadata.h"
@@ -170,7 +171,7 @@ static void check_identity(Context *ctx, const Node *manifest, HpaVersion writte
 
 /* The API server's rules that a table of fields cannot state. Takes an autoscaling/v2 manifest
  * whose fields are each valid and whose defaults are filled in. */
-static bool hpa_check_rules(Context *ctx, const Node *manifest, HpaVersion written_in)
+static bool check_rules(Context *ctx, const Node *manifest, HpaVersion written_in)
 {
     const Node *spec = node_get(manifest, "spec"), *metrics = node_get(spec, "metrics");
     check_identity(ctx, manifest, written_in);
@@ -287,7 +288,7 @@ bool hpa_read(Context *ctx, const Node *manifest, Translation *translation)
     const Node *filled = hpa_with_defaults(arena, node_get(manifest, "spec"));
     Node *stored = node_copy(arena, manifest);
     node_put(arena, stored, "spec", filled);
-    if (!hpa_check_rules(ctx, stored, written_in))
+    if (!check_rules(ctx, stored, written_in))
         return false;
 
     const HpaSpec *spec = read_spec(arena, filled);
@@ -307,36 +308,33 @@ bool hpa_read(Context *ctx, const Node *manifest, Translation *translation)
     return true;
 }
 
-static const char *fit_name(Arena *arena, const char *name)
+static const char *valid_name(Arena *arena, const char *name)
 {
-    char *fit = arena_text(arena, name, strlen(name));
-    for (char *at = fit; *at; at++)
+    char *valid = arena_text(arena, name, strlen(name));
+    for (char *at = valid; *at; at++)
         *at = isalnum((unsigned char)*at) || *at == '.' ? (char)tolower((unsigned char)*at) : '-';
-    for (size_t length = strlen(fit); length && strchr("-.", fit[length - 1]); length--)
-        fit[length - 1] = '\0';
-    fit += strspn(fit, "-.");
-    return *fit ? fit : "unnamed";
+    for (size_t length = strlen(valid); length && strchr("-.", valid[length - 1]); length--)
+        valid[length - 1] = '\0';
+    valid += strspn(valid, "-.");
+    return *valid ? valid : "unnamed";
 }
 
 const Node *hpa_new_manifest(Arena *arena, Origin origin, const char *name, const char *target_kind,
                              const char *target_name, const Node *spec)
 {
     const char *group = text_equal(target_kind, "Rollout") ? "argoproj.io/v1alpha1" : "apps/v1";
-    Node *reference = node_new_map(arena, origin);
-    node_put(arena, reference, "apiVersion", node_string(arena, origin, group));
-    node_put(arena, reference, "kind", node_string(arena, origin, target_kind));
-    node_put(arena, reference, "name", node_string(arena, origin, target_name));
-    Node *whole = node_copy(arena, spec);
+    Node *whole = node_copy(arena, spec), *reference = node_new_map(arena, origin);
+    node_put_text(arena, reference, "apiVersion", group);
+    node_put_text(arena, reference, "kind", target_kind);
+    node_put_text(arena, reference, "name", target_name);
     if (!node_get(spec, "scaleTargetRef"))
         node_put(arena, whole, "scaleTargetRef", reference);
 
-    Node *metadata = node_new_map(arena, origin);
-    node_put(arena, metadata, "name", node_string(arena, origin, fit_name(arena, name)));
-
     Node *manifest = node_new_map(arena, origin);
-    node_put(arena, manifest, "apiVersion", node_string(arena, origin, HPA_VERSION_NAMES[HPA_V2]));
-    node_put(arena, manifest, "kind", node_string(arena, origin, HPA_KIND));
-    node_put(arena, manifest, "metadata", metadata);
+    node_put_text(arena, manifest, "apiVersion", HPA_VERSION_NAMES[HPA_V2]);
+    node_put_text(arena, manifest, "kind", HPA_KIND);
+    node_put_text(arena, node_put_map(arena, manifest, "metadata"), "name",
+                  valid_name(arena, name));
     node_put(arena, manifest, "spec", whole);
     return manifest;
 }

@@ -8,6 +8,6 @@
 bool hpa_read(Context *ctx, const Node *manifest, Translation *translation);
 
 /* An autoscaling/v2 manifest around `spec`, to which it adds the scaleTargetRef. A `name` that
- * Kubernetes would refuse is made fit. */
+ * Kubernetes would refuse is changed to one that it takes. */
 const Node *hpa_new_manifest(Arena *arena, Origin origin, const char *name, const char *target_kind,
                              const char *target_name, const Node *spec);

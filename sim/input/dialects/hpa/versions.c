@@ -126,11 +126,6 @@ const Node *hpa_metrics_nested(Arena *arena, const Node *metrics)
     return converted(arena, metrics, false);
 }
 
-const Node *hpa_metrics_flat(Arena *arena, const Node *metrics)
-{
-    return converted(arena, metrics, true);
-}
-
 const char *hpa_path_nested(Arena *arena, const char *path)
 {
     Words steps = text_split(arena, path, '.');
@@ -223,7 +218,7 @@ static bool check_policies(Context *ctx, const Node *behavior)
 
 /* A map with the `metrics` (flat) and `behavior` that the server takes from the JSON annotations of
  * a manifest in `version`. Warns of what it would ignore. Null when it would refuse them. */
-static const Node *hpa_annotations_read(Context *ctx, const Node *manifest, HpaVersion version)
+static const Node *read_annotations(Context *ctx, const Node *manifest, HpaVersion version)
 {
     Node *found = node_new_map(&ctx->arena, manifest->origin);
     if (!decode(ctx, manifest, version, &METRICS, found) ||
@@ -241,12 +236,9 @@ static const Node *capitalised(Arena *arena, const Node *node)
     Node *copy = (node->kind == NODE_MAP ? node_new_map : node_new_list)(arena, node->origin);
     for (size_t i = 0; i < node->count; i++) {
         const char *key = node->entries[i].key;
-        const Node *value = capitalised(arena, node_item(node, i));
         if (key)
-            node_put(arena, copy,
-                     arena_printf(arena, "%c%s", toupper((unsigned char)*key), key + 1), value);
-        else
-            node_append(arena, copy, value);
+            key = arena_printf(arena, "%c%s", toupper((unsigned char)*key), key + 1);
+        node_put(arena, copy, key, capitalised(arena, node_item(node, i)));
     }
     return copy;
 }
@@ -264,8 +256,8 @@ static const Node *encoded(Arena *arena, const Node *value)
 }
 
 /* `manifest` with annotations for `metrics` (flat) and `behavior`. A null one is removed. */
-static const Node *hpa_annotations_write(Arena *arena, const Node *manifest, const Node *metrics,
-                                         const Node *behavior)
+static const Node *with_annotations(Arena *arena, const Node *manifest, const Node *metrics,
+                                    const Node *behavior)
 {
     manifest = metadata_annotated(arena, manifest, METRICS.key, encoded(arena, metrics));
     return metadata_annotated(arena, manifest, BEHAVIOR.key,
@@ -313,7 +305,7 @@ const Node *hpa_upgraded(Context *ctx, const Node *manifest)
         return NULL;
     }
     manifest = schema_read(ctx, manifest, HPA_MANIFEST_FIELDS[version], "");
-    const Node *annotated = manifest ? hpa_annotations_read(ctx, manifest, version) : NULL;
+    const Node *annotated = manifest ? read_annotations(ctx, manifest, version) : NULL;
     if (!annotated)
         return NULL;
 
@@ -324,7 +316,7 @@ const Node *hpa_upgraded(Context *ctx, const Node *manifest)
     if (version == HPA_V2BETA1)
         node_put(arena, spec, "metrics", hpa_metrics_nested(arena, node_get(old, "metrics")));
     node_put(arena, spec, "behavior", node_get(annotated, "behavior"));
-    return restated(arena, hpa_annotations_write(arena, manifest, NULL, NULL), HPA_V2, spec);
+    return restated(arena, with_annotations(arena, manifest, NULL, NULL), HPA_V2, spec);
 }
 
 /* Moves the first CPU utilization into v1's one field, and gives the other metrics. */
@@ -388,15 +380,14 @@ const Node *hpa_downgraded(Arena *arena, const Node *manifest, HpaVersion versio
 
     const Node *annotated = NULL;
     if (version == HPA_V1)
-        annotated = hpa_metrics_flat(arena, take_v1_target(arena, metrics, spec, losses));
+        annotated = converted(arena, take_v1_target(arena, metrics, spec, losses), true);
     else
-        node_put(arena, spec, "metrics", hpa_metrics_flat(arena, metrics));
+        node_put(arena, spec, "metrics", converted(arena, metrics, true));
     if (behavior)
         LIST_ADD(arena, *losses,
                  arena_printf(arena,
                               "%s has no field for behavior; it survives only in an alpha "
                               "annotation, which clusters before 1.18 ignore",
                               HPA_VERSION_NAMES[version]));
-    return restated(arena, hpa_annotations_write(arena, manifest, annotated, behavior), version,
-                    spec);
+    return restated(arena, with_annotations(arena, manifest, annotated, behavior), version, spec);
 }

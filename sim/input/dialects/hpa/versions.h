@@ -16,10 +16,9 @@ const Node *hpa_upgraded(Context *ctx, const Node *manifest);
 const Node *hpa_downgraded(Arena *arena, const Node *manifest, HpaVersion version, Words *losses);
 
 /* A list of metrics in the nested form of v2, from the flat one of v2beta1
- * (`targetAverageUtilization`), and the reverse. A metric that is already in it, or is malformed,
- * is kept as it stands. */
+ * (`targetAverageUtilization`). A metric that is nested already, or is malformed, stays as it is.
+ */
 const Node *hpa_metrics_nested(Arena *arena, const Node *metrics);
-const Node *hpa_metrics_flat(Arena *arena, const Node *metrics);
 
 /* A path into flat `metrics` as a path into nested ones. Any other path comes back unchanged. */
 const char *hpa_path_nested(Arena *arena, const char *path);

@@ -1,5 +1,6 @@
 #include "sim/input/dialects/keda/triggers.h"
 
+#include "sim/base/index.h"
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/input/dialects/keda/cron.h"
@@ -17,19 +18,6 @@
 
 /* KEDA sorts the metrics by the name of their type. */
 static const HpaSource ORDER[] = {HPA_CONTAINER_RESOURCE, HPA_EXTERNAL, HPA_RESOURCE};
-
-static const Node *render_metric(Arena *arena, Origin origin, HpaSource source, Node *body,
-                                 HpaTarget type, const Node *value)
-{
-    Node *target = node_new_map(arena, value->origin);
-    node_put(arena, target, "type", node_string(arena, origin, HPA_TARGET_NAMES[type]));
-    node_put(arena, target, HPA_TARGET_KEYS[type], value);
-    node_put(arena, body, "target", target);
-    Node *metric = node_new_map(arena, origin);
-    node_put(arena, metric, "type", node_string(arena, origin, HPA_SOURCE_NAMES[source]));
-    node_put(arena, metric, HPA_SOURCE_KEYS[source], body);
-    return metric;
-}
 
 static bool read_resource(Context *ctx, const Node *node, Trigger *trigger)
 {
@@ -54,8 +42,8 @@ static bool read_resource(Context *ctx, const Node *node, Trigger *trigger)
     node_put(arena, body, "container", container);
     trigger->metric_name = node_text(node_get(node, "type"));
     trigger->source = container ? HPA_CONTAINER_RESOURCE : HPA_RESOURCE;
-    trigger->metric = render_metric(arena, node->origin, trigger->source, body, (HpaTarget)type,
-                                    percent ? node_integer(arena, value->origin, percent) : value);
+    trigger->metric = hpa_new_metric(arena, trigger->source, body, (HpaTarget)type,
+                                     percent ? node_integer(arena, value->origin, percent) : value);
     return true;
 }
 
@@ -70,17 +58,14 @@ static bool make_external(Context *ctx, const Node *object, const Node *node, Th
                     "only cpu and memory triggers have a Utilization; use AverageValue or Value");
     bool per_replica = !text_equal(node_text(stated), HPA_TARGET_NAMES[HPA_VALUE]);
 
-    Node *labels = node_new_map(arena, node->origin), *selector = node_new_map(arena, node->origin);
+    Node *body = node_new_map(arena, node->origin), *identity = node_put_map(arena, body, "metric");
+    node_put_text(arena, identity, "name", trigger->metric_name);
+    Node *labels = node_put_map(arena, node_put_map(arena, identity, "selector"), "matchLabels");
     node_put(arena, labels, "scaledobject.keda.sh/name", node_at(object, "metadata.name"));
-    node_put(arena, selector, "matchLabels", labels);
-    Node *identity = node_new_map(arena, node->origin), *body = node_new_map(arena, node->origin);
-    node_put(arena, identity, "name", node_string(arena, node->origin, trigger->metric_name));
-    node_put(arena, identity, "selector", selector);
-    node_put(arena, body, "metric", identity);
 
     trigger->source = HPA_EXTERNAL;
-    trigger->metric = render_metric(
-        arena, node->origin, HPA_EXTERNAL, body, per_replica ? HPA_AVERAGE_VALUE : HPA_VALUE,
+    trigger->metric = hpa_new_metric(
+        arena, HPA_EXTERNAL, body, per_replica ? HPA_AVERAGE_VALUE : HPA_VALUE,
         node_string(arena, thresholds.origin, quantity_format(arena, thresholds.target)));
     trigger->keda.target = thresholds.target;
     trigger->keda.activation = thresholds.activation;
@@ -256,30 +241,28 @@ static bool read_composite(Context *ctx, const Node *object, Trigger *trigger)
 /* Triggers that go by the same type fall back on the names of their metrics. */
 static void tell_apart(Arena *arena, Triggers *triggers)
 {
-    Node *first_use = node_new_map(arena, NOWHERE);
+    Index first_by_name = {0};
     for (size_t i = 0; i < triggers->count; i++) {
-        Trigger *trigger = &triggers->items[i];
-        const Node *earlier = node_get(first_use, trigger->name);
-        if (earlier) {
-            Trigger *twin = &triggers->items[(size_t)earlier->number];
-            twin->name = twin->metric_name;
+        Trigger *trigger = &triggers->items[i], *first = index_find(&first_by_name, trigger->name);
+        if (first) {
+            first->name = first->metric_name;
             trigger->name = trigger->metric_name;
         } else {
-            node_put(arena, first_use, trigger->name, node_integer(arena, NOWHERE, (int64_t)i));
+            index_put(arena, &first_by_name, trigger->name, trigger);
         }
     }
 }
 
 static bool check_names(Context *ctx, const Node *listed)
 {
-    Node *seen = node_new_map(&ctx->arena, NOWHERE);
+    Index seen = {0};
     for (size_t i = 0; i < listed->count; i++) {
         const Node *name = node_get(node_item(listed, i), "name");
         if (!name || !*name->text)
             continue;
-        if (node_get(seen, name->text))
+        if (index_find(&seen, name->text))
             return fail(ctx, name->origin, "two triggers are named \"%s\"; rename one", name->text);
-        node_put(&ctx->arena, seen, name->text, name);
+        index_put(&ctx->arena, &seen, name->text, (void *)name);
     }
     return true;
 }

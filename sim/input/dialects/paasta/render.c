@@ -3,16 +3,17 @@
 #include "models/paasta/bounce.h"
 #include "sim/base/text.h"
 #include "sim/input/document/edit.h"
+#include "sim/input/kubernetes/hpa.h"
 
 #include <math.h>
 
-/* How a provider's metric is asked for. */
+/* How the HPA asks for a provider's metric, and what it aims for. */
 typedef struct {
     HpaSource source;
     HpaTarget target_type;
     double target;
     bool is_shared; /* one rule serves every instance, and a selector picks this one */
-} Request;
+} HpaQuery;
 
 int paasta_percent(double setpoint)
 {
@@ -48,36 +49,36 @@ bool paasta_rule(const PaastaConfig *config, const Provider *provider, MetricRul
     return true;
 }
 
-static Request request_for(const PaastaConfig *config, const Provider *provider)
+static HpaQuery hpa_query_for(const PaastaConfig *config, const Provider *provider)
 {
     double target = provider->target;
     if (provider_is(provider, PROVIDER_CPU) || provider_is(provider, PROVIDER_MEMORY))
-        return (Request){HPA_RESOURCE, HPA_UTILIZATION, paasta_percent(target)};
+        return (HpaQuery){HPA_RESOURCE, HPA_UTILIZATION, paasta_percent(target)};
 
     HpaSource source = config->era == ERA_2020 ? HPA_EXTERNAL : HPA_OBJECT;
     if (provider_is(provider, PROVIDER_QUERY)) {
         bool per_pod = config->era == ERA_2026 && !provider_says(provider, "target_type", "Value");
-        return (Request){source, per_pod ? HPA_AVERAGE_VALUE : HPA_VALUE, target};
+        return (HpaQuery){source, per_pod ? HPA_AVERAGE_VALUE : HPA_VALUE, target};
     }
 
     MetricRule rule;
     if (!paasta_rule(config, provider, &rule))
-        return (Request){HPA_PODS, HPA_AVERAGE_VALUE, target};
+        return (HpaQuery){HPA_PODS, HPA_AVERAGE_VALUE, target};
     if (config->era == ERA_2026 && rule.series == RULE_BUSY_PODS)
-        return (Request){source, rule.divisor == RULE_UNDIVIDED ? HPA_AVERAGE_VALUE : HPA_VALUE,
-                         target, .is_shared = true};
-    return (Request){source, HPA_VALUE, rule.series == RULE_UTILIZATION ? target : 1};
+        return (HpaQuery){source, rule.divisor == RULE_UNDIVIDED ? HPA_AVERAGE_VALUE : HPA_VALUE,
+                          target, .is_shared = true};
+    return (HpaQuery){source, HPA_VALUE, rule.series == RULE_UTILIZATION ? target : 1};
 }
 
 const char *paasta_hpa_metric_name(Arena *arena, const PaastaConfig *config,
                                    const Provider *provider)
 {
-    Request request = request_for(config, provider);
-    if (request.is_shared)
+    HpaQuery query = hpa_query_for(config, provider);
+    if (query.is_shared)
         return arena_printf(arena, "%s-prom-%d", provider->name, (int)provider->window);
-    if (request.source == HPA_OBJECT || request.source == HPA_EXTERNAL)
+    if (query.source == HPA_OBJECT || query.source == HPA_EXTERNAL)
         return arena_printf(arena, "%s-%s%s", config->name, provider->name,
-                            request.source == HPA_OBJECT ? "-prom" : "");
+                            query.source == HPA_OBJECT ? "-prom" : "");
     return provider_metric_name(provider);
 }
 
@@ -101,31 +102,18 @@ static void put_selector(Arena *arena, Node *metric, const PaastaPlace *place, b
 
 static const Node *render_metric(Arena *arena, const PaastaConfig *config, const Provider *provider)
 {
-    static const char *const SOURCE_KEYS[HPA_SOURCE_COUNT] = {[HPA_RESOURCE] = "resource",
-                                                              [HPA_PODS] = "pods",
-                                                              [HPA_OBJECT] = "object",
-                                                              [HPA_EXTERNAL] = "external"};
-    static const char *const TARGET_KEYS[HPA_TARGET_COUNT] = {"averageUtilization", "averageValue",
-                                                              "value"};
-    Request request = request_for(config, provider);
-    Node *metric = node_new_map(arena, provider->origin);
-    node_put_text(arena, metric, "type", HPA_SOURCE_NAMES[request.source]);
-    Node *body = node_put_map(arena, metric, SOURCE_KEYS[request.source]);
-    if (request.source == HPA_OBJECT)
+    HpaQuery query = hpa_query_for(config, provider);
+    Node *body = node_new_map(arena, provider->origin);
+    if (query.source == HPA_OBJECT)
         put_deployment(arena, body, "describedObject", config);
-
-    Node *named = request.source == HPA_RESOURCE ? body : node_put_map(arena, body, "metric");
+    Node *named = query.source == HPA_RESOURCE ? body : node_put_map(arena, body, "metric");
     node_put_text(arena, named, "name", paasta_hpa_metric_name(arena, config, provider));
-    if (request.is_shared || request.source == HPA_PODS)
-        put_selector(arena, named, &config->place, request.is_shared);
-
-    Node *target = node_put_map(arena, body, "target");
-    node_put_text(arena, target, "type", HPA_TARGET_NAMES[request.target_type]);
-    node_put(arena, target, TARGET_KEYS[request.target_type],
-             request.source == HPA_RESOURCE
-                 ? node_integer(arena, provider->target_origin, (int64_t)request.target)
-                 : node_float(arena, provider->target_origin, request.target));
-    return metric;
+    if (query.is_shared || query.source == HPA_PODS)
+        put_selector(arena, named, &config->place, query.is_shared);
+    return hpa_new_metric(arena, query.source, body, query.target_type,
+                          query.source == HPA_RESOURCE
+                              ? node_integer(arena, provider->target_origin, (int64_t)query.target)
+                              : node_float(arena, provider->target_origin, query.target));
 }
 
 Node *paasta_default_scale_down(Arena *arena, Origin origin)
@@ -171,7 +159,7 @@ static void annotate_for_signalfx(Arena *arena, Node *annotations, const PaastaC
         node_put_text(arena, annotations, "signalfx.com.custom.metrics", "");
     for (size_t i = 0; i < config->providers.count; i++) {
         const Provider *provider = &config->providers.items[i];
-        if (request_for(config, provider).source == HPA_EXTERNAL)
+        if (hpa_query_for(config, provider).source == HPA_EXTERNAL)
             node_put_text(arena, annotations,
                           arena_printf(arena, "signalfx.com.external.metric/%s",
                                        paasta_hpa_metric_name(arena, config, provider)),
@@ -179,7 +167,8 @@ static void annotate_for_signalfx(Arena *arena, Node *annotations, const PaastaC
     }
 }
 
-Node *paasta_render_labels(Arena *arena, const PaastaConfig *config)
+/* The labels that name the instance on each of its objects. */
+static Node *render_labels(Arena *arena, const PaastaConfig *config)
 {
     const char *pool = node_text(node_get(config->keys, "pool"));
     Node *labels = node_new_map(arena, config->own.origin);
@@ -214,7 +203,7 @@ const Node *paasta_render_hpa(Context *ctx, const PaastaConfig *config)
     if (config->era == ERA_2020) {
         annotate_for_signalfx(arena, annotations, config);
     } else {
-        node_put(arena, metadata, "labels", paasta_render_labels(arena, config));
+        node_put(arena, metadata, "labels", render_labels(arena, config));
         node_put(arena, node_put_map(arena, spec, "behavior"), "scaleDown",
                  render_scale_down(ctx, config));
     }
@@ -268,7 +257,7 @@ static const Node *render_template(Arena *arena, const PaastaConfig *config)
 
     Node *template = node_new_map(arena, config->own.origin);
     node_put(arena, node_put_map(arena, template, "metadata"), "labels",
-             paasta_render_labels(arena, config));
+             render_labels(arena, config));
     Node *spec = node_put_map(arena, template, "spec");
     node_put(arena, spec, "containers", containers);
     const Node *pool = node_get(config->keys, "pool");
@@ -308,7 +297,7 @@ const Node *paasta_render_deployment(Arena *arena, const PaastaConfig *config, C
     Node *metadata = node_put_map(arena, deployment, "metadata");
     node_put_text(arena, metadata, "name", config->name);
     node_put_text(arena, metadata, "namespace", config->namespace);
-    node_put(arena, metadata, "labels", paasta_render_labels(arena, config));
+    node_put(arena, metadata, "labels", render_labels(arena, config));
 
     Node *spec = node_put_map(arena, deployment, "spec");
     if (replicas != NO_COUNT)
@@ -317,7 +306,7 @@ const Node *paasta_render_deployment(Arena *arena, const PaastaConfig *config, C
         paasta_number(node_get(config->keys, "bounce_health_params"), "min_task_uptime", 0);
     node_put(arena, spec, "minReadySeconds", node_integer(arena, origin, count_ceil(uptime)));
     node_put(arena, node_put_map(arena, spec, "selector"), "matchLabels",
-             paasta_render_labels(arena, config));
+             render_labels(arena, config));
     node_put(arena, spec, "strategy", render_strategy(arena, config));
     node_put(arena, spec, "template", render_template(arena, config));
     return deployment;

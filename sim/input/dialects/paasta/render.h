@@ -10,9 +10,6 @@ const Node *paasta_render_hpa(Context *ctx, const PaastaConfig *config);
 /* The Deployment, as far as a simulation needs it. `replicas` is NO_COUNT when it is autoscaled. */
 const Node *paasta_render_deployment(Arena *arena, const PaastaConfig *config, Count replicas);
 
-/* The labels that name the instance on each of its objects. */
-Node *paasta_render_labels(Arena *arena, const PaastaConfig *config);
-
 /* The `scaleDown` that `scaledown_policies` is laid over. */
 Node *paasta_default_scale_down(Arena *arena, Origin origin);
 

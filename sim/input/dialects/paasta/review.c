@@ -25,15 +25,6 @@ void review_report(const Review *review, Flaw flaw, Origin origin, const char *f
            message);
 }
 
-bool paasta_review(const Review *review)
-{
-    static void (*const STAGES[])(const Review *) = {review_schema, review_rules, review_surprises};
-    size_t errors = review->ctx->errors;
-    for (size_t i = 0; i < LENGTH(STAGES) && review->ctx->errors == errors; i++)
-        STAGES[i](review);
-    return review->ctx->errors == errors;
-}
-
 static bool has_override_comment(const Node *cpus)
 {
     regex_t pattern;
@@ -117,7 +108,7 @@ static void check_keys_suit_type(const Review *review, const Provider *provider)
 }
 
 /* Stops at the first repeat, so that no more entries are compared than there are types. */
-static bool check_company(const Review *review, const Provider *provider)
+static bool check_beside_others(const Review *review, const Provider *provider)
 {
     const PaastaConfig *config = review->config;
     for (const Provider *earlier = config->providers.items; earlier < provider; earlier++) {
@@ -148,7 +139,7 @@ void review_rules(const Review *review)
 
     for (size_t i = 0; i < config->providers.count; i++) {
         const Provider *provider = &config->providers.items[i];
-        if (!check_company(review, provider))
+        if (!check_beside_others(review, provider))
             return;
         check_keys_suit_type(review, provider);
         if (provider_is(provider, PROVIDER_CPU))
@@ -272,7 +263,7 @@ static void check_rule(const Review *review, const Provider *provider)
                       provider->setpoint);
 }
 
-void review_surprises(const Review *review)
+static void review_surprises(const Review *review)
 {
     const PaastaConfig *config = review->config;
     if (config->max != NO_COUNT) {
@@ -296,4 +287,13 @@ void review_surprises(const Review *review)
             check_rule(review, provider);
         }
     }
+}
+
+bool paasta_review(const Review *review)
+{
+    static void (*const STAGES[])(const Review *) = {review_schema, review_rules, review_surprises};
+    size_t errors = review->ctx->errors;
+    for (size_t i = 0; i < LENGTH(STAGES) && review->ctx->errors == errors; i++)
+        STAGES[i](review);
+    return review->ctx->errors == errors;
 }

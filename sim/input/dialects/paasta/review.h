@@ -18,10 +18,11 @@ typedef enum {
 void review_report(const Review *review, Flaw flaw, Origin origin, const char *format, ...)
     FORMAT_AT(4);
 
-/* The stages, in order. Each takes for granted what those before it have checked. */
+/* The keys and values that the era takes, and then the rules among them, which need sound values.
+ */
 void review_schema(const Review *review);
 void review_rules(const Review *review);
-void review_surprises(const Review *review);
 
-/* Runs the stages until one finds an error. False when one did. */
+/* Runs those two, and then warns of likely mistakes. It stops, false, at the first to find an
+ * error. */
 bool paasta_review(const Review *review);
