@@ -89,6 +89,19 @@ static Words command_for(Arena *arena, const char *resources, const char *contex
     return command;
 }
 
+/* Most of the JSON that kubectl prints is indentation, which would count against the limit. */
+static const char *unindented(Arena *arena, const char *text)
+{
+    if (*text != '{')
+        return text;
+    char *compact = arena_alloc(arena, strlen(text) + 1, 1), *end = compact;
+    while (*text) {
+        *end++ = *text;
+        text += *text == '\n' ? 1 + strspn(text + 1, " ") : 1;
+    }
+    return compact;
+}
+
 static bool add_listing(Context *ctx, Words command, bool is_required, Node *items)
 {
     Arena *arena = &ctx->arena;
@@ -111,8 +124,15 @@ static bool add_listing(Context *ctx, Words command, bool is_required, Node *ite
             warn(ctx, "scan-unlisted", origin, "these objects are left out: %s", cause);
         return true;
     }
+    const char *text = unindented(arena, result.out);
+    if (strlen(text) > MOST_YAML_BYTES)
+        return fail(
+            ctx, origin,
+            "this prints over %d MB, which is the limit; name the namespaces with --namespace, "
+            "and each is listed by itself",
+            MOST_YAML_BYTES >> 20);
     Documents documents = {0};
-    if (!document_read_bytes(ctx, origin.file, result.out, result.out_length, &documents))
+    if (!document_read_bytes(ctx, origin.file, text, strlen(text), &documents))
         return false;
     for (size_t i = 0; i < documents.count; i++) {
         const Node *listed = node_get(documents.items[i], "items");

@@ -53,15 +53,18 @@ static bool rename_column(Context *ctx, const Recording *recording)
     return true;
 }
 
-static void mark_replica_counts(Arena *arena, const SeriesList *list, const TraceRequest *asked)
+/* A column that is named as the `load` is no count for merely sounding like one. */
+static void mark_replica_counts(Arena *arena, const SeriesList *list, const TraceRequest *asked,
+                                const char *load)
 {
     SeriesSet set = {0};
     WantedNames replicas = {0};
     wanted_add(arena, &replicas, "replicas");
     for (size_t i = 0; i < list->count; i++) {
         Series *series = list->items[i];
-        series->counts_replicas =
-            name_counts_replicas(series->heading) || wanted_may_mean(arena, &replicas, series);
+        bool is_load = load && name_same(load, series->measure);
+        series->counts_replicas = (!is_load && name_counts_replicas(series->heading)) ||
+                                  wanted_may_mean(arena, &replicas, series);
         series_set_add(arena, &set, series);
     }
     for (size_t i = 0; i < asked->columns.count; i++) {
@@ -214,7 +217,7 @@ static bool read_file(Context *ctx, Collection *collection, Recording recording,
     if (!done ||
         (recording.options->name && recording.series.count > 0 && !rename_column(ctx, &recording)))
         return false;
-    mark_replica_counts(arena, &recording.series, asked);
+    mark_replica_counts(arena, &recording.series, asked, collection->column.name);
     gather(arena, collection, &recording.series);
     LIST_ADD(arena, collection->recordings, recording);
     if (recording.options->scale != 1)

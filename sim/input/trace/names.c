@@ -95,15 +95,20 @@ bool name_mentions(const char *name, const char *part)
     return strcasestr(name, part) != NULL;
 }
 
+/* One "replica" is rather a copy of a database, as in "read_replica_qps". */
 bool name_counts_replicas(const char *name)
 {
     static const char *const COUNTS[] = {
         "pods",           "pod count",   "ready pods",  "num pods", "running pods", "instances",
-        "instance count", "hpa current", "hpa desired", "ready",    NULL,
+        "instance count", "hpa current", "hpa desired", "ready",    "replica",      NULL,
     };
-    bool per_replica = name_mentions(name, "per") && !name_mentions(name, "replicas");
-    return (name_mentions(name, "replica") && !name_mentions(name, "replicat") && !per_replica) ||
-           name_among(name, COUNTS);
+    for (const char *at = name; (at = strcasestr(at, "replica"));) {
+        at += strlen("replica");
+        bool is_plural = tolower((unsigned char)*at) == 's' && strncasecmp(at, "set", 3) != 0;
+        if (is_plural || strncasecmp(skip_punctuation(at), "count", 5) == 0)
+            return true;
+    }
+    return name_among(name, COUNTS);
 }
 
 ColumnUnit name_unit(const char *name)

@@ -73,13 +73,23 @@ static const char *with_ascii_punctuation(Arena *arena, const char *name)
     return copy;
 }
 
+/* Whether the text after a slash goes on as the name of a service does: "m3db", "day-planner". */
+static bool goes_on_as_name(const unsigned char *at)
+{
+    while (isdigit(*at))
+        at++;
+    while (isalpha(*at))
+        at++;
+    return isdigit(*at) || (*at == '-' && isalnum(at[1]));
+}
+
 /* "BytesPerMin (5m/x)" gives bytes, per, min, (, 5, m, per, x. */
 static Words words_of(Arena *arena, const char *name)
 {
     Words words = {0};
     for (const unsigned char *at = (const unsigned char *)name, *end; *at; at = end) {
         end = at + 1;
-        if (strchr("/([", *at))
+        if (strchr("([", *at) || (*at == '/' && !goes_on_as_name(end)))
             LIST_ADD(arena, words, *at == '/' ? "per" : "(");
         if (*at < 0x80 && !isalnum(*at))
             continue;

@@ -135,6 +135,17 @@ static void a_key_that_keda_has_removed_is_refused_from_that_release_on(void **s
     assert_contains(refused.err, "error: KEDA refuses metadata.type");
 }
 
+static void a_default_threshold_that_was_not_meant_is_named(void **state)
+{
+    Context *ctx = *state;
+    write_object(ctx, "triggers: [{type: kafka, metadata: {topic: t, lagTreshold: '500'}}]", 1);
+    assert_contains(shell(ctx, "hpasim convert so.yaml").err,
+                    "default of 10; did you mean \"lagThreshold\"");
+    write_object(ctx, "triggers: [{type: nsq, metadata: {depthThresholdFromEnv: DEPTH}}]", 1);
+    assert_contains(shell(ctx, "hpasim convert so.yaml").err,
+                    "error: the threshold is in the pods' environment");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +155,7 @@ int main(void)
         TEST(validate_follows_kedas_current_release),
         TEST(an_analysis_ends_with_enough_successes_in_a_row),
         TEST(a_key_that_keda_has_removed_is_refused_from_that_release_on),
+        TEST(a_default_threshold_that_was_not_meant_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,8 @@ typedef struct {
     const char *activation;      /* where it is not "activation" and then the threshold's key */
     int default_activation;
     bool is_active_from_threshold;
-    bool has_a_metric_for_each; /* of the keys that are stated */
+    bool may_be_from_environment; /* as the threshold's key and then "FromEnv" */
+    bool has_a_metric_for_each;   /* of the keys that are stated */
 } Scaler;
 
 #define REDIS_STREAMS                                                                              \
@@ -62,7 +63,12 @@ static const Scaler SCALERS[] = {
     {"gcp-spanner", {"targetValue"}, 5, .activation = "activationValue"},
     {"gcp-stackdriver", {"targetValue"}, 5},
     {"gcp-storage", {"targetObjectCount"}, 100, WHOLE},
-    {"github-runner", {"targetWorkflowQueueLength"}, 1, WHOLE, .is_active_from_threshold = true},
+    {"github-runner",
+     {"targetWorkflowQueueLength"},
+     1,
+     WHOLE,
+     .is_active_from_threshold = true,
+     .may_be_from_environment = true},
     {"graphite", {"threshold"}, 100},
     {"huawei-cloudeye", {"targetMetricValue"}},
     {"ibmmq", {"queueDepth"}, 20, WHOLE},
@@ -78,7 +84,7 @@ static const Scaler SCALERS[] = {
     {"mysql", {"queryValue"}},
     {"nats-jetstream", {"lagThreshold"}, 10, WHOLE},
     {"new-relic", {"threshold"}},
-    {"nsq", {"depthThreshold"}, 10, WHOLE},
+    {"nsq", {"depthThreshold"}, 10, WHOLE, .may_be_from_environment = true},
     {"opensearch", {"targetValue"}},
     {"openstack-metric", {"threshold"}},
     {"openstack-swift", {"objectCount"}, 2, WHOLE},
@@ -144,9 +150,11 @@ static bool is_stated(const Scaler *scaler, const Node *map, const char *key)
 
 static const char *threshold_key(const Scaler *scaler, const Node *map)
 {
+    /* A Redis stream is measured by its length, or with a group by that group's lag or backlog. */
+    if (text_equal(scaler->keys[0], "lagCount") && !node_get(map, "consumerGroup"))
+        return "streamLength";
     if (text_equal(scaler->keys[0], "lagCount"))
-        return scaler
-            ->keys[!node_get(map, "consumerGroup") ? 2 : !is_stated(scaler, map, "lagCount")];
+        return is_stated(scaler, map, "lagCount") ? "lagCount" : "pendingEntriesCount";
     for (size_t i = 0; i < MOST_KEYS; i++)
         if (is_stated(scaler, map, scaler->keys[i]))
             return scaler->keys[i];
@@ -166,6 +174,27 @@ static const char *activation_key(Arena *arena, const Scaler *scaler, const Node
                                                    : "activationTargetValue";
 }
 
+/* KEDA passes over a key that it does not know, and takes a few thresholds from the environment. */
+static bool check_default_is_meant(Context *ctx, const Scaler *scaler, const Node *map,
+                                   const char *key)
+{
+    const Entry *variable = node_entry(map, arena_printf(&ctx->arena, "%sFromEnv", key));
+    if (variable && scaler->may_be_from_environment)
+        return fail(
+            ctx, variable->origin,
+            "the threshold is in the pods' environment, which hpasim does not read; state it as %s",
+            key);
+    for (size_t i = 0; i < map->count; i++) {
+        const Entry *entry = &map->entries[i];
+        if (entry == variable ||
+            (!text_after(entry->key, "activation") && text_nearest(entry->key, &key, 1)))
+            warn(ctx, "keda-default-threshold", entry->origin,
+                 "KEDA ignores \"%s\", so the threshold is its default of %d; did you mean \"%s\"?",
+                 entry->key, scaler->default_threshold, key);
+    }
+    return true;
+}
+
 static bool read_as(Context *ctx, const Scaler *scaler, const Node *map, const char *key,
                     Thresholds *thresholds)
 {
@@ -175,6 +204,8 @@ static bool read_as(Context *ctx, const Scaler *scaler, const Node *map, const c
                      (Milli)scaler->default_activation * 1000};
     if (!scaler->default_threshold &&
         !field_require(ctx, map, key, "say how much of the metric one replica should have"))
+        return false;
+    if (key && !node_entry(map, key) && !check_default_is_meant(ctx, scaler, map, key))
         return false;
     if (!read_amount(ctx, map, key, scaler->whole, 1, &thresholds->target))
         return false;

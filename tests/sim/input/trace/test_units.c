@@ -28,6 +28,9 @@ static void a_header_states_the_unit(void **state)
         {"cpu_5m", "3000"},
         {"shop-gb", "3000"},
         {"perm", "3000"},
+        {"prod/m3db", "3000"},
+        {"shop/day-planner", "3000"},
+        {"requests/5m", "10"},
         {"requests per pod", "3000"},
         {"distance (m)", "3000"},
     };
@@ -211,6 +214,13 @@ static void the_name_of_a_workload_or_container_is_no_unit(void **state)
                 "", "0:2 |60");
 }
 
+static void load_that_mentions_replicas_is_scaled_like_any_other(void **state)
+{
+    assert_load(*state, "time,read_replica_qps,ReplicaCount\n0,5,3\n", "scale: 2", "0:10 |60");
+    assert_load(*state, "time,rps_all_replicas\n0,5\n", "scale: 2, column: rps_all_replicas",
+                "0:10 |60");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -224,6 +234,7 @@ int main(void)
         TEST(a_hole_in_a_summed_column_is_a_gap),
         TEST(a_stray_date_is_refused_with_its_line),
         TEST(the_name_of_a_workload_or_container_is_no_unit),
+        TEST(load_that_mentions_replicas_is_scaled_like_any_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
