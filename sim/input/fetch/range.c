@@ -20,7 +20,7 @@ enum {
 typedef struct {
     const Query *query;
     size_t stride, first, end;
-} Page;
+} RangePage;
 
 typedef struct {
     Context *ctx;
@@ -35,14 +35,14 @@ typedef struct {
     bool met_other_times;
 } Fetcher;
 
-static Seconds time_of(const Fetcher *fetcher, const Page *page, size_t index)
+static Seconds time_of(const Fetcher *fetcher, const RangePage *page, size_t index)
 {
     const RangeRequest *request = fetcher->request;
     return request->start + page->query->lead + (Seconds)(index * page->stride) * request->step;
 }
 
 /* Both ends of a range are inclusive, so a page ends one step before the next begins. */
-static void ask_for(Fetcher *fetcher, Page page)
+static void ask_for(Fetcher *fetcher, RangePage page)
 {
     Arena *arena = &fetcher->ctx->arena;
     const char *parameters[] = {
@@ -71,7 +71,7 @@ static void ask_for_all(Fetcher *fetcher, const Query *query)
         LESSER(MOST_POINTS_OF_A_SERIES, MOST_POINTS_OF_A_PAGE / GREATER(query->series, 1) + 1);
     for (size_t end = value_count(fetcher->request, stride), first; end > 0; end = first) {
         first = (end - 1) / most * most;
-        ask_for(fetcher, (Page){query, stride, first, end});
+        ask_for(fetcher, (RangePage){query, stride, first, end});
     }
 }
 
@@ -80,7 +80,7 @@ static const char *label_of(json_t *series, const char *label)
     return label ? json_string_value(json_object_get(export_at(series, "metric"), label)) : NULL;
 }
 
-static double *values_for(Fetcher *fetcher, const Page *page, json_t *series)
+static double *values_for(Fetcher *fetcher, const RangePage *page, json_t *series)
 {
     Arena *arena = &fetcher->ctx->arena;
     const Query *query = page->query;
@@ -131,7 +131,7 @@ static bool refuse_several(const Fetcher *fetcher, const Query *query, json_t *r
 }
 
 /* A point that the server has moved goes to the nearest that was asked for. */
-static bool store_series(Fetcher *fetcher, const Page *page, json_t *result, json_t *series)
+static bool store_series(Fetcher *fetcher, const RangePage *page, json_t *result, json_t *series)
 {
     const char *metric = label_of(series, "__name__");
     if (metric && text_ends_with(metric, "_total")) {
@@ -172,7 +172,7 @@ static void keep_warning(const Fetcher *fetcher, const char *warning)
                  arena_printf(&fetcher->ctx->arena, "%.500s", warning));
 }
 
-static bool store_answer(Fetcher *fetcher, const Page *page, json_t *answer)
+static bool store_answer(Fetcher *fetcher, const RangePage *page, json_t *answer)
 {
     const char *incomplete = export_prometheus_incomplete(answer);
     if (!export_check_prometheus_status(fetcher->ctx, fetcher->origin, answer) ||
@@ -206,17 +206,17 @@ static bool was_refused(const Fetcher *fetcher, const Query *query)
 
 /* The halves go before all that waits. Where no page is small enough, that shows after ten requests
  * and not after a thousand. */
-static void ask_for_halves(Fetcher *fetcher, const Page *page)
+static void ask_for_halves(Fetcher *fetcher, const RangePage *page)
 {
     size_t middle = (page->first + page->end) / 2;
     fetcher->pages--;
-    ask_for(fetcher, (Page){page->query, page->stride, middle, page->end});
-    ask_for(fetcher, (Page){page->query, page->stride, page->first, middle});
+    ask_for(fetcher, (RangePage){page->query, page->stride, middle, page->end});
+    ask_for(fetcher, (RangePage){page->query, page->stride, page->first, middle});
 }
 
 static bool take_reply(Fetcher *fetcher, const Reply *reply)
 {
-    const Page *page = reply->tag;
+    const RangePage *page = reply->tag;
     const RangeRequest *request = fetcher->request;
     bool is_given_up = was_refused(fetcher, page->query);
     if (!is_given_up && reply->is_too_large && page->end - page->first >= FEWEST_POINTS_TO_SPLIT) {

@@ -53,7 +53,7 @@ static bool measure_interval(const Job *job, Selection selection, Seconds *inter
     for (size_t i = 0; samples && i < probe.points; i++)
         if (samples[i] >= 1)
             samples[count++] = samples[i];
-    /* Young pods have fewer samples, so the upper part of the counts is the telling one. */
+    /* Young pods have fewer samples, so the upper quartile of the counts is taken. */
     double usual = count ? gsl_stats_select(samples, 1, count, count * 3 / 4) : 0;
     *interval = count ? rounded_up(lround(PROBE_WINDOW / usual), 5) : 0;
     return true;
@@ -241,7 +241,7 @@ static bool fetch_into(const Job *job, const Queries *queries, const Index *by_n
     return true;
 }
 
-/* Whether a pod still ran at a moment shows only in its next sample, which the newest lack. */
+/* Only a later sample shows that a pod still ran at a moment, so the last minutes are left out. */
 static bool leave_out_the_present(const Job *job, Seconds lead)
 {
     RangeRequest *request = job->request;

@@ -11,7 +11,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-/* A change of configuration takes this long to roll out, and the old one to leave the windows. */
+/* Time for a change of configuration to roll out, and for the HPA's windows to forget the old. */
 enum { SETTLING_TIME = 20 * MINUTE };
 
 typedef struct {
@@ -167,7 +167,7 @@ static void check_drift(const Job *job)
 }
 
 /* Adds a column to the trace, unless it is there, and gives its name there. That begins with the
- * workload's, so that one scenario can hold several. */
+ * workload's, so that one scenario can hold several. The CPU must come first: see fetched.h. */
 static const Node *keep_column(const Job *job, const FetchedColumn *column)
 {
     if (!column)
@@ -317,7 +317,7 @@ static void add_up(const Job *job)
         observation->signs[i] = counts[i] / (i == SIGN_FLAPPING ? hours : GREATER(known, 1));
 }
 
-static const char *absence(Arena *arena, const Usage *usage, const ScanTarget *target)
+static const char *why_absent(Arena *arena, const Usage *usage, const ScanTarget *target)
 {
     if (!usage->problem)
         return "the server has its CPU but not its replicas; install kube-state-metrics, or check "
@@ -339,14 +339,14 @@ Observation observe(Context *ctx, Arena *scratch, const RangeRequest *request, c
                request,
                usage,
                target,
-               &target->inputs.resolved->translation,
-               usage_column(usage, "cpu"),
-               usage_column(usage, "replicas"),
-               &observation,
-               trace,
-               node_new_map(arena, NOWHERE)};
+               .translation = &target->inputs.resolved->translation,
+               .cpu = usage_column(usage, "cpu"),
+               .replicas = usage_column(usage, "replicas"),
+               .observation = &observation,
+               .trace = trace,
+               .settings = node_new_map(arena, NOWHERE)};
     if (usage->problem || !job.replicas)
-        return observation_blocked(absence(arena, usage, target));
+        return observation_blocked(why_absent(arena, usage, target));
     *trace = (Usage){.first = usage->first, .end = usage->end, .warnings = usage->warnings};
     keep_since_last_change(&job);
     observation.start = request->start + (Seconds)trace->first * request->step;

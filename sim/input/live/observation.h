@@ -18,7 +18,7 @@ typedef struct {
     Seconds start, duration;
     WorkloadModel model;
 
-    Words doubts; /* clauses: what keeps this recording from vouching, whatever a backtest finds */
+    Words doubts; /* clauses: why advice on this recording is unsure, whatever a backtest finds */
     Words notes;  /* sentences: how the cluster differs from the files */
 
     /* What its pods reserved, and did not use. NaN where that is unknown. */

@@ -11,7 +11,7 @@ enum { MOST_OPENING_LINES = 100, LONGEST_TIME = 40 };
 
 typedef struct {
     Context *ctx;
-    Recording *recording;
+    ParsedFile *parsed;
     Series *series;
     size_t skipped;
     int first_skipped;
@@ -64,23 +64,23 @@ static bool read_line(void *state, char *line, int number)
         return true;
     }
     if (reader->series->samples.count == MOST_SAMPLES)
-        return recording_refuse_size(reader->ctx, reader->recording);
+        return parsed_file_refuse_size(reader->ctx, reader->parsed);
     int64_t milliseconds = llround(time * MILLISECONDS);
-    recording_note_time(reader->recording, milliseconds, number);
+    parsed_file_note_time(reader->parsed, milliseconds, number);
     if (reader->series->kept)
         samples_add(&reader->series->samples, milliseconds, 1);
     return true;
 }
 
-bool access_log_read(Context *ctx, const TextFile *file, Recording *recording)
+bool access_log_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
 {
-    recording->format = "access log";
-    recording->dated = recording->has_one_spare = true;
+    parsed->format = "access log";
+    parsed->dated = parsed->has_one_candidate = true;
     Series model = {.measure = "requests",
                     .kind = READ_AS_EVENTS,
                     .is_load = true,
-                    .origin_note = "is the lines of an access log, per second"};
-    Reader reader = {ctx, recording, recording_add(ctx, recording, model)};
+                    .derivation = "is the lines of an access log, per second"};
+    Reader reader = {ctx, parsed, parsed_file_add(ctx, parsed, model)};
     if (!reader.series || !text_file_each_line(ctx, file, read_line, &reader))
         return false;
     if (reader.skipped > 0)

@@ -153,7 +153,7 @@ SeriesList series_set_near(Arena *arena, const SeriesSet *set, const char *name)
     return list ? *list : (SeriesList){0};
 }
 
-SeriesList series_answering(Arena *arena, const SeriesSet *set, const char *name)
+SeriesList series_matching(Arena *arena, const SeriesSet *set, const char *name)
 {
     SeriesList near = series_set_near(arena, set, name), primary = {0}, secondary = {0};
     for (size_t way = 0; way < LENGTH(WAYS) && primary.count + secondary.count == 0; way++) {

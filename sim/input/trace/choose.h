@@ -30,7 +30,7 @@ void series_set_add(Arena *arena, SeriesSet *set, Series *series);
 SeriesList series_set_near(Arena *arena, const SeriesSet *set, const char *name);
 
 /* The series that the name means; secondary ones only when there are no others. */
-SeriesList series_answering(Arena *arena, const SeriesSet *set, const char *name);
+SeriesList series_matching(Arena *arena, const SeriesSet *set, const char *name);
 
 /* Their names, with the file's where two would be alike. */
 Words series_names(Arena *arena, const SeriesList *list);

@@ -11,29 +11,29 @@
 /* Far above any load, and far enough below overflow for every sum and product made of it. */
 #define MOST_LOAD 1e30
 
-static Recording plan_recording(Arena *arena, const Collection *collection,
-                                const TraceOptions *options, const TraceRequest *asked)
+static ParsedFile plan_reading(Arena *arena, const Collection *collection,
+                               const TraceOptions *options, const TraceRequest *asked)
 {
-    Recording recording = {options};
+    ParsedFile parsed = {options};
     for (size_t i = 0; i < asked->columns.count; i++)
-        wanted_add(arena, &recording.wanted, asked->columns.items[i].name);
-    wanted_add(arena, &recording.wanted, "replicas");
+        wanted_add(arena, &parsed.wanted, asked->columns.items[i].name);
+    wanted_add(arena, &parsed.wanted, "replicas");
     if (options->column)
-        wanted_add(arena, &recording.wanted, node_text(options->column));
+        wanted_add(arena, &parsed.wanted, node_text(options->column));
     if (collection->column.name)
-        wanted_add(arena, &recording.wanted, collection->column.name);
-    recording.wants_load =
+        wanted_add(arena, &parsed.wanted, collection->column.name);
+    parsed.wants_load =
         (asked->load && !collection->column.name) || (options->name && !options->column);
-    return recording;
+    return parsed;
 }
 
-/* The `name` option tells apart files whose columns are all called the same. */
-static bool rename_column(Context *ctx, const Recording *recording)
+/* The `name` option tells apart files whose columns are all named_load the same. */
+static bool rename_column(Context *ctx, const ParsedFile *parsed)
 {
-    const TraceOptions *options = recording->options;
+    const TraceOptions *options = parsed->options;
     Collection alone = {0};
-    for (size_t i = 0; i < recording->series.count; i++)
-        series_set_add(&ctx->arena, &alone.series, recording->series.items[i]);
+    for (size_t i = 0; i < parsed->series.count; i++)
+        series_set_add(&ctx->arena, &alone.series, parsed->series.items[i]);
     SeriesList found = {0};
     if (!options->column)
         found = collection_loads(&ctx->arena, &alone);
@@ -46,7 +46,7 @@ static bool rename_column(Context *ctx, const Recording *recording)
         if (!series->kept)
             return fail(ctx, options->origin,
                         "%s has several columns; say with \"column\" which is to be named \"%s\"",
-                        recording->file, options->name);
+                        parsed->file, options->name);
         series->name = series->name == series->measure ? options->name : series->name;
         series->measure = series->heading = series->quantity = options->name;
     }
@@ -69,7 +69,7 @@ static void mark_replica_counts(Arena *arena, const SeriesList *list, const Trac
     }
     for (size_t i = 0; i < asked->columns.count; i++) {
         const ColumnRequest *request = &asked->columns.items[i];
-        SeriesList found = request->counts_replicas ? series_answering(arena, &set, request->name)
+        SeriesList found = request->counts_replicas ? series_matching(arena, &set, request->name)
                                                     : (SeriesList){0};
         for (size_t j = 0; j < found.count; j++)
             found.items[j]->counts_replicas = true;
@@ -115,7 +115,8 @@ static bool continues(const Series *earlier, const Series *later)
     return 2 * overlap < LESSER(a.last - a.first, b.last - b.first);
 }
 
-/* Numbers with no unit may be in the other file's unit, or in the one that it was converted to. */
+/* Refuses to join a file whose unit was converted with one that states none. The bare numbers could
+ * be in the first file's unit, or in the one that it was converted to. */
 static void check_same_unit(Arena *arena, Series *series, const Series *more)
 {
     const Series *converted = series->applied.name ? series : more;
@@ -127,7 +128,7 @@ static void check_same_unit(Arena *arena, Series *series, const Series *more)
                       series->quantity, converted->applied.name, converted->file, other->file);
     /* A bare --capacity can be in the file's own unit only where the files have the same. */
     if (series->applied.factor != more->applied.factor) {
-        series->origin_note = "is in different units in its files, and each is converted";
+        series->derivation = "is in different units in its files, and each is converted";
         series->applied = (FileUnit){.per = series->applied.per > 0};
     }
 }
@@ -170,32 +171,32 @@ static void gather(Arena *arena, Collection *collection, const SeriesList *list)
 }
 
 /* Every page of an answer but the last points to a next one. */
-static bool check_complete(Context *ctx, const Collection *collection, const Recording *recording)
+static bool check_complete(Context *ctx, const Collection *collection, const ParsedFile *parsed)
 {
-    const char *cause = recording->incomplete;
-    bool lacks_page = recording->has_next_page;
-    for (size_t i = 0; i < collection->recordings.count; i++) {
-        const Recording *other = &collection->recordings.items[i];
-        lacks_page &= other->has_next_page || !text_equal(other->format, recording->format);
+    const char *cause = parsed->incomplete;
+    bool lacks_page = parsed->has_next_page;
+    for (size_t i = 0; i < collection->parsed_files.count; i++) {
+        const ParsedFile *other = &collection->parsed_files.items[i];
+        lacks_page &= other->has_next_page || !text_equal(other->format, parsed->format);
     }
     if (lacks_page)
         cause = "it is one page of several, and each needs its own --trace";
-    return !cause || export_allow_partial(ctx, (Origin){recording->file}, cause,
-                                          recording->options->allow_partial);
+    return !cause ||
+           export_allow_partial(ctx, (Origin){parsed->file}, cause, parsed->options->allow_partial);
 }
 
-/* A filter that no file met is a slip, though it ruled nothing out. */
+/* A --series that matches in no file is a mistake, even where it ruled nothing out. */
 static bool check_filters(Context *ctx, const Collection *collection)
 {
-    const Recording *unmet = NULL;
+    const ParsedFile *unmet = NULL;
     bool met = false;
-    for (size_t i = 0; i < collection->recordings.count; i++) {
-        const Recording *recording = &collection->recordings.items[i];
-        if (recording->options->series.count == 0)
+    for (size_t i = 0; i < collection->parsed_files.count; i++) {
+        const ParsedFile *parsed = &collection->parsed_files.items[i];
+        if (parsed->options->series.count == 0)
             continue;
-        met |= recording->filter_met;
-        if (!recording->filter_met && (!unmet || recording->series.count == 0))
-            unmet = recording;
+        met |= parsed->filter_met;
+        if (!parsed->filter_met && (!unmet || parsed->series.count == 0))
+            unmet = parsed;
     }
     if (!unmet || (met && unmet->series.count > 0))
         return true;
@@ -207,21 +208,20 @@ static bool check_filters(Context *ctx, const Collection *collection)
                     : "its columns have no labels, so choose one with --column");
 }
 
-static bool read_file(Context *ctx, Collection *collection, Recording recording,
+static bool read_file(Context *ctx, Collection *collection, ParsedFile parsed,
                       const TraceRequest *asked)
 {
     Arena *arena = &ctx->arena;
-    bool done = recording_read(ctx, &recording);
-    for (size_t i = 0; i < recording.series.count; i++)
-        LIST_ADD(arena, collection->owned, recording.series.items[i]);
-    if (!done ||
-        (recording.options->name && recording.series.count > 0 && !rename_column(ctx, &recording)))
+    bool done = parsed_file_read(ctx, &parsed);
+    for (size_t i = 0; i < parsed.series.count; i++)
+        LIST_ADD(arena, collection->owned, parsed.series.items[i]);
+    if (!done || (parsed.options->name && parsed.series.count > 0 && !rename_column(ctx, &parsed)))
         return false;
-    mark_replica_counts(arena, &recording.series, asked, collection->column.name);
-    gather(arena, collection, &recording.series);
-    LIST_ADD(arena, collection->recordings, recording);
-    if (recording.options->scale != 1)
-        assume(ctx, "the load in %s is multiplied by %g", recording.file, recording.options->scale);
+    mark_replica_counts(arena, &parsed.series, asked, collection->column.name);
+    gather(arena, collection, &parsed.series);
+    LIST_ADD(arena, collection->parsed_files, parsed);
+    if (parsed.options->scale != 1)
+        assume(ctx, "the load in %s is multiplied by %g", parsed.file, parsed.options->scale);
     return true;
 }
 
@@ -239,14 +239,14 @@ bool collection_read(Context *ctx, const Node *setting, const TraceRequest *aske
                                 options->column->origin};
     }
     for (size_t i = 0; i < collection->files.count; i++) {
-        Recording recording =
-            plan_recording(&ctx->arena, collection, &collection->files.items[i], asked);
-        recording.wants_every = every && !collection->column.name;
-        if (!read_file(ctx, collection, recording, asked))
+        ParsedFile parsed =
+            plan_reading(&ctx->arena, collection, &collection->files.items[i], asked);
+        parsed.wants_every = every && !collection->column.name;
+        if (!read_file(ctx, collection, parsed, asked))
             return false;
     }
-    for (size_t i = 0; i < collection->recordings.count; i++)
-        if (!check_complete(ctx, collection, &collection->recordings.items[i]))
+    for (size_t i = 0; i < collection->parsed_files.count; i++)
+        if (!check_complete(ctx, collection, &collection->parsed_files.items[i]))
             return false;
     return check_filters(ctx, collection);
 }
@@ -260,7 +260,7 @@ void collection_free(Collection *collection)
 bool collection_find(Context *ctx, const Collection *collection, const ColumnRequest *request,
                      SeriesList *found)
 {
-    *found = series_answering(&ctx->arena, &collection->series, request->name);
+    *found = series_matching(&ctx->arena, &collection->series, request->name);
     if (found->count > 0 || request->optional)
         return true;
     Words names = series_names(&ctx->arena, &collection->series.all);
@@ -271,7 +271,7 @@ bool collection_find(Context *ctx, const Collection *collection, const ColumnReq
 
 SeriesList collection_loads(Arena *arena, const Collection *collection)
 {
-    SeriesList called = {0}, declared = {0}, spare = {0}, empty = {0};
+    SeriesList named_load = {0}, declared = {0}, others = {0}, empty = {0};
     bool any_in_use = false;
     for (size_t i = 0; i < collection->series.all.count; i++) {
         Series *series = collection->series.all.items[i];
@@ -279,16 +279,16 @@ SeriesList collection_loads(Arena *arena, const Collection *collection)
         if (series->secondary || series->counts_replicas)
             continue;
         bool is_empty = series->kept && series->summary.count == 0 && !series->error;
-        SeriesList *list = name_same(series->measure, "load") ? &called
+        SeriesList *list = name_same(series->measure, "load") ? &named_load
                            : series->is_load                  ? &declared
                            : is_empty                         ? &empty
-                                                              : &spare;
+                                                              : &others;
         if (series->is_load || !series->in_use)
             LIST_ADD(arena, *list, series);
     }
-    if (called.count + declared.count > 0)
-        return called.count ? called : declared;
-    return spare.count > 0 || any_in_use ? spare : empty;
+    if (named_load.count + declared.count > 0)
+        return named_load.count ? named_load : declared;
+    return others.count > 0 || any_in_use ? others : empty;
 }
 
 /* A part of a sum may be empty, or a counter read once, as that of a short-lived pod is. */

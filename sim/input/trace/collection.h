@@ -1,11 +1,11 @@
 /* The series of all the files that a `trace` setting names, and the choice among them. */
 #pragma once
 
-#include "sim/input/trace/recording.h"
+#include "sim/input/trace/parsed_file.h"
 
 typedef struct {
     TraceFiles files;
-    LIST(Recording) recordings;
+    LIST(ParsedFile) parsed_files;
     SeriesSet series; /* one that goes on in a later file stands here once */
     SeriesList owned; /* every series that may hold samples */
 

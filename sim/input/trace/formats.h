@@ -1,10 +1,10 @@
 /* The readers of each kind of trace. One that `matches` a file's beginning reads it. */
 #pragma once
 
-#include "sim/input/trace/recording.h"
+#include "sim/input/trace/parsed_file.h"
 
 typedef bool FormatTest(const TextFile *file);
-typedef bool FormatReader(Context *ctx, const TextFile *file, Recording *recording);
+typedef bool FormatReader(Context *ctx, const TextFile *file, ParsedFile *parsed);
 
 /* JSON is a monitoring service's answer, an access log is in Apache's, nginx's or Envoy's usual
  * form, an HPA's log is what `kubectl get hpa --watch` prints, and CSV is any other text but

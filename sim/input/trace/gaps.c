@@ -19,9 +19,9 @@ typedef struct {
     Seconds total;
     Period longest, first;
     Samples *filled; /* null while only counting */
-} Filler;
+} GapWalk;
 
-/* No replicas is no way to say that their number is unknown. */
+/* A count of replicas holds through a gap under any rule: zero would mean that none ran. */
 static GapRule rule_for(const Series *series)
 {
     GapRule rule = series->options->gaps;
@@ -71,64 +71,64 @@ static bool absence_counts(const Series *series)
 
 /* The value goes from `before`, at `anchor`, to `after` at the gap's end. NaN is for an open end.
  */
-static void meet_gap(Filler *filler, Period gap, Seconds anchor, double before, double after)
+static void handle_gap(GapWalk *walk, Period gap, Seconds anchor, double before, double after)
 {
-    Period inside = {GREATER(gap.from, filler->period.from), LESSER(gap.to, filler->period.to)};
+    Period inside = {GREATER(gap.from, walk->period.from), LESSER(gap.to, walk->period.to)};
     if (inside.from >= inside.to)
         return;
     Seconds length = inside.to - inside.from;
-    Seconds stride = GREATER(filler->series->step, length / MOST_STEPS_ACROSS_A_GAP);
-    if (!filler->filled) {
-        filler->steps += (size_t)(length / stride);
-        if (filler->count++ == 0)
-            filler->first = inside;
-        if (length > filler->longest.to - filler->longest.from)
-            filler->longest = inside;
-        filler->total += length;
-    } else if (filler->rule == GAPS_ZERO) {
-        samples_add(filler->filled, inside.from, 0);
-    } else if (filler->rule == GAPS_LINEAR && !isnan(before + after)) {
+    Seconds stride = GREATER(walk->series->step, length / MOST_STEPS_ACROSS_A_GAP);
+    if (!walk->filled) {
+        walk->steps += (size_t)(length / stride);
+        if (walk->count++ == 0)
+            walk->first = inside;
+        if (length > walk->longest.to - walk->longest.from)
+            walk->longest = inside;
+        walk->total += length;
+    } else if (walk->rule == GAPS_ZERO) {
+        samples_add(walk->filled, inside.from, 0);
+    } else if (walk->rule == GAPS_LINEAR && !isnan(before + after)) {
         for (Seconds time = inside.from; time < inside.to; time += stride) {
             double share = (double)(time - anchor) / (double)(gap.to - anchor);
-            samples_add(filler->filled, time, before + (after - before) * share);
+            samples_add(walk->filled, time, before + (after - before) * share);
         }
     }
 }
 
-/* When the sample at `index` stops speaking, where the next value comes at `resumes`. */
-static Seconds gap_start(const Filler *filler, size_t index, Seconds resumes)
+/* The end of the time that the sample at `index` covers, where the next value is at `resumes`. */
+static Seconds gap_start(const GapWalk *walk, size_t index, Seconds resumes)
 {
-    const Series *series = filler->series;
+    const Series *series = walk->series;
     const Samples *samples = &series->samples;
     Seconds time = samples->times[index];
     bool is_last = index + 1 == samples->count;
     Seconds next_row = is_last ? resumes : samples->times[index + 1];
     /* Files that are joined seldom end in the same second. */
     bool absent = is_last ? next_row - time >= 2 * series->step : is_long(series, next_row - time);
-    return filler->absence_counts && absent ? time + series->step : next_row;
+    return walk->absence_counts && absent ? time + series->step : next_row;
 }
 
-static void walk(Filler *filler)
+static void walk_gaps(GapWalk *walk)
 {
-    const Samples *samples = &filler->series->samples;
+    const Samples *samples = &walk->series->samples;
     size_t index = next_present(samples, 0);
-    Period opening = {filler->period.from, samples->times[index]};
-    if (index > 0 || opening.to - opening.from >= filler->series->step)
-        meet_gap(filler, opening, 0, NAN, NAN);
+    Period opening = {walk->period.from, samples->times[index]};
+    if (index > 0 || opening.to - opening.from >= walk->series->step)
+        handle_gap(walk, opening, 0, NAN, NAN);
 
     while (index < samples->count) {
         size_t next = next_present(samples, index + 1);
         bool open = next == samples->count;
-        Seconds resumes = open ? filler->period.to : samples->times[next];
-        if (filler->filled)
-            samples_add(filler->filled, samples->times[index], samples->values[index]);
-        meet_gap(filler, (Period){gap_start(filler, index, resumes), resumes},
-                 samples->times[index], samples->values[index], open ? NAN : samples->values[next]);
+        Seconds resumes = open ? walk->period.to : samples->times[next];
+        if (walk->filled)
+            samples_add(walk->filled, samples->times[index], samples->values[index]);
+        handle_gap(walk, (Period){gap_start(walk, index, resumes), resumes}, samples->times[index],
+                   samples->values[index], open ? NAN : samples->values[next]);
         index = next;
     }
 }
 
-static void report_gaps(Context *ctx, const Filler *filler)
+static void report_gaps(Context *ctx, const GapWalk *walk)
 {
     static const char *const FILLED[] = {
         [GAPS_HOLD] = "the value before holds",
@@ -136,22 +136,22 @@ static void report_gaps(Context *ctx, const Filler *filler)
         [GAPS_LINEAR] = "the value there is interpolated",
     };
     Arena *arena = &ctx->arena;
-    const Series *series = filler->series;
+    const Series *series = walk->series;
     const char *longest =
         arena_printf(arena, "%s from %s",
-                     format_time_span(arena, (double)(filler->longest.to - filler->longest.from)),
-                     series_moment(arena, series, filler->longest.from));
-    const char *found = filler->count == 1
+                     format_time_span(arena, (double)(walk->longest.to - walk->longest.from)),
+                     series_moment(arena, series, walk->longest.from));
+    const char *found = walk->count == 1
                             ? arena_printf(arena, "a gap of %s", longest)
                             : arena_printf(arena, "%s, %s in all, the longest %s",
-                                           format_count(arena, (double)filler->count, "gap"),
-                                           format_time_span(arena, (double)filler->total), longest);
+                                           format_count(arena, (double)walk->count, "gap"),
+                                           format_time_span(arena, (double)walk->total), longest);
     if (series->options->gaps_stated || series->absence == ABSENT_IS_ZERO)
-        assume(ctx, "\"%s\" has %s; %s", series->name, found, FILLED[filler->rule]);
+        assume(ctx, "\"%s\" has %s; %s", series->name, found, FILLED[walk->rule]);
     else
         warn(ctx, "trace-gaps", (Origin){series->file},
              "\"%s\" has %s; %s (--gaps chooses the rule)", series->name, found,
-             FILLED[filler->rule]);
+             FILLED[walk->rule]);
 }
 
 /* Empty cells at either end shorten the trace, under a rule with nothing to fill them from. */
@@ -175,29 +175,28 @@ static void report_empty_ends(Context *ctx, const Series *series, Period period)
 
 bool gaps_fill(Context *ctx, Series *series, Period period)
 {
-    Filler filler = {series, rule_for(series), period, absence_counts(series)};
-    walk(&filler);
+    GapWalk walk = {series, rule_for(series), period, absence_counts(series)};
+    walk_gaps(&walk);
     Origin origin = {series->file};
-    if (filler.count > 0 && filler.rule == GAPS_ERROR)
+    if (walk.count > 0 && walk.rule == GAPS_ERROR)
         return fail(
             ctx, origin,
             "\"%s\" has no value for %s from %s; fill the gap, or choose a rule with --gaps "
             "hold, zero or linear",
-            series->name,
-            format_time_span(&ctx->arena, (double)(filler.first.to - filler.first.from)),
-            series_moment(&ctx->arena, series, filler.first.from));
-    if (filler.rule == GAPS_LINEAR && series->samples.count + filler.steps > MOST_SAMPLES)
+            series->name, format_time_span(&ctx->arena, (double)(walk.first.to - walk.first.from)),
+            series_moment(&ctx->arena, series, walk.first.from));
+    if (walk.rule == GAPS_LINEAR && series->samples.count + walk.steps > MOST_SAMPLES)
         return fail(ctx, origin,
                     "interpolating \"%s\" would pass the limit of %s samples; use --gaps hold",
                     series->name, format_number(&ctx->arena, MOST_SAMPLES));
     report_empty_ends(ctx, series, period);
-    if (filler.count > 0)
-        report_gaps(ctx, &filler);
+    if (walk.count > 0)
+        report_gaps(ctx, &walk);
 
-    if (series->summary.missing > 0 || (filler.count > 0 && filler.rule != GAPS_HOLD)) {
+    if (series->summary.missing > 0 || (walk.count > 0 && walk.rule != GAPS_HOLD)) {
         Samples filled = {0};
-        filler.filled = &filled;
-        walk(&filler);
+        walk.filled = &filled;
+        walk_gaps(&walk);
         samples_free(&series->samples);
         series->samples = filled;
     }

@@ -8,7 +8,7 @@ typedef struct {
     Seconds from, to;
 } Period;
 
-/* The period that a normalized series speaks for. Missing values at its ends are part of it only
+/* The period that a normalized series covers. Missing values at its ends are part of it only
  * under a rule that has an answer for them. */
 Period gaps_extent(const Series *series);
 

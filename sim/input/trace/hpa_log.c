@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Context *ctx;
-    Recording *recording;
+    ParsedFile *parsed;
     bool has_namespaces;
     Index series; /* by HPA and measure */
     size_t lines;
@@ -113,7 +113,7 @@ static double in_zone(const Zone *zone, WrittenTime time)
 static bool read_stamp(Reader *reader, const char *text, double *time, bool *dated)
 {
     enum { LONGEST_STAMP = 80 };
-    const TraceOptions *options = reader->recording->options;
+    const TraceOptions *options = reader->parsed->options;
     char stamp[LONGEST_STAMP], with_year[2 * LONGEST_STAMP] = "";
     text += *text == '[';
     snprintf(stamp, sizeof stamp, "%.*s", (int)strcspn(text, "]"), text);
@@ -157,7 +157,7 @@ static bool read_time(Reader *reader, const Line *line, Origin origin, int64_t *
             "this is the output of kubectl get hpa, whose age of %.20s is too coarse to time "
             "the line by; record it with: kubectl get hpa -w | ts %%FT%%T%%z",
             line->words[line->age]);
-    reader->recording->dated = dated;
+    reader->parsed->dated = dated;
     *time = llround(seconds * MILLISECONDS);
     return true;
 }
@@ -174,9 +174,9 @@ static bool add_sample(Reader *reader, const Line *line, Series model, int64_t t
         model.measure = arena_printf(arena, "%s", model.measure);
         model.kind = READ_AS_GAUGE;
         model.absence = ABSENT_IS_UNCHANGED;
-        LIST_ADD(arena, model.labels, (Label){"namespace", arena_printf(arena, "%s", space)});
-        LIST_ADD(arena, model.labels, (Label){"name", arena_printf(arena, "%s", name)});
-        if (!(series = recording_add(reader->ctx, reader->recording, model)))
+        LIST_ADD(arena, model.labels, (SeriesLabel){"namespace", arena_printf(arena, "%s", space)});
+        LIST_ADD(arena, model.labels, (SeriesLabel){"name", arena_printf(arena, "%s", name)});
+        if (!(series = parsed_file_add(reader->ctx, reader->parsed, model)))
             return false;
         index_put(arena, &reader->series, key, series);
     }
@@ -201,7 +201,7 @@ static bool read_target(Reader *reader, const Line *line, const char *text, size
     double value = cell_read(text_trimmed(arena, current, strcspn(current, "/")), MARK_POINT).value;
     if (!is_percent && (colon || strstr(text, "(avg)"))) {
         value *= replicas;
-        model.origin_note = "is the average that kubectl shows, times the replicas";
+        model.derivation = "is the average that kubectl shows, times the replicas";
     }
     return !strchr(text, '/') || add_sample(reader, line, model, time, value >= 0 ? value : NAN);
 }
@@ -209,7 +209,7 @@ static bool read_target(Reader *reader, const Line *line, const char *text, size
 static bool read_line(void *state, char *text, int number)
 {
     Reader *reader = state;
-    Origin origin = {reader->recording->file, number};
+    Origin origin = {reader->parsed->file, number};
     if (strstr(text, "MAXPODS")) {
         reader->has_namespaces = strstr(text, "NAMESPACE") != NULL;
         return true;
@@ -221,10 +221,10 @@ static bool read_line(void *state, char *text, int number)
         return true;
     }
     if (++reader->lines > MOST_SAMPLES)
-        return recording_refuse_size(reader->ctx, reader->recording);
+        return parsed_file_refuse_size(reader->ctx, reader->parsed);
     if (!read_time(reader, &line, origin, &time))
         return false;
-    recording_note_time(reader->recording, time, number);
+    parsed_file_note_time(reader->parsed, time, number);
 
     const char *targets = rejoin(&line, line.reference + 1, line.age + 1 - LAST_WORDS);
     double replicas = cell_read(line.words[line.age - 1], MARK_POINT).value;
@@ -252,15 +252,15 @@ static void spread_equal_times(Samples *samples, bool dated)
     }
 }
 
-bool hpa_log_read(Context *ctx, const TextFile *file, Recording *recording)
+bool hpa_log_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
 {
-    Reader reader = {ctx, recording};
-    recording->format = "kubectl get hpa";
-    recording->has_one_spare = true;
+    Reader reader = {ctx, parsed};
+    parsed->format = "kubectl get hpa";
+    parsed->has_one_candidate = true;
     if (!text_file_each_line(ctx, file, read_line, &reader))
         return false;
-    for (size_t i = 0; i < recording->series.count; i++)
-        spread_equal_times(&recording->series.items[i]->samples, recording->dated);
-    return recording->series_met > 0 ||
+    for (size_t i = 0; i < parsed->series.count; i++)
+        spread_equal_times(&parsed->series.items[i]->samples, parsed->dated);
+    return parsed->series_met > 0 ||
            fail(ctx, (Origin){file->name}, "the log has no line about an HPA");
 }

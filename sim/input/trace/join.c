@@ -159,7 +159,7 @@ static void extend_axis(Axis *axis, const Samples *samples)
 }
 
 /* The series' value in each row. Takes its samples. */
-static double *spread(Samples *samples, const Axis *axis)
+static double *values_in_rows(Samples *samples, const Axis *axis)
 {
     double *values = alloc_resized(samples->values, axis->count, sizeof *values);
     /* Working backwards moves each value before its place is needed. */
@@ -206,12 +206,12 @@ static Trace *build_trace(Arena *arena, const JoinedColumns *joined, Period peri
     for (size_t i = 0; i < joined->count; i++) {
         const JoinedColumn *column = &joined->items[i];
         Series *series = column->series;
-        if (!series->spread)
-            series->spread = arena_adopt(arena, spread(&series->samples, &axis));
+        if (!series->in_rows)
+            series->in_rows = arena_adopt(arena, values_in_rows(&series->samples, &axis));
         columns[i] = (Column){.name = column->name,
                               .file = series->file,
                               .unit = series->unit,
-                              .values = series->spread,
+                              .values = series->in_rows,
                               .scale = series->growth,
                               .file_unit = series->applied,
                               .averaged_over = series->options->averaged_over

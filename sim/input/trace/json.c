@@ -17,7 +17,7 @@
 
 typedef struct {
     Context *ctx;
-    Recording *recording;
+    ParsedFile *parsed;
     const ExportFormat *export;
     json_t *root, *metric, *series;
 } Reader;
@@ -52,18 +52,18 @@ static const char *described(const Reader *reader, const char *path)
                      json_string_value(text ? text : export_at(reader->root, path)));
 }
 
-static void add_label(Arena *arena, Labels *labels, const char *key, json_t *value)
+static void add_label(Arena *arena, SeriesLabels *labels, const char *key, json_t *value)
 {
     if (key && json_is_string(value) && !text_equal(key, "__name__"))
         LIST_ADD(arena, *labels,
-                 (Label){copy_text(arena, key), copy_text(arena, json_string_value(value))});
+                 (SeriesLabel){copy_text(arena, key), copy_text(arena, json_string_value(value))});
 }
 
 /* Labels come as a map, as a list of names and values, or as one text. */
-static Labels read_labels(const Reader *reader)
+static SeriesLabels read_labels(const Reader *reader)
 {
     Arena *arena = &reader->ctx->arena;
-    Labels labels = {0};
+    SeriesLabels labels = {0};
     for (const char *const *path = reader->export->labels; *path; path++) {
         json_t *holder = export_at(reader->series, *path);
         add_label(arena, &labels, *path, holder);
@@ -158,16 +158,15 @@ static Series model_series(const Reader *reader, const ExportedSeries *exported,
     Series model = {
         .measure = exported->measure,
         .labels = read_labels(reader),
-        .kind = reader->recording->options->read_as,
+        .kind = reader->parsed->options->read_as,
         .is_raw_metric = export->is_raw && kind,
     };
     set_unit(reader, exported->unit, &model);
     if (model.kind == READ_AS_FOUND && kind && text_ends_with(kind, export->counter_ending))
         model.kind = READ_AS_COUNTER;
     if (export->sum) {
-        LIST_ADD(&reader->ctx->arena, model.labels, (Label){"statistic", path});
-        model.origin_note =
-            arena_printf(&reader->ctx->arena, "is read from the statistic %s", path);
+        LIST_ADD(&reader->ctx->arena, model.labels, (SeriesLabel){"statistic", path});
+        model.derivation = arena_printf(&reader->ctx->arena, "is read from the statistic %s", path);
     }
     return model;
 }
@@ -211,7 +210,7 @@ static bool read_statistic(const Reader *reader, const ExportedSeries *exported,
     const ExportFormat *export = reader->export;
     Series model = model_series(reader, exported, path);
     model.secondary = secondary;
-    Series *series = recording_add(reader->ctx, reader->recording, model);
+    Series *series = parsed_file_add(reader->ctx, reader->parsed, model);
     if (!series || !series->kept)
         return series != NULL;
     json_t *points = export_at(reader->series, export->points);
@@ -255,27 +254,27 @@ static json_t *item_at(json_t *holder, const char *path, size_t index)
     return path ? json_array_get(export_at(holder, path), index) : index == 0 ? holder : NULL;
 }
 
-static bool read_document(Context *ctx, json_t *root, Recording *recording)
+static bool read_document(Context *ctx, json_t *root, ParsedFile *parsed)
 {
-    Origin origin = {recording->file};
+    Origin origin = {parsed->file};
     const ExportFormat *export = export_recognise(root);
     if (!export)
         return fail(ctx, origin, "this JSON is not an answer of %s; save the whole answer, or CSV",
                     EXPORT_SERVICES);
     if (export->check && !export->check(ctx, origin, root))
         return false;
-    recording->format = export->name;
-    recording->dated = recording->has_one_spare = true;
+    parsed->format = export->name;
+    parsed->dated = parsed->has_one_candidate = true;
 
-    Reader reader = {ctx, recording, export, root};
+    Reader reader = {ctx, parsed, export, root};
     for (size_t i = 0; (reader.metric = item_at(root, export->metrics, i)); i++)
         for (size_t j = 0; (reader.series = item_at(reader.metric, export->series, j)); j++)
             if (!read_series(&reader))
                 return false;
-    recording->has_next_page = json_string_length(export_at(root, export->next_page)) > 0;
+    parsed->has_next_page = json_string_length(export_at(root, export->next_page)) > 0;
     if (export->incomplete)
-        recording->incomplete = copy_text(&ctx->arena, export->incomplete(root));
-    return recording->series_met > 0 ||
+        parsed->incomplete = copy_text(&ctx->arena, export->incomplete(root));
+    return parsed->series_met > 0 ||
            fail(ctx, origin, "this %s has no point with a value; check the query and its period",
                 export->name);
 }
@@ -286,7 +285,7 @@ static size_t read_more(void *buffer, size_t size, void *state)
     return text_file_read(cursor->file, &cursor->offset, buffer, size);
 }
 
-bool json_export_read(Context *ctx, const TextFile *file, Recording *recording)
+bool json_export_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
 {
     if (file->size > MOST_JSON_BYTES ||
         (file->size > MOST_JSON_VALUES &&
@@ -308,7 +307,7 @@ bool json_export_read(Context *ctx, const TextFile *file, Recording *recording)
         return fail(ctx, ((Origin){file->name, GREATER(error.line, 0)}),
                     "the JSON is broken: %s; save the answer again, whole and unedited",
                     error.text);
-    bool done = read_document(ctx, root, recording);
+    bool done = read_document(ctx, root, parsed);
     json_decref(root);
     return done;
 }

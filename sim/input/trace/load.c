@@ -53,7 +53,8 @@ static bool add_requested(Loader *loader, const ColumnRequest *request, size_t *
     return (request->optional && is_empty) || add_column(loader, &found, request->name, position);
 }
 
-/* Different columns are the caller's to offer; series of one measure are offered here. */
+/* Leaves the load unset where several columns could be it, for the caller to ask which. Several
+ * series of one measure are added up, or refused here. */
 static bool choose_load(Loader *loader)
 {
     if (loader->collection.column.name)
@@ -75,10 +76,10 @@ static bool choose_load(Loader *loader)
 }
 
 /* A column called "replicas" comes along unasked, if it is sound. */
-static void offer_replicas(Loader *loader)
+static void add_replicas(Loader *loader)
 {
     Context *ctx = loader->ctx;
-    SeriesList found = series_answering(&ctx->arena, &loader->collection.series, "replicas");
+    SeriesList found = series_matching(&ctx->arena, &loader->collection.series, "replicas");
     if (found.count != 1)
         return;
     Series *series = found.items[0];
@@ -115,9 +116,8 @@ static bool refuse_choice(Loader *loader)
     return collection_refuse_choice(loader->ctx, left.count ? &left : all);
 }
 
-/* Cores and percent cannot be told apart by a file called cpu.csv, but the doubt is worth a line.
- */
-static void doubt_unit(Context *ctx, const Series *series)
+/* The "value" of a file called cpu.csv could be in cores or in percent. */
+static void warn_of_possible_percentage(Context *ctx, const Series *series)
 {
     if (series->unit == COLUMN_PLAIN && name_is_generic(series->measure) &&
         name_mentions(path_name(series->file), "cpu") && series->summary.max > 10 &&
@@ -137,7 +137,7 @@ static const Trace *assemble(Loader *loader, const TraceRequest *asked)
     if ((asked->load && !choose_load(loader)) ||
         (loader->joined.count == 0 && !refuse_choice(loader)))
         return NULL;
-    offer_replicas(loader);
+    add_replicas(loader);
 
     Trace *trace = trace_join(loader->ctx, &loader->joined, &loader->collection.files);
     if (!trace)
@@ -148,7 +148,7 @@ static const Trace *assemble(Loader *loader, const TraceRequest *asked)
     for (size_t i = 0; i < loader->joined.count; i++)
         has_replicas |= loader->joined.items[i].series->counts_replicas;
     if (trace->load && !has_replicas)
-        doubt_unit(loader->ctx, loader->joined.items[loader->load].series);
+        warn_of_possible_percentage(loader->ctx, loader->joined.items[loader->load].series);
     return trace;
 }
 

@@ -86,8 +86,8 @@ static Movement measure_movement(const Samples *samples)
     return movement;
 }
 
-/* A counter falls no more often than a process restarts. Under a name that does not give it away,
- * it differs from a ramp of load only in that it rises unevenly. */
+/* Tells a counter from a level. A counter falls only when its process restarts. Where the name does
+ * not say which it is, a counter differs from a ramp of load only in that it rises unevenly. */
 static bool choose_kind(Context *ctx, Series *series)
 {
     Movement moves = measure_movement(&series->samples);
@@ -117,10 +117,10 @@ static bool choose_kind(Context *ctx, Series *series)
                 series->name);
 }
 
-static void tell_of_origin(Context *ctx, const Series *series)
+static void report_derivation(Context *ctx, const Series *series)
 {
-    if (series->origin_note)
-        assume(ctx, "\"%s\" %s", series->measure, series->origin_note);
+    if (series->derivation)
+        assume(ctx, "\"%s\" %s", series->measure, series->derivation);
     if (series->applied.name && series->unit == COLUMN_PLAIN)
         assume(ctx, "\"%s\" is %s, and is replayed %s", series->measure, series->applied.name,
                series->applied.replayed);
@@ -166,7 +166,7 @@ static void count_events(Context *ctx, Series *series, Seconds step)
     samples_free(&events);
     series->samples = rates;
     series->step = step;
-    if (!series->origin_note)
+    if (!series->derivation)
         assume(ctx, "the rows of %s are events, added up into a rate per second%s", series->file,
                series->options->read_as ? "" : " (--read-as gauge if not)");
 }
@@ -194,7 +194,7 @@ bool series_normalize(Context *ctx, Series *series)
     if (series->step)
         return true;
     samples_sort(samples);
-    tell_of_origin(ctx, series);
+    report_derivation(ctx, series);
     if (series->kind == READ_AS_EVENTS) {
         count_events(ctx, series, step);
         return true;
@@ -240,10 +240,10 @@ Series *series_sum(Arena *arena, const SeriesList *parts, const char *name)
 {
     Series *sum = arena_copy(arena, parts->items[0], 1, sizeof *sum);
     sum->name = sum->measure = name;
-    sum->labels = (Labels){0};
+    sum->labels = (SeriesLabels){0};
     sum->samples = (Samples){0};
     sum->is_filled = false;
-    sum->spread = NULL;
+    sum->in_rows = NULL;
     for (size_t i = 0; i < parts->count; i++)
         if (parts->items[i]->is_filled)
             sum->absence = ABSENT_IS_UNCHANGED;

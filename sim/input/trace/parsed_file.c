@@ -1,4 +1,4 @@
-#include "sim/input/trace/recording.h"
+#include "sim/input/trace/parsed_file.h"
 
 #include "sim/base/format.h"
 #include "sim/base/limits.h"
@@ -27,14 +27,14 @@ static const TraceFormat FORMATS[] = {
 
 typedef enum { FILTER_SILENT, FILTER_MET, FILTER_FAILED } FilterVerdict;
 
-/* A filter is silent on a series without its label, so that one option can serve several files. */
-static FilterVerdict judge_filter(Arena *arena, const char *filter, const Labels *labels)
+/* KEY=VALUE neither passes nor fails a series with no such key, so it can serve several files. */
+static FilterVerdict judge_filter(Arena *arena, const char *filter, const SeriesLabels *labels)
 {
     const char *equals = strchr(filter, '=');
     const char *key = equals ? text_trimmed(arena, filter, (size_t)(equals - filter)) : NULL;
     FilterVerdict verdict = FILTER_SILENT;
     for (size_t i = 0; i < labels->count; i++) {
-        const Label *label = &labels->items[i];
+        const SeriesLabel *label = &labels->items[i];
         bool keyed = key && name_same(key, label->key);
         const char *pattern = keyed ? equals + 1 : filter;
         if (text_equal(pattern, label->value) || fnmatch(pattern, label->value, FNM_CASEFOLD) == 0)
@@ -45,9 +45,9 @@ static FilterVerdict judge_filter(Arena *arena, const char *filter, const Labels
     return verdict;
 }
 
-static void note_ruled_out(Arena *arena, Recording *recording, const Labels *labels)
+static void note_ruled_out(Arena *arena, ParsedFile *parsed, const SeriesLabels *labels)
 {
-    Words *listed = &recording->ruled_out;
+    Words *listed = &parsed->ruled_out;
     for (size_t i = 0; i < labels->count && listed->count < MOST_RULED_OUT_LISTED; i++) {
         const char *label =
             arena_printf(arena, "%s=%s", labels->items[i].key, labels->items[i].value);
@@ -56,32 +56,31 @@ static void note_ruled_out(Arena *arena, Recording *recording, const Labels *lab
     }
 }
 
-static bool passes_filters(Arena *arena, Recording *recording, const Labels *labels)
+static bool passes_filters(Arena *arena, ParsedFile *parsed, const SeriesLabels *labels)
 {
-    const Words *filters = &recording->options->series;
+    const Words *filters = &parsed->options->series;
     size_t verdicts[FILTER_FAILED + 1] = {0};
     for (size_t i = 0; i < filters->count; i++)
         verdicts[judge_filter(arena, filters->items[i], labels)]++;
     if (verdicts[FILTER_MET] == filters->count)
-        recording->filter_met = true;
+        parsed->filter_met = true;
     else
-        note_ruled_out(arena, recording, labels);
+        note_ruled_out(arena, parsed, labels);
     return verdicts[FILTER_FAILED] == 0;
 }
 
-bool recording_wants(Arena *arena, const Recording *recording, const char *measure)
+bool parsed_file_wants(Arena *arena, const ParsedFile *parsed, const char *measure)
 {
-    Series series = {.measure = measure, .name = measure, .file = recording->file};
+    Series series = {.measure = measure, .name = measure, .file = parsed->file};
     unit_in_name(arena, measure, &series.quantity);
-    return wanted_may_mean(arena, &recording->wanted, &series);
+    return wanted_may_mean(arena, &parsed->wanted, &series);
 }
 
-static bool is_wanted(Arena *arena, const Recording *recording, const Series *series)
+static bool is_wanted(Arena *arena, const ParsedFile *parsed, const Series *series)
 {
-    bool may_be_load = series->is_load || recording->has_one_spare || recording->options->sum;
-    return (recording->wants_load && may_be_load) ||
-           (recording->wants_every && !series->secondary) ||
-           wanted_may_mean(arena, &recording->wanted, series);
+    bool may_be_load = series->is_load || parsed->has_one_candidate || parsed->options->sum;
+    return (parsed->wants_load && may_be_load) || (parsed->wants_every && !series->secondary) ||
+           wanted_may_mean(arena, &parsed->wanted, series);
 }
 
 /* A column called "value" may be named by a label, as in Grafana's and InfluxDB's rows. */
@@ -96,10 +95,10 @@ static void find_unit(Arena *arena, Series *series)
                 unit_or(series->stated, unit_in_name(arena, series->labels.items[i].value, NULL));
 }
 
-Series *recording_add(Context *ctx, Recording *recording, Series model)
+Series *parsed_file_add(Context *ctx, ParsedFile *parsed, Series model)
 {
-    if (++recording->series_met > MOST_SERIES) {
-        fail(ctx, (Origin){recording->file},
+    if (++parsed->series_met > MOST_SERIES) {
+        fail(ctx, (Origin){parsed->file},
              "the trace has more than %s series, which is the limit; export their sum, or for a "
              "log with a row for each request add --read-as events",
              format_number(&ctx->arena, MOST_SERIES));
@@ -108,22 +107,22 @@ Series *recording_add(Context *ctx, Recording *recording, Series model)
     Series *series = arena_copy(&ctx->arena, &model, 1, sizeof model);
     series->name = series->measure;
     series->heading = model.heading ? model.heading : model.measure;
-    series->file = recording->file;
-    series->options = recording->options;
-    series->dated = recording->dated;
+    series->file = parsed->file;
+    series->options = parsed->options;
+    series->dated = parsed->dated;
     find_unit(&ctx->arena, series);
     series->is_load |= name_same(series->measure, "load");
-    if (passes_filters(&ctx->arena, recording, &series->labels)) {
-        series->secondary &= recording->options->series.count == 0;
-        series->kept = is_wanted(&ctx->arena, recording, series);
-        LIST_ADD(&ctx->arena, recording->series, series);
+    if (passes_filters(&ctx->arena, parsed, &series->labels)) {
+        series->secondary &= parsed->options->series.count == 0;
+        series->kept = is_wanted(&ctx->arena, parsed, series);
+        LIST_ADD(&ctx->arena, parsed->series, series);
     }
     return series;
 }
 
-bool recording_refuse_size(Context *ctx, const Recording *recording)
+bool parsed_file_refuse_size(Context *ctx, const ParsedFile *parsed)
 {
-    return fail(ctx, (Origin){recording->file},
+    return fail(ctx, (Origin){parsed->file},
                 "the trace has more than %s samples, which is the limit; export a shorter period "
                 "or a longer step",
                 format_number(&ctx->arena, MOST_SAMPLES));
@@ -145,7 +144,7 @@ static Words varying_keys(Arena *arena, const SeriesList *list)
         const Series *pair[] = {list->items[0], list->items[i]};
         for (size_t side = 0; side < LENGTH(pair); side++) {
             for (size_t j = 0; j < pair[side]->labels.count; j++) {
-                Label label = pair[side]->labels.items[j];
+                SeriesLabel label = pair[side]->labels.items[j];
                 if (!text_equal(label.value, label_value(pair[!side], label.key)) &&
                     text_index(label.key, keys.items, keys.count) < 0)
                     LIST_ADD(arena, keys, label.key);
@@ -161,7 +160,7 @@ static const char *name_by_labels(Arena *arena, const Series *series, const Word
     Words pairs = {0};
     const char *value = "";
     for (size_t i = 0; i < series->labels.count; i++) {
-        Label label = series->labels.items[i];
+        SeriesLabel label = series->labels.items[i];
         if (*label.value && text_index(label.key, keys->items, keys->count) >= 0) {
             LIST_ADD(arena, pairs, arena_printf(arena, "%s=%s", label.key, label.value));
             value = label.value;
@@ -187,9 +186,9 @@ static ColumnUnit implied_unit(const Series *series)
     return unit;
 }
 
-static void describe_series(Arena *arena, const Recording *recording)
+static void describe_series(Arena *arena, const ParsedFile *parsed)
 {
-    const SeriesList *list = &recording->series;
+    const SeriesList *list = &parsed->series;
     SeriesList primary = {0};
     for (size_t i = 0; i < list->count; i++)
         if (!list->items[i]->secondary)
@@ -198,31 +197,31 @@ static void describe_series(Arena *arena, const Recording *recording)
     for (size_t i = 0; i < list->count; i++) {
         Series *series = list->items[i];
         series->name = name_by_labels(arena, series, series->secondary ? &keys : &primary_keys);
-        series->first_line = recording->first_line;
-        series->last_line = recording->last_line;
-        series->is_synthetic = recording->is_synthetic;
+        series->first_line = parsed->first_line;
+        series->last_line = parsed->last_line;
+        series->is_synthetic = parsed->is_synthetic;
         series->summary = samples_summarize(&series->samples);
         if (series->unit == COLUMN_PLAIN)
             series->unit = implied_unit(series);
     }
 }
 
-bool recording_read(Context *ctx, Recording *recording)
+bool parsed_file_read(Context *ctx, ParsedFile *parsed)
 {
     TextFile file;
-    if (!text_file_open(ctx, recording->options->path, recording->options->origin, &file))
+    if (!text_file_open(ctx, parsed->options->path, parsed->options->origin, &file))
         return false;
-    recording->file = file.name;
+    parsed->file = file.name;
 
     const TraceFormat *format = NULL;
     for (size_t i = 0; i < LENGTH(FORMATS) && !format; i++)
         if (FORMATS[i].matches(&file))
             format = &FORMATS[i];
-    bool done = format ? format->read(ctx, &file, recording)
+    bool done = format ? format->read(ctx, &file, parsed)
                        : fail(ctx, (Origin){file.name},
                               "the trace is HTML or XML, perhaps a login page; export CSV or JSON");
     text_file_close(&file);
     if (done)
-        describe_series(&ctx->arena, recording);
+        describe_series(&ctx->arena, parsed);
     return done;
 }

@@ -45,9 +45,9 @@ Summary summary_merged(Summary a, Summary b);
 
 typedef struct {
     const char *key, *value;
-} Label;
+} SeriesLabel;
 
-typedef LIST(Label) Labels;
+typedef LIST(SeriesLabel) SeriesLabels;
 
 /* What it means when a series has no sample for a while. */
 typedef enum { ABSENT_IS_GAP, ABSENT_IS_UNCHANGED, ABSENT_IS_ZERO } Absence;
@@ -56,7 +56,7 @@ typedef struct {
     const char *measure;  /* the column's or the metric's name */
     const char *heading;  /* the part of that which says what was measured; usually all of it */
     const char *quantity; /* the measure without any unit */
-    Labels labels;        /* what tells it from other series of that measure */
+    SeriesLabels labels;  /* what tells it from other series of that measure */
     const char *name;     /* for people: unique in its file */
     const char *file;
     const TraceOptions *options;
@@ -68,12 +68,12 @@ typedef struct {
     double growth;         /* the `scale` option, less any part of it that only converts the unit */
     Seconds averaged_over; /* as its file says; 0 where it does not */
     Absence absence;
-    const char *origin_note; /* "is the Sum of ...", where the reader chose or derived it */
-    bool is_raw_metric;      /* straight from Prometheus, so perhaps a counter under any name */
+    const char *derivation; /* "is the Sum of ...", where the reader chose or derived it */
+    bool is_raw_metric;     /* straight from Prometheus, so perhaps a counter under any name */
     bool is_synthetic;
-    bool is_filled;       /* its gaps have been dealt with */
-    const double *spread; /* its value in each row of the trace, once there is one */
-    bool in_use;          /* a column of the trace has it, whole or in a sum */
+    bool is_filled;        /* its gaps have been dealt with */
+    const double *in_rows; /* its value in each row of the trace, once there is one */
+    bool in_use;           /* a column of the trace has it, whole or in a sum */
     bool dated;
     bool is_load;   /* its format calls this measure the load */
     bool secondary; /* passed over when another series answers to the same name */

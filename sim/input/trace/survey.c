@@ -120,10 +120,10 @@ bool trace_survey(Context *ctx, const Node *setting, Survey *survey)
     *survey = (Survey){0};
     bool done = collection_read(ctx, setting, &(TraceRequest){.load = true}, true, &collection) &&
                 list_columns(ctx, &collection, survey);
-    for (size_t i = 0; i < collection.recordings.count; i++) {
-        const Recording *recording = &collection.recordings.items[i];
+    for (size_t i = 0; i < collection.parsed_files.count; i++) {
+        const ParsedFile *parsed = &collection.parsed_files.items[i];
         LIST_ADD(&ctx->arena, survey->files,
-                 (SurveyedFile){recording->file, recording->format, recording->remarks});
+                 (SurveyedFile){parsed->file, parsed->format, parsed->remarks});
     }
     collection_free(&collection);
     return done;

@@ -53,12 +53,12 @@ static bool may_be_unix_time(double number)
 static int rank_column(const Preview *preview, size_t column)
 {
     enum { FIRST = 1, UNIX = 2, NAMED = 4, DATES = 8 };
-    Tally tally = preview_tally(preview, column, 0);
-    size_t dates = tally.of[SORT_DATE], numbers = tally.of[SORT_NUMBER];
+    ColumnTally tally = preview_tally(preview, column, 0);
+    size_t dates = tally.of[LIKE_DATE], numbers = tally.of[LIKE_NUMBER];
     int rank = is_named_as_time(preview, column) ? NAMED : 0;
-    if (dates > numbers && 2 * dates + 2 >= tally.of[SORT_TEXT])
+    if (dates > numbers && 2 * dates + 2 >= tally.of[LIKE_TEXT])
         return rank + DATES;
-    if (tally.of[SORT_CLOCK] > numbers + tally.of[SORT_TEXT])
+    if (tally.of[LIKE_CLOCK] > numbers + tally.of[LIKE_TEXT])
         return NAMED;
     double first;
     bool ordered = is_ordered(preview, column, &first) && preview->width > 1;
@@ -81,9 +81,9 @@ size_t clock_find_column(const Preview *preview)
     return best;
 }
 
-/* Whole seconds are the rule, so where semicolons give the point no priority and some times have no
- * mark at all, "1.200" and "1,200" both mark thousands. */
-static void study_marks(Clock *clock, const Preview *preview, size_t first)
+/* Finds the decimal mark of the times. A file with semicolons may use either. If some of its times
+ * are plain whole numbers, the others are whole too, and "1.200" or "1,200" marks thousands. */
+static void inspect_marks(Clock *clock, const Preview *preview, size_t first)
 {
     for (size_t i = first; i < preview->rows.count && clock->mark == MARK_UNKNOWN; i++) {
         CellValue cell = cell_read(row_cell(&preview->rows.items[i], clock->column), MARK_UNKNOWN);
@@ -105,7 +105,7 @@ static bool read_number(const Clock *clock, const char *text, double *number)
            (!cell.ambiguous || clock->mark != MARK_UNKNOWN || clock->has_whole_numbers);
 }
 
-/* Serial days look like offsets from half past twelve, but move by less than one a row. */
+/* A spreadsheet's 46000.5 could be an offset in seconds, but days move by less than 1 a row. */
 static bool is_serial(const Clock *clock, const Preview *preview, size_t first, const char *name)
 {
     double start, next;
@@ -119,7 +119,7 @@ static bool is_serial(const Clock *clock, const Preview *preview, size_t first, 
     return name_mentions(name, "date");
 }
 
-static void study_numbers(Clock *clock, double first, const char *name)
+static void inspect_numbers(Clock *clock, double first, const char *name)
 {
     double named_unit = name_time_unit(name);
     clock->style = TIMES_OFFSETS;
@@ -140,7 +140,7 @@ static size_t find_day_time(const Row *row, size_t column)
         fmod(date.time.seconds, DAY) != 0)
         return NO_COLUMN;
     for (size_t i = 0; i < row->count; i++)
-        if ((i == column + 1 || i + 1 == column) && preview_sort(row->cells[i]) == SORT_CLOCK)
+        if ((i == column + 1 || i + 1 == column) && preview_appearance(row->cells[i]) == LIKE_CLOCK)
             return i;
     return NO_COLUMN;
 }
@@ -154,19 +154,19 @@ Clock clock_inspect(const Preview *preview, size_t first, size_t column, const c
     if (column == NO_COLUMN)
         return clock;
     const Row *row = &preview->rows.items[first];
-    Tally tally = preview_tally(preview, column, first);
+    ColumnTally tally = preview_tally(preview, column, first);
     double number = 0;
-    study_marks(&clock, preview, first);
-    if (tally.of[SORT_DATE] > tally.of[SORT_NUMBER]) {
+    inspect_marks(&clock, preview, first);
+    if (tally.of[LIKE_DATE] > tally.of[LIKE_NUMBER]) {
         clock.style = TIMES_DATES;
         clock.day_time_column = find_day_time(row, column);
-    } else if (tally.of[SORT_CLOCK] > tally.of[SORT_NUMBER]) {
+    } else if (tally.of[LIKE_CLOCK] > tally.of[LIKE_NUMBER]) {
         clock.style = TIMES_OF_DAY;
     } else if (is_serial(&clock, preview, first, name)) {
         clock.style = TIMES_SERIAL;
     } else {
-        study_numbers(&clock, read_number(&clock, row_cell(row, column), &number) ? number : 0,
-                      name);
+        inspect_numbers(&clock, read_number(&clock, row_cell(row, column), &number) ? number : 0,
+                        name);
     }
     return clock;
 }

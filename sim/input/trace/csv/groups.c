@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-void groups_begin(Context *ctx, const Layout *layout, Recording *recording, Groups *groups)
+void groups_begin(Context *ctx, const Layout *layout, ParsedFile *parsed, RowGroups *groups)
 {
-    *groups = (Groups){ctx, layout, recording};
-    size_t numeric = 0, spare = 0;
+    *groups = (RowGroups){ctx, layout, parsed};
+    size_t numeric = 0, candidates = 0;
     for (size_t i = 0; i < layout->names.count; i++)
         numeric += layout->roles[i] == ROLE_MEASURE;
     if (layout->kind == READ_AS_EVENTS)
@@ -20,24 +20,25 @@ void groups_begin(Context *ctx, const Layout *layout, Recording *recording, Grou
     for (size_t i = 0; i < layout->names.count; i++) {
         const char *name = layout->names.items[i];
         ColumnRole role = layout->roles[i];
-        bool wanted = recording_wants(&ctx->arena, recording, name);
-        /* Text is read as a measure where it must be one, so that the error points at it. */
+        bool wanted = parsed_file_wants(&ctx->arena, parsed, name);
+        /* A column of text is read as numbers where it was asked for, or there is no other. Its
+         * first bad cell is then the error. */
         bool needed = wanted || (numeric == 0 && layout->kind != READ_AS_EVENTS);
         if (role == ROLE_LABEL)
             LIST_ADD(&ctx->arena, groups->label_columns, i);
         else if (role == ROLE_MEASURE || role == ROLE_BLANK || (role == ROLE_TEXT && needed))
             LIST_ADD(&ctx->arena, groups->measure_columns, i);
-        spare += role == ROLE_MEASURE && !wanted && !name_counts_replicas(name);
+        candidates += role == ROLE_MEASURE && !wanted && !name_counts_replicas(name);
     }
-    recording->has_one_spare = spare <= 1;
+    parsed->has_one_candidate = candidates <= 1;
 }
 
-void groups_end(Groups *groups)
+void groups_end(RowGroups *groups)
 {
     free(groups->key);
 }
 
-static const char *label_in(const Groups *groups, const Row *row, size_t column)
+static const char *label_in(const RowGroups *groups, const Row *row, size_t column)
 {
     const Layout *layout = groups->layout;
     const char *cell = row_cell(row, column);
@@ -47,7 +48,7 @@ static const char *label_in(const Groups *groups, const Row *row, size_t column)
 }
 
 /* What the series of a row have in common. */
-static Series model_series(const Groups *groups, const Row *row)
+static Series model_series(const RowGroups *groups, const Row *row)
 {
     Arena *arena = &groups->ctx->arena;
     const CsvShape *shape = groups->layout->shape;
@@ -55,7 +56,8 @@ static Series model_series(const Groups *groups, const Row *row)
     for (size_t i = 0; i < groups->label_columns.count; i++) {
         size_t column = groups->label_columns.items[i];
         const char *cell = label_in(groups, row, column);
-        Label label = {groups->layout->names.items[column], arena_text(arena, cell, strlen(cell))};
+        SeriesLabel label = {groups->layout->names.items[column],
+                             arena_text(arena, cell, strlen(cell))};
         LIST_ADD(arena, model.labels, label);
         if (shape->primary && name_same(cell, shape->primary))
             model.secondary = false;
@@ -65,7 +67,7 @@ static Series model_series(const Groups *groups, const Row *row)
     return model;
 }
 
-static bool add_series(Groups *groups, const Row *row, Group *group)
+static bool add_series(RowGroups *groups, const Row *row, RowGroup *group)
 {
     const Layout *layout = groups->layout;
     Series model = model_series(groups, row);
@@ -77,7 +79,7 @@ static bool add_series(Groups *groups, const Row *row, Group *group)
         model.stated = column == NO_COLUMN ? (Unit){0} : layout->units[column];
         model.is_load = layout->shape->load ? name_same(model.measure, layout->shape->load)
                                             : column == NO_COLUMN;
-        Series *series = recording_add(groups->ctx, groups->recording, model);
+        Series *series = parsed_file_add(groups->ctx, groups->parsed, model);
         if (!series)
             return false;
         if (series->kept)
@@ -86,7 +88,7 @@ static bool add_series(Groups *groups, const Row *row, Group *group)
     return true;
 }
 
-static void write_key(Groups *groups, const Row *row)
+static void write_key(RowGroups *groups, const Row *row)
 {
     size_t length = 0;
     for (size_t i = 0; i < groups->label_columns.count; i++)
@@ -99,17 +101,17 @@ static void write_key(Groups *groups, const Row *row)
     *end = '\0';
 }
 
-Group *groups_find(Groups *groups, const Row *row)
+RowGroup *groups_find(RowGroups *groups, const Row *row)
 {
     if (groups->last && groups->label_columns.count == 0)
         return groups->last;
     write_key(groups, row);
-    Group *group = index_find(&groups->by_key, groups->key);
+    RowGroup *group = index_find(&groups->by_key, groups->key);
     if (group)
         return group;
 
     Arena *arena = &groups->ctx->arena;
-    group = groups->last = ARENA_NEW(arena, Group);
+    group = groups->last = ARENA_NEW(arena, RowGroup);
     index_put(arena, &groups->by_key, arena_text(arena, groups->key, strlen(groups->key)), group);
     return add_series(groups, row, group) ? group : NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/input/trace/csv/layout.h"
-#include "sim/input/trace/recording.h"
+#include "sim/input/trace/parsed_file.h"
 
 typedef struct {
     size_t column; /* NO_COLUMN for the count of rows */
@@ -13,22 +13,22 @@ typedef struct {
 typedef struct {
     RecentTimes recent;
     LIST(Feed) feeds; /* only of series that are kept */
-} Group;
+} RowGroup;
 
 typedef struct {
     Context *ctx;
     const Layout *layout;
-    Recording *recording;
+    ParsedFile *parsed;
     LIST(size_t) label_columns;
     LIST(size_t) measure_columns;
-    Index by_key; /* of every Group */
-    Group *last;
+    Index by_key; /* of every RowGroup */
+    RowGroup *last;
     char *key;
     size_t key_capacity;
-} Groups;
+} RowGroups;
 
-void groups_begin(Context *ctx, const Layout *layout, Recording *recording, Groups *groups);
-void groups_end(Groups *groups);
+void groups_begin(Context *ctx, const Layout *layout, ParsedFile *parsed, RowGroups *groups);
+void groups_end(RowGroups *groups);
 
-/* The row's group, whose series are added to the recording when it is new. Null on failure. */
-Group *groups_find(Groups *groups, const Row *row);
+/* The row's group, whose series are added to the parsed file when it is new. Null on failure. */
+RowGroup *groups_find(RowGroups *groups, const Row *row);

@@ -28,8 +28,8 @@ typedef struct {
 
 static bool is_value(const char *text)
 {
-    CellSort sort = preview_sort(text);
-    return sort != SORT_EMPTY && sort != SORT_TEXT;
+    Appearance appearance = preview_appearance(text);
+    return appearance != LIKE_EMPTY && appearance != LIKE_TEXT;
 }
 
 static bool holds_values(const Row *row)
@@ -189,18 +189,18 @@ static ColumnRole find_role(const Inspection *inspection, const Layout *layout, 
         is_filtered_on(inspection->options, &inspection->ctx->arena, name))
         return ROLE_LABEL;
 
-    Tally tally = preview_tally(&inspection->preview, column, inspection->first);
+    ColumnTally tally = preview_tally(&inspection->preview, column, inspection->first);
     bool unnamed = inspection->header && !*row_cell(inspection->header, column);
-    bool is_time = tally.of[SORT_DATE] + tally.of[SORT_CLOCK] > tally.of[SORT_NUMBER] ||
+    bool is_time = tally.of[LIKE_DATE] + tally.of[LIKE_CLOCK] > tally.of[LIKE_NUMBER] ||
                    name_same(name, "seconds") || name_same(name, "time");
     if (name_among(name, shape->ignored) || unnamed || is_time)
         return ROLE_NONE;
     if (shape->tagged && has_column(layout, shape->load) && !text_equal(name, shape->load))
         return ROLE_LABEL;
-    if (tally.of[SORT_NUMBER] > 0 && tally.of[SORT_NUMBER] >= tally.of[SORT_TEXT])
+    if (tally.of[LIKE_NUMBER] > 0 && tally.of[LIKE_NUMBER] >= tally.of[LIKE_TEXT])
         return ROLE_MEASURE;
     /* A load tester's empty columns are for errors and tags. */
-    if (tally.of[SORT_TEXT] == 0)
+    if (tally.of[LIKE_TEXT] == 0)
         return shape->primary && !text_equal(name, shape->load) ? ROLE_TEXT : ROLE_BLANK;
 
     bool may_label = shape_is_plain(shape) && layout->kind != READ_AS_EVENTS;

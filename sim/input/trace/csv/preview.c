@@ -14,24 +14,24 @@ typedef struct {
     size_t most_rows, cells;
 } Collector;
 
-CellSort preview_sort(const char *text)
+Appearance preview_appearance(const char *text)
 {
     SpelledDate date;
     if (date_read(text, ORDER_UNKNOWN, &date))
-        return SORT_DATE;
+        return LIKE_DATE;
     if (timestamp_parse_clock(text, &date.time))
-        return SORT_CLOCK;
+        return LIKE_CLOCK;
     CellKind kind = cell_read(text, MARK_UNKNOWN).kind;
-    return kind == CELL_NUMBER ? SORT_NUMBER : kind == CELL_MISSING ? SORT_EMPTY : SORT_TEXT;
+    return kind == CELL_NUMBER ? LIKE_NUMBER : kind == CELL_MISSING ? LIKE_EMPTY : LIKE_TEXT;
 }
 
-Tally preview_tally(const Preview *preview, size_t column, size_t first)
+ColumnTally preview_tally(const Preview *preview, size_t column, size_t first)
 {
-    Tally tally = {0};
+    ColumnTally tally = {0};
     for (size_t i = first; i < preview->rows.count; i++) {
         const Row *row = &preview->rows.items[i];
         if (column < row->count && !row_is_comment(row))
-            tally.of[preview_sort(row->cells[column])]++;
+            tally.of[preview_appearance(row->cells[column])]++;
     }
     return tally;
 }
@@ -78,7 +78,7 @@ static size_t score_separator(Context *ctx, Arena *arena, const TextFile *file, 
             continue;
         score++;
         for (size_t j = 0; j < row->count; j++)
-            score += preview_sort(row->cells[j]) != SORT_TEXT ? 2 : 0;
+            score += preview_appearance(row->cells[j]) != LIKE_TEXT ? 2 : 0;
     }
     return score;
 }
@@ -87,8 +87,8 @@ static size_t score_separator(Context *ctx, Arena *arena, const TextFile *file, 
 static bool is_spaced(Context *ctx, Arena *arena, const TextFile *file)
 {
     Preview preview = try_separator(ctx, arena, file, ',');
-    Tally tally = preview_tally(&preview, 0, 0);
-    return tally.of[SORT_DATE] == 0 && score_separator(ctx, arena, file, ' ') > 0;
+    ColumnTally tally = preview_tally(&preview, 0, 0);
+    return tally.of[LIKE_DATE] == 0 && score_separator(ctx, arena, file, ' ') > 0;
 }
 
 static char find_separator(Context *ctx, Arena *arena, const TextFile *file)

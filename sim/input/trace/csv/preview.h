@@ -13,14 +13,21 @@ typedef struct {
 /* The rows live in `arena`. */
 bool preview_read(Context *ctx, Arena *arena, const TextFile *file, Preview *preview);
 
-typedef enum { SORT_EMPTY, SORT_DATE, SORT_CLOCK, SORT_NUMBER, SORT_TEXT, SORT_COUNT } CellSort;
+typedef enum {
+    LIKE_EMPTY,
+    LIKE_DATE,
+    LIKE_CLOCK,
+    LIKE_NUMBER,
+    LIKE_TEXT,
+    APPEARANCE_COUNT
+} Appearance;
 
 /* What a cell looks like, taken alone. */
-CellSort preview_sort(const char *text);
+Appearance preview_appearance(const char *text);
 
-/* How many cells of each sort a column has from row `first` on, comments apart. */
+/* How many cells of each appearance a column has from row `first` on, comments apart. */
 typedef struct {
-    size_t of[SORT_COUNT];
-} Tally;
+    size_t of[APPEARANCE_COUNT];
+} ColumnTally;
 
-Tally preview_tally(const Preview *preview, size_t column, size_t first);
+ColumnTally preview_tally(const Preview *preview, size_t column, size_t first);

@@ -18,9 +18,9 @@ static const char *const FOOTERS[] = {"total", "totals", "grand total", "sum", "
 typedef struct {
     Context *ctx;
     const TextFile *file;
-    Recording *recording;
+    ParsedFile *parsed;
     Layout layout;
-    Groups groups;
+    RowGroups groups;
     size_t samples;
     int remark_column; /* -1 for none */
     size_t group_rows;
@@ -65,7 +65,7 @@ static bool seek_mark(void *state, const Row *row)
     return layout->mark == MARK_UNKNOWN;
 }
 
-/* The same for the decimal mark, where `cell` is such as "1,234". */
+/* "1,234" can be read two ways, so the file is searched for a number that cannot. */
 static bool find_decimal_mark(Context *ctx, const TextFile *file, Layout *layout, const char *cell,
                               int line)
 {
@@ -157,11 +157,11 @@ static bool read_cell(Reader *reader, const char *text, int line, Series *series
     return true;
 }
 
-static bool feed_series(Reader *reader, const Row *row, const Group *group, int64_t time)
+static bool feed_series(Reader *reader, const Row *row, const RowGroup *group, int64_t time)
 {
     reader->samples += group->feeds.count;
     if (reader->samples > MOST_SAMPLES)
-        return recording_refuse_size(reader->ctx, reader->recording);
+        return parsed_file_refuse_size(reader->ctx, reader->parsed);
     for (size_t i = 0; i < group->feeds.count; i++) {
         Feed feed = group->feeds.items[i];
         const char *text = feed.column == NO_COLUMN ? "1" : row_cell(row, feed.column);
@@ -174,7 +174,7 @@ static bool feed_series(Reader *reader, const Row *row, const Group *group, int6
     return true;
 }
 
-/* Tells a row of data from the rest before its labels can found a series. */
+/* Tries the time before the labels are looked at, or a footer would begin a series of its own. */
 static TimeVerdict try_time(Reader *reader, const Row *row)
 {
     int64_t time;
@@ -208,7 +208,7 @@ static bool read_row(Reader *reader, const Row *row)
                     row->count, layout->names.count);
     if (try_time(reader, row) == TIME_UNREADABLE)
         return skip_or_refuse_row(reader, row, TIME_UNREADABLE);
-    Group *group = groups_find(&reader->groups, row);
+    RowGroup *group = groups_find(&reader->groups, row);
     if (!group)
         return false;
 
@@ -222,7 +222,7 @@ static bool read_row(Reader *reader, const Row *row)
     }
     if (verdict != TIME_READ)
         return skip_or_refuse_row(reader, row, verdict);
-    recording_note_time(reader->recording, time, row->line);
+    parsed_file_note_time(reader->parsed, time, row->line);
     return feed_series(reader, row, group, time);
 }
 
@@ -248,20 +248,20 @@ static void describe_times(const Reader *reader)
 {
     Context *ctx = reader->ctx;
     const Clock *clock = &reader->layout.clock;
-    Recording *recording = reader->recording;
+    ParsedFile *parsed = reader->parsed;
     if (clock->column >= reader->layout.names.count)
         return;
     const char *name = reader->layout.names.items[clock->column];
     const char *zone = !clock->met_wall_time ? ""
                        : clock->zone         ? ", in the time zone given"
                                              : ", with no zone, so taken as UTC";
-    LIST_ADD(&ctx->arena, recording->remarks,
+    LIST_ADD(&ctx->arena, parsed->remarks,
              arena_printf(&ctx->arena, "\"%s\" holds %s%s", name, clock_describe(clock), zone));
     if (clock->style == TIMES_SERIAL)
-        assume(ctx, "\"%s\" in %s holds %s", name, recording->file, clock_describe(clock));
+        assume(ctx, "\"%s\" in %s holds %s", name, parsed->file, clock_describe(clock));
     if (clock->style == TIMES_OFFSETS && reader->layout.has_header && name_time_unit(name) == 0)
         assume(ctx, "\"%s\" in %s is the time in seconds (--time-column names another)", name,
-               recording->file);
+               parsed->file);
 }
 
 static void describe(const Reader *reader)
@@ -270,32 +270,32 @@ static void describe(const Reader *reader)
     static const char *const SEPARATED[] = {"separated by semicolons", "separated by tabs",
                                             "separated by bars", "separated by spaces"};
     Arena *arena = &reader->ctx->arena;
-    Recording *recording = reader->recording;
-    recording->format = reader->layout.shape->name;
+    ParsedFile *parsed = reader->parsed;
+    parsed->format = reader->layout.shape->name;
     const char *separator = strchr(SEPARATORS, reader->layout.syntax.separator);
     if (separator)
-        LIST_ADD(arena, recording->remarks, SEPARATED[separator - SEPARATORS]);
+        LIST_ADD(arena, parsed->remarks, SEPARATED[separator - SEPARATORS]);
     if (reader->layout.mark == MARK_COMMA)
-        LIST_ADD(arena, recording->remarks, "decimal commas");
+        LIST_ADD(arena, parsed->remarks, "decimal commas");
     if (!reader->layout.has_header)
-        LIST_ADD(arena, recording->remarks, "no header");
+        LIST_ADD(arena, parsed->remarks, "no header");
     describe_times(reader);
     if (reader->group_rows > 0)
         assume(reader->ctx, "the transactions in %s (%s) are not counted beside their requests",
-               recording->file, format_count(arena, (double)reader->group_rows, "row"));
-    recording->is_synthetic = text_after(reader->file->head, SYNTHETIC_LABEL) != NULL;
-    if (recording->is_synthetic)
-        assume(reader->ctx, "%s is synthetic load, not a recording", recording->file);
+               parsed->file, format_count(arena, (double)reader->group_rows, "row"));
+    parsed->is_synthetic = text_after(reader->file->head, SYNTHETIC_LABEL) != NULL;
+    if (parsed->is_synthetic)
+        assume(reader->ctx, "%s is synthetic load, not a recording", parsed->file);
 }
 
-bool csv_trace_read(Context *ctx, const TextFile *file, Recording *recording)
+bool csv_trace_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
 {
-    Reader reader = {ctx, file, recording};
-    if (!layout_find(ctx, file, recording->options, &reader.layout))
+    Reader reader = {ctx, file, parsed};
+    if (!layout_find(ctx, file, parsed->options, &reader.layout))
         return false;
     if (has_too_many_rows(file, &reader.layout))
-        return recording_refuse_size(ctx, recording);
-    recording->dated = clock_is_dated(&reader.layout.clock);
+        return parsed_file_refuse_size(ctx, parsed);
+    parsed->dated = clock_is_dated(&reader.layout.clock);
 
     const Words *names = &reader.layout.names;
     static const CsvShape FETCHED = {"CSV of a workload's usage", .load = "cpu"};
@@ -305,22 +305,22 @@ bool csv_trace_read(Context *ctx, const TextFile *file, Recording *recording)
         reader.layout.shape = &FETCHED;
     reader.remark_column =
         text_index(reader.layout.shape->remark_column, names->items, names->count);
-    groups_begin(ctx, &reader.layout, recording, &reader.groups);
+    groups_begin(ctx, &reader.layout, parsed, &reader.groups);
     bool done = rows_walk(ctx, file, reader.layout.syntax, visit_row, &reader) && !reader.failed;
-    if (done && reader.group_rows > 0 && recording->series_met == 0) {
+    if (done && reader.group_rows > 0 && parsed->series_met == 0) {
         assume(ctx, "%s logs only transactions, so the load is those per second", file->name);
         reader.remark_column = -1;
         reader.group_rows = 0;
         done = rows_walk(ctx, file, reader.layout.syntax, visit_row, &reader) && !reader.failed;
     }
     groups_end(&reader.groups);
-    if (done && recording->series_met == 0)
+    if (done && parsed->series_met == 0)
         return fail(ctx, (Origin){file->name},
                     "the trace has times but no column of numbers; if each row is a request, add "
                     "--read-as events");
     if (done) {
         describe(&reader);
-        fetched_read_comments(ctx, file->name, file->head, &recording->series);
+        fetched_read_comments(ctx, file->name, file->head, &parsed->series);
     }
     return done;
 }
