@@ -57,6 +57,7 @@ static bool recalibrate(Context *ctx, Inputs *inputs, Backtest *backtest)
     if (!agreement_measure(ctx, backtest->scenario, backtest->workload, &backtest->uncalibrated) ||
         !calibrate(ctx, inputs, backtest->scenario, backtest->workload, &backtest->calibration))
         return false;
+    backtest->is_calibrated = true;
     context_retract(ctx, NULL);
     return build(ctx, inputs, backtest);
 }

@@ -132,7 +132,7 @@ json_t *backtest_json(const Backtest *backtest)
     json_t *document = json_pack("{so}", "workload", json_of_text(workload_of(backtest)->name));
     json_object_update_new(
         document, agreement_json(backtest->scenario, backtest->workload, &backtest->agreement));
-    if (backtest->calibration.count > 0) {
+    if (backtest->is_calibrated) {
         json_t *settings = json_object();
         for (size_t i = 0; i < backtest->calibration.count; i++)
             json_object_set_new(settings, backtest->calibration.items[i].key,

@@ -16,6 +16,7 @@ typedef struct {
     Agreement agreement;
 
     /* With --calibrate: what was fitted, and the agreement without it. */
+    bool is_calibrated;
     Calibration calibration;
     Agreement uncalibrated;
 } Backtest;
