@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(hpasim VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Replay recorded load through Kubernetes and PaaSTA autoscalers")
+        DESCRIPTION "Replay recorded load through Kubernetes autoscalers")
 
 option(HPASIM_WERROR "Treat compiler warnings as errors" OFF)
 option(HPASIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -22,11 +22,11 @@ add_layer(cluster_autoscaler models/cluster_autoscaler USES cluster)
 add_layer(karpenter          models/karpenter          USES cluster)
 
 add_layer(models     models               USES cluster_autoscaler karpenter)
-add_layer(plots      plots                USES m)
 add_layer(base       sim/base             USES models)
+add_layer(plots      plots                USES base)
 add_layer(scenario   sim/scenario         USES base)
 add_layer(document   sim/input/document   USES base PkgConfig::YAML PkgConfig::JANSSON
-                                               PkgConfig::ARCHIVE)
+                                               PkgConfig::ARCHIVE Iconv::Iconv)
 add_layer(trace      sim/input/trace      USES document scenario Csv)
 add_layer(fetch      sim/input/fetch      USES trace CURL::libcurl)
 add_layer(kubernetes sim/input/kubernetes USES document scenario)
@@ -49,7 +49,8 @@ embed_text(output WEB_DYGRAPHS_LICENCE ${DYGRAPHS_LICENCE})
 
 add_executable(hpasim sim/main.c)
 target_link_libraries(hpasim PRIVATE cli)
-optimize_across_files(hpasim)
+optimize_across_files(hpasim common cluster cluster_autoscaler karpenter models base scenario trace
+                      engine)
 
 add_subdirectory(packaging)
 

@@ -12,6 +12,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
                     -Wno-missing-field-initializers -Wno-overlength-strings)
+# Named constants are enums, and may be used with any number.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
 if(HPASIM_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -22,12 +24,14 @@ if(HPASIM_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 
-# Objects carry both forms, so that only the programs that must be fast pay for a slow link.
+# Only the code that a run or a long trace spends its time in is optimized across files, which
+# halves the build. Its objects carry both forms, so that a test need not pay for the slow link.
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    add_compile_options(-flto -ffat-lto-objects)
+    add_compile_options("$<$<BOOL:$<TARGET_PROPERTY:HPASIM_LTO>>:-O3;-flto;-ffat-lto-objects>")
     add_link_options($<IF:$<BOOL:$<TARGET_PROPERTY:HPASIM_LTO>>,-flto=auto,-fno-lto>)
 endif()
 
-function(optimize_across_files target)
-    set_target_properties(${target} PROPERTIES HPASIM_LTO ON)
+function(optimize_across_files)
+    set_target_properties(${ARGN} PROPERTIES HPASIM_LTO ON)
 endfunction()

@@ -1,7 +1,7 @@
 #include "plots/text.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "sim/base/text.h"
+
 #include <string.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -12,31 +12,11 @@ typedef struct {
     uint32_t code; /* 0 for one that cannot be shown */
 } Character;
 
-static bool is_drawable(uint32_t code)
-{
-    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    bool surrogate = code >= 0xD800 && code < 0xE000;
-    bool barred_from_xml = code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return !control && !surrogate && !barred_from_xml;
-}
-
 static Character character_at(const char *text)
 {
-    static const uint32_t LEAST[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return (Character){1, is_drawable(bytes[0]) ? bytes[0] : 0};
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
-        return (Character){1, 0};
-
-    size_t length = 2 + (size_t)(bytes[0] >= 0xE0) + (size_t)(bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return (Character){1, 0};
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return (Character){length, code >= LEAST[length] && is_drawable(code) ? code : 0};
+    const char *end = text;
+    uint32_t code = text_next_character(&end);
+    return (Character){(size_t)(end - text), text_is_printable(code) ? code : 0};
 }
 
 /* In ems, after DejaVu Sans. */
@@ -130,8 +110,7 @@ void plot_text_quote(FILE *out, const char *text, size_t length, double size, do
     if (bytes_within(text, length, ems) == length) {
         write_characters(out, text, length, &escaped);
     } else {
-        /* Long names tend to differ in their endings, as "a.long.key=60" and "a.long.key=300" do.
-         */
+        /* More of the end is kept, where names such as "a.key=60" and "a.key=300" differ. */
         size_t head = bytes_within(text, length, (ems - 1) / 3);
         size_t tail = bytes_within(text, length, ems_of(text, length) - (ems - 1) * 2 / 3);
         tail += tail < length ? character_at(text + tail).length : 0;

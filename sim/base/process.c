@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has it in no header */
+
 /* The three streams are unnamed files rather than pipes, so neither side can block the other. */
 enum { STREAM_COUNT = 3, MOST_MESSAGE_BYTES = 4096 };
 
@@ -109,8 +111,8 @@ Words process_command(Arena *arena, const char *program, ...)
 
 const char *process_command_line(Arena *arena, Words command)
 {
-    const char *line = command.items[0];
-    for (size_t i = 1; i < command.count; i++)
-        line = arena_printf(arena, "%s %s", line, text_quoted_for_shell(arena, command.items[i]));
-    return line;
+    Words quoted = {0};
+    for (size_t i = 0; i < command.count; i++)
+        LIST_ADD(arena, quoted, text_quoted_for_shell(arena, command.items[i]));
+    return text_join_by(arena, quoted, " ");
 }

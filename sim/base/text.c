@@ -45,16 +45,27 @@ Words text_split(Arena *arena, const char *text, char separator)
     }
 }
 
-char *text_join(Arena *arena, const char *const *words, size_t count, const char *last)
+static char *join(Arena *arena, const char *const *words, size_t count, const char *separator,
+                  const char *last)
 {
     size_t length = strlen(last) + 1;
     for (size_t i = 0; i < count; i++)
-        length += strlen(words[i]) + 2;
+        length += strlen(words[i]) + strlen(separator);
 
     char *joined = arena_alloc(arena, length, 1), *end = joined;
     for (size_t i = 0; i < count; i++)
-        end = stpcpy(stpcpy(end, i == 0 ? "" : i + 1 == count ? last : ", "), words[i]);
+        end = stpcpy(stpcpy(end, i == 0 ? "" : i + 1 == count ? last : separator), words[i]);
     return joined;
+}
+
+char *text_join(Arena *arena, const char *const *words, size_t count, const char *last)
+{
+    return join(arena, words, count, ", ", last);
+}
+
+char *text_join_by(Arena *arena, Words words, const char *separator)
+{
+    return join(arena, words.items, words.count, separator, separator);
 }
 
 uint64_t text_hash(const char *bytes, size_t length)
@@ -155,11 +166,11 @@ uint32_t text_next_character(const char **cursor)
     return character;
 }
 
-/* C0 and C1 controls, the marks that reorder text, and the two that XML forbids. */
-static bool is_control(uint32_t c)
+bool text_is_printable(uint32_t c)
 {
-    return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
-           (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+    bool is_control = c < 0x20 || (c >= 0x7F && c < 0xA0);
+    bool reorders = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return !is_control && !reorders && c != REPLACEMENT && c != 0xFFFE && c != 0xFFFF;
 }
 
 char *text_printable(Arena *arena, const char *text)
@@ -167,11 +178,10 @@ char *text_printable(Arena *arena, const char *text)
     char *printable = arena_alloc(arena, 3 * strlen(text) + 1, 1), *end = printable;
     while (*text) {
         const char *start = text;
-        uint32_t character = text_next_character(&text);
-        if (character == REPLACEMENT || is_control(character))
-            end = stpcpy(end, "\uFFFD");
-        else
+        if (text_is_printable(text_next_character(&text)))
             end = stpncpy(end, start, (size_t)(text - start));
+        else
+            end = stpcpy(end, "\uFFFD");
     }
     return printable;
 }

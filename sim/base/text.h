@@ -21,6 +21,9 @@ Words text_split(Arena *arena, const char *text, char separator);
 /* "a, b or c", with `last` (" or ", " and ", ", ") before the last word. */
 char *text_join(Arena *arena, const char *const *words, size_t count, const char *last);
 
+/* The words with `separator` between each two. */
+char *text_join_by(Arena *arena, Words words, const char *separator);
+
 /* FNV-1a, for tables and to notice accidents. It is no guard against forgery. */
 uint64_t text_hash(const char *bytes, size_t length);
 
@@ -38,6 +41,9 @@ const char *text_quoted_for_shell(Arena *arena, const char *word);
 
 /* Decodes one character and steps past it. A byte that is not UTF-8 gives U+FFFD. */
 uint32_t text_next_character(const char **cursor);
+
+/* False for a control character, a mark that reorders text, one that XML forbids, and U+FFFD. */
+bool text_is_printable(uint32_t character);
 
 /* Valid UTF-8 with no control characters: each becomes U+FFFD. For any text shown to a person. */
 char *text_printable(Arena *arena, const char *text);

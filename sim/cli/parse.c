@@ -1,5 +1,6 @@
 #include "sim/cli/parse.h"
 
+#include "sim/base/process.h"
 #include "sim/base/text.h"
 
 #include <getopt.h>
@@ -21,17 +22,13 @@ Options command_options(Arena *arena, const Command *command)
 
 static const char *command_line_of(Arena *arena, int count, char **words)
 {
-    size_t length = sizeof "hpasim";
+    Words command = process_command(arena, "hpasim", NULL);
     for (int i = 0; i < count; i++)
-        length += 4 * strlen(words[i]) + 3;
-    char *line = arena_alloc(arena, length, 1), *end = stpcpy(line, "hpasim");
-    for (int i = 0; i < count; i++)
-        end = stpcpy(stpcpy(end, " "), text_quoted_for_shell(arena, words[i]));
-    return line;
+        LIST_ADD(arena, command, words[i]);
+    return process_command_line(arena, command);
 }
 
-/* The leading "-" keeps the words in order, and ":" tells a missing value from an unknown option.
- */
+/* The leading "-" keeps the words in order, and ":" tells a missing value from a wrong name. */
 static struct option *getopt_tables(Arena *arena, const Options *options, const char **letters)
 {
     struct option *table = ARENA_ARRAY(arena, struct option, options->count + 1);

@@ -55,7 +55,8 @@ static bool save_drawing(const Page *page, Folder *folder, const Drawing *drawin
     const char *ending = PLOT_FORMAT_NAMES[drawing->format], *script = picture->plot.script;
     if (drawn->status == PLOT_NO_GNUPLOT)
         warn(page->ctx, "no-gnuplot", NOWHERE,
-             "no charts were drawn; install gnuplot to get them (apt install gnuplot-nox)");
+             "no charts were drawn; install gnuplot to get them (apt install gnuplot-nox, or brew "
+             "install gnuplot)");
     else if (drawn->status == PLOT_FAILED)
         warn(page->ctx, "chart-failed", NOWHERE, "gnuplot could not draw a chart as %s: %s", ending,
              drawn->problem);
