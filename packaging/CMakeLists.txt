@@ -15,12 +15,15 @@ endfunction()
 
 generate(man hpasim.1 ${CMAKE_INSTALL_MANDIR}/man1)
 generate(bash hpasim ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-generate(zsh _hpasim ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+generate(zsh _hpasim ${CMAKE_INSTALL_DATADIR}/zsh/$<IF:$<PLATFORM_ID:Darwin>,site-functions,vendor-completions>)
 generate(schema scenario.schema.json ${CMAKE_INSTALL_DATADIR}/hpasim)
 add_custom_target(commands-page
                   COMMAND hpasim-generate markdown > ${PROJECT_SOURCE_DIR}/docs/commands.md)
 
+# kubectl runs any program named kubectl-NAME as `kubectl NAME`.
+file(CREATE_LINK hpasim ${CMAKE_CURRENT_BINARY_DIR}/kubectl-hpasim SYMBOLIC)
 install(TARGETS hpasim)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kubectl-hpasim TYPE BIN)
 install(DIRECTORY ../scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/hpasim)
 install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
@@ -28,8 +31,8 @@ install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The hpasim maintainers")
-set(CPACK_PACKAGE_DESCRIPTION "hpasim replays a load trace through the HPA, PaaSTA and the cluster \
-autoscaler,\nto tune scale-down policies and compare setpoints before a rollout.")
+set(CPACK_PACKAGE_DESCRIPTION "hpasim replays recorded load through the HPA, KEDA, PaaSTA and node \
+autoscalers,\nto tune scale-down policies and compare setpoints before a rollout.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)

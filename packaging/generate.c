@@ -19,7 +19,7 @@ static const char *escaped(Arena *arena, const char *text, const char *special, 
 {
     char *result = arena_alloc(arena, strlen(text) + 1, strlen(escape) + 1), *end = result;
     for (; *text; text++)
-        end = mempcpy(strchr(special, *text) ? stpcpy(end, escape) : end, text, 1);
+        end = stpncpy(strchr(special, *text) ? stpcpy(end, escape) : end, text, 1);
     return result;
 }
 

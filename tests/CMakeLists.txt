@@ -4,6 +4,13 @@
 set(HPASIM_DATA "" CACHE PATH "Folder of real traces, exports and manifests to test against")
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# The tests are many programs to compile and link, and their own code need not be fast.
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=mold HAS_MOLD)
+set(is_test $<NOT:$<BOOL:$<TARGET_PROPERTY:HPASIM_LTO>>>)
+add_compile_options($<$<AND:${is_test},$<CONFIG:Release>>:-O0>)
+add_link_options($<$<AND:${is_test},$<BOOL:${HAS_MOLD}>>:-fuse-ld=mold>)
+
 add_layer(test_support tests/support USES cli PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC HPASIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                HPASIM_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -26,6 +33,12 @@ add_test(NAME engine_calls_point_one_way COMMAND_EXPAND_LISTS
          COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-calls ${CMAKE_NM} $<TARGET_OBJECTS:engine>
                  $<TARGET_OBJECTS:cluster> $<TARGET_OBJECTS:cluster_autoscaler>
                  $<TARGET_OBJECTS:karpenter>)
+
+# This is about what the output holds. The sanitizers meet the same commands in today's docs.
+if(NOT HPASIM_SANITIZE)
+    add_test(NAME released_docs_still_hold
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/released/check.py $<TARGET_FILE:hpasim>)
+endif()
 
 add_custom_target(benchmarks)
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)

@@ -5,8 +5,6 @@
 #include "sim/cli/help.h"
 #include "sim/cli/parse.h"
 #include "sim/cli/print.h"
-#include "sim/cli/tune.h"
-#include "sim/cli/validate.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>

@@ -8,6 +8,8 @@
 enum { OPTION_COLUMN = 30 };
 
 static const char OVERVIEW_EXAMPLES[] =
+    "# Which of this cluster's workloads could cost less?\n"
+    "hpasim scan --prometheus http://localhost:9090 -o scan\n"
     "# What would this HPA have done with last month's load?\n"
     "hpasim run web.yaml --trace load.csv --column rps --capacity 120 -o out\n"
     "# Which setpoint?\n"
@@ -28,9 +30,10 @@ static void print_examples(const Terminal *terminal, const char *examples)
 
 void help_print_overview(const Terminal *terminal, const Command *const *commands)
 {
-    terminal_wrap(terminal, "",
-                  "hpasim replays recorded load through the Kubernetes HPA, PaaSTA's autoscaler "
-                  "and the cluster autoscaler, and shows what they would have done.");
+    terminal_wrap(
+        terminal, "",
+        "hpasim replays recorded load through the Kubernetes HPA, KEDA, PaaSTA's autoscaler, "
+        "the cluster autoscaler and Karpenter, and shows what they would have done.");
     terminal_print(terminal, STYLE_BOLD, "\nUsage: ");
     terminal_print(terminal, STYLE_PLAIN, "hpasim COMMAND [FILE...] [OPTION...]\n");
     terminal_print(terminal, STYLE_BOLD, "\nCommands\n");

@@ -92,8 +92,8 @@ void study_stop(Study *study)
     if (study->drawn > 0)
         fprintf(stderr, "\r%*s\r", 2 * BAR_WIDTH, "");
     sigset_t interrupt = interrupt_alone();
-    while (sigtimedwait(&interrupt, NULL, &(struct timespec){0}) == SIGINT)
-        continue;
+    for (int taken; is_interrupted();)
+        sigwait(&interrupt, &taken);
     pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
 }
 

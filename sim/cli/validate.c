@@ -1,4 +1,4 @@
-#include "sim/cli/validate.h"
+#include "sim/cli/commands.h"
 
 #include "sim/base/text.h"
 #include "sim/cli/ci_options.h"

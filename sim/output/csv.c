@@ -12,7 +12,7 @@ enum { LONGEST_NUMBER = 40 };
 
 static void flush(CsvWriter *csv)
 {
-    fwrite_unlocked(csv->buffer, 1, csv->length, csv->file);
+    fwrite(csv->buffer, 1, csv->length, csv->file);
     csv->length = 0;
 }
 
@@ -73,7 +73,8 @@ static char *write_digits(char *to, uint64_t value, int width)
     char digits[20], *first = digits + sizeof digits;
     for (; width > 0 || value > 0; width--, value /= 10)
         *--first = (char)('0' + value % 10);
-    return mempcpy(to, first, (size_t)(digits + sizeof digits - first));
+    size_t count = (size_t)(digits + sizeof digits - first);
+    return (char *)memcpy(to, first, count) + count;
 }
 
 void csv_put_integer(CsvWriter *csv, int64_t value)

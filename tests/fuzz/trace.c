@@ -7,7 +7,6 @@
 #include "sim/input/trace/survey.h"
 
 #include <math.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static void check_trace(const Trace *trace)
@@ -42,8 +41,11 @@ static void try_load(const Node *setting)
 
 static int add_file(Arena *arena, Node *paths, const char *bytes, size_t size)
 {
-    int file = memfd_create("trace", 0);
-    REQUIRE(file >= 0 && write(file, bytes, size) == (ssize_t)size);
+    FILE *unnamed = tmpfile();
+    REQUIRE(unnamed != NULL);
+    int file = dup(fileno(unnamed));
+    fclose(unnamed);
+    REQUIRE(file >= 0 && pwrite(file, bytes, size, 0) == (ssize_t)size);
     node_append(arena, paths, node_string(arena, NOWHERE, arena_printf(arena, "/dev/fd/%d", file)));
     return file;
 }

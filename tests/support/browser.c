@@ -33,7 +33,11 @@ struct Browser {
 static void start(Browser *browser)
 {
     int commands[2], answers[2];
-    assert_int_equal(pipe2(commands, O_CLOEXEC) | pipe2(answers, O_CLOEXEC), 0);
+    assert_int_equal(pipe(commands) | pipe(answers), 0);
+    for (int end = 0; end < 2; end++) {
+        fcntl(commands[end], F_SETFD, FD_CLOEXEC);
+        fcntl(answers[end], F_SETFD, FD_CLOEXEC);
+    }
     const char *line = arena_printf(browser->arena, "exec chromium " FLAGS "%s >chromium.log 2>&1",
                                     geteuid() == 0 ? " --no-sandbox" : "");
     browser->process = fork();

@@ -5,9 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 enum { LONGEST_REQUEST = 16 << 10, POLL_MICROSECONDS = 20000, MOST_POLLS = 3000 };
 
@@ -30,8 +32,10 @@ static bool fork_server(StandIn *server)
 {
     server->process = fork();
     assert_true(server->process >= 0);
+#ifdef __linux__
     if (server->process == 0)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     return server->process == 0;
 }
 

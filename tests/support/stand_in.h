@@ -18,7 +18,7 @@ StandIn stand_in_start(Context *ctx, const char *host, const char *log, const ch
 /* Runs a line of shell in which $ADDRESS is free to listen on, and waits until something does. */
 StandIn stand_in_run(Context *ctx, const char *command);
 
-/* Ends the server. It also ends with the test program, should a test fail before this. */
+/* Ends the server. On Linux it also ends with the test program, should a test fail first. */
 void stand_in_stop(StandIn server);
 
 /* A whole reply with this status line ("200 OK"), further header lines and body. */

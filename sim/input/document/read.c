@@ -50,7 +50,7 @@ static char *copy_character(const char **from, char *to)
     /* Bytes that are not UTF-8, and line breaks, are left for the parser to judge. */
     if (character >= ' ' && character != REPLACEMENT_CHARACTER && scalar_needs_escape(character))
         return to + sprintf(to, "\\u%04X", (unsigned)character);
-    return mempcpy(to, start, (size_t)(*from - start));
+    return (char *)memcpy(to, start, (size_t)(*from - start)) + (*from - start);
 }
 
 static char *copy_string(const char **from, char *to)
