@@ -157,11 +157,15 @@ static void replace_sources(Arena *arena, Catalog *catalog, Object *object, cons
         if (sources->items[i].document != object->root)
             sources->items[kept++] = sources->items[i];
         else if (next < found->count) {
-            LIST_ADD(arena, catalog->replaced, sources->items[i]);
-            sources->items[kept++] = found->items[next++];
+            LIST_ADD(arena, sources->replaced, sources->items[i]);
+            sources->items[kept++] =
+                source_succeeding(arena, &sources->items[i], found->items[next++]);
         }
     }
-    sources->count = object->has_sources ? kept : sources->count;
+    if (object->has_sources && kept < sources->count) {
+        sources->count = kept;
+        sources->namesakes = (Index){0};
+    }
     for (; next < found->count; next++)
         LIST_ADD(arena, *sources, found->items[next]);
     object->has_sources = found->count > 0;
@@ -337,22 +341,6 @@ static bool add_objects(Context *ctx, Catalog *catalog, const Node *document)
     return true;
 }
 
-/* Only the sum of layers counts, so a layer replaces nothing. */
-static bool add_sources(Context *ctx, Catalog *catalog, const Dialect *dialect,
-                        const Node *document)
-{
-    Sources *sources = &catalog->sources;
-    Arena scratch = {0};
-    size_t count = dialect->is_layered ? 0 : sources->count;
-    const Source *before = arena_copy(&scratch, sources->items, count, sizeof *before);
-    bool is_added = dialect->find(ctx, document, sources);
-    for (size_t i = 0; i < count; i++)
-        if (sources->items[i].document != before[i].document)
-            LIST_ADD(&ctx->arena, catalog->replaced, before[i]);
-    arena_free(&scratch);
-    return is_added;
-}
-
 bool catalog_add_document(Context *ctx, Catalog *catalog, const Node *document)
 {
     DocumentKind kind = catalog_kind_of(document);
@@ -361,7 +349,7 @@ bool catalog_add_document(Context *ctx, Catalog *catalog, const Node *document)
     if (kind == DOCUMENT_SCENARIO)
         return add_scenario(ctx, catalog, document);
     const Dialect *dialect = kind == DOCUMENT_OTHER ? NULL : catalog_dialect_of(catalog, document);
-    return !dialect || add_sources(ctx, catalog, dialect, document);
+    return !dialect || dialect->find(ctx, document, &catalog->sources);
 }
 
 const Rendering *catalog_rendering_of(const Catalog *catalog, const Node *node)

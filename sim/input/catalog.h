@@ -37,7 +37,6 @@ typedef struct Catalog {
     const Node *scenario; /* the document with `version` or `workloads`, and no `kind`; or null */
     Words files;          /* and folders, as they were named */
     Words layers;         /* those of them that hold Helm values */
-    Sources replaced;     /* by a later document */
     LIST(const Rendering *) renderings;
 
     /* A folder may hold two versions of an object, as for staging and production, and neither

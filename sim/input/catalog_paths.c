@@ -161,8 +161,8 @@ static bool add_found(Context *ctx, Catalog *catalog, Search *search, const Cont
         if (home == catalog)
             catalog_add_document(ctx, &search->seen, own.objects.items[i].root);
     }
-    for (size_t i = 0; i < own.replaced.count; i++)
-        LIST_ADD(&ctx->arena, home->replaced, own.replaced.items[i]);
+    for (size_t i = 0; i < own.sources.replaced.count; i++)
+        LIST_ADD(&ctx->arena, home->sources.replaced, own.sources.replaced.items[i]);
     return is_sound;
 }
 

@@ -147,6 +147,12 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
     add_files(arena, &inputs->files, &catalog->files);
     *manifests = (Manifests){paths, catalog, catalog->sources.count,
                              .takes_layers = manifests->takes_layers || has_chart};
+
+    /* A scenario's manifests are what runs, so any layer from the command line is a change. */
+    for (size_t i = 0; inputs->shared->layers.count > 0 && i < catalog->sources.count; i++) {
+        Source *own = &catalog->sources.items[i];
+        *own = source_succeeding(arena, own, *own);
+    }
     if (!add_shared(ctx, catalog, inputs->shared, has_chart))
         return false;
     manifests->positions = index_sources(arena, &catalog->sources);
@@ -292,7 +298,9 @@ static void settle_unused(Context *ctx, const Catalog *shared, bool layers_are_u
         if (node_get(used, source->identity) || (layers_are_used && source->dialect->is_layered))
             continue;
         if (workloads->count == 1 && shared->sources.count == 1) {
-            take_source(&workloads->items[0], source);
+            const Source *own = &workloads->items[0].read;
+            Source successor = own->dialect ? source_succeeding(&ctx->arena, own, *source) : *source;
+            take_source(&workloads->items[0], &successor);
             assume(ctx, "the autoscaler of %s stands in for that of %s", source->name,
                    workloads->items[0].name);
         } else {

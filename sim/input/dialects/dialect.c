@@ -56,11 +56,17 @@ Source *source_find(const Sources *sources, const char *identity)
     return NULL;
 }
 
+Source source_succeeding(Arena *arena, const Source *earlier, Source later)
+{
+    later.deployed = arena_copy(arena, source_as_deployed(earlier), 1, sizeof *earlier);
+    return later;
+}
+
 void source_add(Arena *arena, Sources *sources, Source source)
 {
     Source *earlier = source_find(sources, source.identity);
     if (earlier)
-        *earlier = source;
+        *earlier = source_succeeding(arena, earlier, source);
     else
         LIST_ADD(arena, *sources, source);
 }

@@ -4,13 +4,14 @@
  * in the user's file, and the Kubernetes readers take it from there. */
 #pragma once
 
+#include "sim/base/index.h"
 #include "sim/input/document/node.h"
 #include "sim/scenario/scenario.h"
 
 typedef struct Dialect Dialect;
 
 /* One autoscaler as it was written. An override replaces `document` in a copy of this. */
-typedef struct {
+typedef struct Source {
     const Dialect *dialect;
     const char *name;     /* what the user calls the workload: its target's name, or its instance */
     const char *identity; /* a later source with the same one replaces this, or is laid over it */
@@ -20,9 +21,24 @@ typedef struct {
     const char *namespace; /* of the workload; null when not stated */
     const Node *top_layer; /* where files are layered: the last of them, as it was read */
     const void *note;      /* what the dialect worked out once for the whole file; may be null */
+
+    /* The version that runs today, where a later file has proposed this one; else null. A capacity
+     * and a recording speak of that version. */
+    const struct Source *deployed;
 } Source;
 
-typedef LIST(Source) Sources;
+/* A LIST of sources, and what is kept beside it. */
+typedef struct {
+    Source *items;
+    size_t count, capacity;
+    LIST(Source) replaced; /* by a later document */
+    Index namesakes;       /* of PaaSTA's instances, by position. Whoever moves an item empties it */
+} Sources;
+
+static inline const Source *source_as_deployed(const Source *source)
+{
+    return source->deployed ? source->deployed : source;
+}
 
 /* What a metric measures, which settles how it follows from the load by default. */
 typedef enum {
@@ -117,6 +133,9 @@ const char *dialect_common_key(Arena *arena, const Source *source, const char *o
 
 /* The source with this identity, or null. */
 Source *source_find(const Sources *sources, const char *identity);
+
+/* `later` as a proposal to take the place of `earlier`. */
+Source source_succeeding(Arena *arena, const Source *earlier, Source later);
 
 /* Appends `source`, or puts it in the place of the one with its identity. */
 void source_add(Arena *arena, Sources *sources, Source source);

@@ -6,15 +6,20 @@
 
 #include <math.h>
 
-/* The pod that `input` describes, or `otherwise` where it has no CPU request. */
-static PodTemplate pod_of(Context *ctx, const WorkloadInput *input, PodTemplate otherwise)
+/* The pod that `input` describes, or `otherwise` where it has no CPU request. Sets `*maximum`, unless
+ * that is null, to its autoscaler's if it can be read. */
+static PodTemplate pod_of(Context *ctx, const WorkloadInput *input, PodTemplate otherwise,
+                          Count *maximum)
 {
     Checkpoint mark = context_mark(ctx);
     Inputs alone = {.workloads = input, .workload_count = 1};
     PodTemplate pod;
-    bool is_known = inputs_resolve(ctx, &alone) && alone.resolved->template &&
+    bool is_read = inputs_resolve(ctx, &alone);
+    bool is_known = is_read && alone.resolved->template &&
                     pod_template_read(ctx, alone.resolved->template, &pod) &&
                     pod_request(&pod, NEED_CPU, NULL) > 0;
+    if (maximum && is_read && alone.resolved->translation.autoscaler.max_replicas > 0)
+        *maximum = alone.resolved->translation.autoscaler.max_replicas;
     context_rewind(ctx, mark);
     return is_known ? pod : otherwise;
 }
@@ -33,12 +38,13 @@ void sizing_read_deployed(Draft *draft)
 {
     const WorkloadInput *input = draft->input;
     WorkloadInput deployed = *input;
-    deployed.source = input->predecessor ? *input->predecessor : input->read;
+    deployed.source = *source_as_deployed(input->predecessor ? input->predecessor : &input->read);
     deployed.target = first_manifest(draft);
     bool is_same =
         deployed.source.document == input->source.document &&
         (deployed.target == draft->resolved->manifest || draft->resolved->translation.target);
-    draft->deployed = is_same ? draft->pod : pod_of(draft->ctx, &deployed, draft->pod);
+    draft->deployed_maximum = draft->resolved->translation.autoscaler.max_replicas;
+    draft->deployed = is_same ? draft->pod : pod_of(draft->ctx, &deployed, draft->pod, &draft->deployed_maximum);
 }
 
 /* The pod of which a key speaks. Given after an override of the pod, it speaks of that one. */
@@ -46,7 +52,7 @@ static PodTemplate pod_meant(const Draft *draft, const WorkloadInput *when_state
 {
     bool was_edited = when_stated && (when_stated->target ||
                                       when_stated->source.document != when_stated->read.document);
-    return was_edited ? pod_of(draft->ctx, when_stated, draft->pod) : draft->deployed;
+    return was_edited ? pod_of(draft->ctx, when_stated, draft->pod, NULL) : draft->deployed;
 }
 
 /* The CPU that a pod has for its load; 0 where what it serves does not hang on that. Without a CPU

@@ -4,8 +4,8 @@
 
 #include "sim/input/scenario/draft.h"
 
-/* Fills in `draft->deployed`, once `draft->pod` is read: the pod of the first manifest, before any
- * override or later file. Where that states no CPU request, it is the simulated pod. */
+/* Fills in the draft's `deployed` and `deployed_maximum`, once its `pod` is read. They are as they stood before any
+ * override or later file. Where that pod states no CPU request, it is the simulated one. */
 void sizing_read_deployed(Draft *draft);
 
 /* Scales a stated capacity and price to the simulated pod, once its primary metric is known. */

@@ -34,7 +34,7 @@ static Judgement judge(const Draft *draft, const Column *column, double served)
     }
     double replayed = peak / (column->scale > 0 ? column->scale : 1) / served;
     double in_file = replayed / column->file_unit.factor;
-    Count maximum = draft->resolved->translation.autoscaler.max_replicas;
+    Count maximum = draft->deployed_maximum;
     double most =
         MOST_TIMES_THE_MAXIMUM *
         (maximum > 0 && maximum < INT32_MAX ? (double)maximum : MAXIMUM_WITHOUT_AN_AUTOSCALER);

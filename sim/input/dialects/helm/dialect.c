@@ -235,25 +235,59 @@ static Rank rank_of(Arena *arena, const Source *source)
     return component.scaling == HELM_FIXED ? RANK_FIXED : RANK_SCALED;
 }
 
-/* Takes this dialect's sources out, and gives their document. */
-static const Node *take_earlier_values(Sources *sources)
+/* Takes this dialect's sources out of the list, and gives them. */
+static Sources take_earlier(Arena *arena, Sources *sources)
 {
-    const Node *values = NULL;
+    Sources earlier = {0};
     size_t kept = 0;
     for (size_t i = 0; i < sources->count; i++) {
         if (sources->items[i].dialect == &HELM_DIALECT)
-            values = sources->items[i].document;
+            LIST_ADD(arena, earlier, sources->items[i]);
         else
             sources->items[kept++] = sources->items[i];
     }
     sources->count = kept;
-    return values;
+    sources->namesakes = (Index){0};
+    return earlier;
+}
+
+/* Whether `later` has each key of `earlier`, at every depth. */
+static bool restates(const Node *later, const Node *earlier)
+{
+    for (size_t i = 0; node_is(earlier, NODE_MAP) && i < earlier->count; i++) {
+        const Entry *twin = node_entry(later, earlier->entries[i].key);
+        if (!twin || !restates(twin->value, earlier->entries[i].value))
+            return false;
+    }
+    return true;
+}
+
+/* Most later files are an environment's layer, and what runs is the sum. One proposes a change to
+ * an autoscaled component if it sets only `resources`, or restates all of the component, or, as
+ * tuned.yaml does, restates all that bears on scaling and has nothing else. */
+static bool proposes_change(Context *ctx, const Source *earlier, const Node *document)
+{
+    Arena *arena = &ctx->arena;
+    HelmComponent old = helm_component(arena, earlier);
+    const Node *own = *old.path ? node_at(document, old.path) : document;
+    bool is_sized =
+        node_at(old.stated, "resources.requests.cpu") || node_get(old.stated, "resourcesPreset");
+    if (!node_is(own, NODE_MAP) || !is_sized || rank_of(arena, earlier) != RANK_SCALED)
+        return false;
+    Words scaling_keys = helm_component_keys(arena);
+    bool is_only_scaling = true;
+    for (size_t i = 0; i < own->count; i++)
+        is_only_scaling &= begins_with_one_of(arena, own->entries[i].key, scaling_keys);
+    return (own->count == 1 && node_get(own, "resources")) || restates(own, old.stated) ||
+           (is_only_scaling && restates(document, helm_export(ctx, earlier)));
 }
 
 static bool find(Context *ctx, const Node *document, Sources *sources)
 {
     Arena *arena = &ctx->arena;
-    const Node *values = node_layered(arena, take_earlier_values(sources), document);
+    Sources earlier = take_earlier(arena, sources);
+    const Node *values =
+        node_layered(arena, earlier.count > 0 ? earlier.items->document : NULL, document);
     Words paths = helm_component_paths(arena, values);
     size_t others = sources->count;
     Rank highest = RANK_NOT_DEPLOYED;
@@ -266,6 +300,9 @@ static bool find(Context *ctx, const Node *document, Sources *sources)
             .section = paths.items[i],
             .top_layer = document,
         };
+        const Source *before = source_find(&earlier, source.identity);
+        if (before && (before->deployed || proposes_change(ctx, before, document)))
+            source = source_succeeding(arena, before, source);
         Rank rank = rank_of(arena, &source);
         if (rank > highest)
             sources->count = others;

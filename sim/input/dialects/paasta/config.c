@@ -58,13 +58,13 @@ static void tally_others(const Node *document, const char *own, EraTally *sum)
             tally(node_item(document, i), sum);
 }
 
-void paasta_note_eras(Arena *arena, const Node *document, Sources *sources)
+void paasta_note_eras(Arena *arena, const Node *document, Sources *instances)
 {
     EraTally whole = {0};
     tally_others(document, NULL, &whole);
-    for (size_t i = 0; i < sources->count; i++) {
-        Source *source = &sources->items[i];
-        if (source->document != document || !source->section || paasta_is_template(source->section))
+    for (size_t i = 0; i < instances->count; i++) {
+        Source *source = &instances->items[i];
+        if (!source->section || paasta_is_template(source->section))
             continue;
         EraTally own = {0}, *others = ARENA_NEW(arena, EraTally);
         tally(paasta_instance(source).value, &own);

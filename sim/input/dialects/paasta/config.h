@@ -48,9 +48,9 @@ typedef struct {
  * that the most of them. A file with a list of providers is never taken for 2020's. */
 Era paasta_default_era(Arena *arena, const Source *source);
 
-/* Notes on each source from `document` what the file's other instances say of its era, so that
+/* Notes on each instance of `document` what the file's other instances say of its era, so that
  * paasta_default_era need not go through them all again. */
-void paasta_note_eras(Arena *arena, const Node *document, Sources *sources);
+void paasta_note_eras(Arena *arena, const Node *document, Sources *instances);
 
 /* The era that the key `paasta` of `settings` names, else the default. */
 bool paasta_era(Context *ctx, const Source *source, const Node *settings, Era *era);

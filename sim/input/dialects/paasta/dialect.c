@@ -358,9 +358,11 @@ static bool matches(const Node *document)
 
 static bool find(Context *ctx, const Node *document, Sources *sources)
 {
-    if (!paasta_find(ctx, document, sources))
+    Sources instances = {0};
+    if (!paasta_find(ctx, document, &instances))
         return false;
-    paasta_note_eras(&ctx->arena, document, sources);
+    paasta_note_eras(&ctx->arena, document, &instances);
+    paasta_add(&ctx->arena, sources, &instances);
     return true;
 }
 
@@ -376,6 +378,7 @@ static const KeySpelling SPELLINGS[] = {
     {"scaledown_policies", "behavior.scaleDown"},
     {"min_instances", "minReplicas"},
     {"max_instances", "maxReplicas"},
+    {"cpus", "resources.requests.cpu"},
     {0},
 };
 

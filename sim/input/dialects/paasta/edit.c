@@ -6,6 +6,7 @@
 #include "sim/input/dialects/paasta/render.h"
 #include "sim/input/document/edit.h"
 
+#include <math.h>
 #include <string.h>
 
 #define LIST_PATH "autoscaling.metrics_providers"
@@ -219,10 +220,28 @@ static EditResult edit_instance(Editing *editing, const char *key)
     return put(editing, key, value);
 }
 
+/* PaaSTA states the requests as plain numbers, of cores and of MiB. */
+static EditResult edit_request(Editing *editing, const char *key)
+{
+    Arena *arena = &editing->ctx->arena;
+    const Node *value = editing->value;
+    bool is_cpu = text_equal(key, "resources.requests.cpu");
+    double amount;
+    if (!is_cpu && !text_equal(key, "resources.requests.memory"))
+        return EDIT_UNKNOWN_KEY;
+    if (node_text(value) && quantity_parse_exact(value->text, &amount)) {
+        amount = is_cpu ? amount : ceil(amount / (1 << 20));
+        editing->value = amount == floor(amount) && fabs(amount) < INT32_MAX
+                             ? node_integer(arena, value->origin, (int64_t)amount)
+                             : node_float(arena, value->origin, amount);
+    }
+    return edit_instance(editing, is_cpu ? "cpus" : "mem");
+}
+
 EditResult paasta_edit(Context *ctx, Source *source, const Node *settings, const char *key,
                        const Node *value)
 {
-    static Editor *const EDITORS[] = {edit_bound, edit_scale_down, edit_beside_providers,
+    static Editor *const EDITORS[] = {edit_bound, edit_request, edit_scale_down, edit_beside_providers,
                                       edit_named_provider, edit_providers};
     PaastaConfig config;
     if (!paasta_config_read(ctx, source, settings, &config))

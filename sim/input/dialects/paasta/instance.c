@@ -228,31 +228,77 @@ static void tell_apart(Arena *arena, Source *earlier, Source *later)
             both[i]->name = qualified_name(arena, both[i], one_service);
 }
 
+typedef LIST(size_t) Namesakes;
+
+static void note_position(Arena *arena, Sources *sources, const char *key, size_t position)
+{
+    Namesakes *namesakes = index_find(&sources->namesakes, key);
+    if (!namesakes) {
+        namesakes = ARENA_NEW(arena, Namesakes);
+        index_put(arena, &sources->namesakes, key, namesakes);
+    }
+    LIST_ADD(arena, *namesakes, position);
+}
+
+static const char *key_in_service(Arena *arena, PaastaPlace place)
+{
+    return arena_printf(arena, "%s/%s", place.service, place.instance);
+}
+
+/* An instance is listed under its name, and under SERVICE/INSTANCE. */
+static void index_instance(Arena *arena, Sources *sources, size_t position)
+{
+    PaastaPlace place = paasta_place(&sources->items[position]);
+    note_position(arena, sources, place.instance, position);
+    note_position(arena, sources, key_in_service(arena, place), position);
+}
+
+static Source *namesake_at(const Sources *sources, const char *key, size_t index)
+{
+    const Namesakes *namesakes = index_find(&sources->namesakes, key);
+    return namesakes && index < namesakes->count ? &sources->items[namesakes->items[index]] : NULL;
+}
+
+static void replace_instance(Arena *arena, Sources *sources, Source *earlier, Source later)
+{
+    later.name = earlier->name;
+    later.identity = earlier->identity;
+    later.defaults = later.defaults ? later.defaults : earlier->defaults;
+    LIST_ADD(arena, sources->replaced, *earlier);
+    *earlier = source_succeeding(arena, earlier, later);
+}
+
 /* A file whose path names no service, such as tuned.yaml, takes the place of its namesake. */
 static void add_instance(Arena *arena, Sources *sources, Source source)
 {
     PaastaPlace place = paasta_place(&source);
-    source.dialect = &PAASTA_DIALECT;
     source.name = place.instance;
     source.identity = arena_printf(arena, "%s/%s/%s", place.service, place.cluster, place.instance);
-    const char *service = arena_printf(arena, "%s/", place.service);
-    for (size_t i = 0; i < sources->count; i++) {
-        Source *other = &sources->items[i];
-        const char *instance = other->section ? other->section : "main";
-        if (other->dialect != &PAASTA_DIALECT || strcmp(instance, place.instance) != 0)
-            continue;
-        if (!place.is_placed || strcmp(other->identity, source.identity) == 0) {
-            source.name = other->name;
-            source.identity = other->identity;
-            source.defaults = place.is_placed ? source.defaults : other->defaults;
-            *other = source;
-            return;
-        }
-        if (source.name == place.instance || !strchr(other->name, '.') ||
-            text_after(other->identity, service))
-            tell_apart(arena, other, &source);
+    const char *key = key_in_service(arena, place);
+    Source *first = namesake_at(sources, place.instance, 0), *other;
+    Source *earlier = place.is_placed ? NULL : first;
+    for (size_t i = 0; !earlier && (other = namesake_at(sources, key, i)); i++)
+        earlier = text_equal(other->identity, source.identity) ? other : NULL;
+    if (earlier) {
+        replace_instance(arena, sources, earlier, source);
+        return;
     }
+    if (first)
+        tell_apart(arena, first, &source);
+    for (size_t i = 0; (other = namesake_at(sources, key, i)); i++)
+        tell_apart(arena, other, &source);
     LIST_ADD(arena, *sources, source);
+    index_instance(arena, sources, sources->count - 1);
+}
+
+void paasta_add(Arena *arena, Sources *sources, const Sources *instances)
+{
+    bool is_indexed = sources->namesakes.count > 0;
+    for (size_t i = 0; !is_indexed && i < sources->count; i++)
+        if (sources->items[i].dialect == &PAASTA_DIALECT)
+            index_instance(arena, sources, i);
+    for (size_t i = 0; i < instances->count; i++)
+        add_instance(arena, sources, instances->items[i]);
 }
 
 /* A pasted section becomes an instance, so that bounds can be set beside it. */
@@ -266,7 +312,7 @@ static const Node *as_instance(Arena *arena, const Node *document, PaastaShape s
     return instance;
 }
 
-bool paasta_find(Context *ctx, const Node *document, Sources *sources)
+bool paasta_find(Context *ctx, const Node *document, Sources *instances)
 {
     Arena *arena = &ctx->arena;
     if (!node_is(document, NODE_MAP) || document->count == 0)
@@ -274,7 +320,7 @@ bool paasta_find(Context *ctx, const Node *document, Sources *sources)
                     "a PaaSTA file is a map of instances; begin with a name such as \"main:\"");
     PaastaShape shape = paasta_shape(document);
     if (shape != SHAPE_FILE && shape != SHAPE_FOREIGN) {
-        add_instance(arena, sources, (Source){.document = as_instance(arena, document, shape)});
+        LIST_ADD(arena, *instances, (Source){&PAASTA_DIALECT, .document = as_instance(arena, document, shape)});
         return true;
     }
 
@@ -284,8 +330,8 @@ bool paasta_find(Context *ctx, const Node *document, Sources *sources)
     for (const Entry *entry = document->entries; entry < document->entries + document->count;
          entry++)
         if (!paasta_is_template(entry->key) || !node_is(entry->value, NODE_MAP))
-            add_instance(arena, sources,
-                         (Source){.document = document,
+            LIST_ADD(arena, *instances,
+                         (Source){&PAASTA_DIALECT, .document = document,
                                   .section = entry->key,
                                   .defaults = defaults_of(arena, &around, entry->key)});
     return true;

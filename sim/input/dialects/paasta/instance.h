@@ -33,8 +33,11 @@ typedef struct {
     bool is_kubernetes_file; /* as opposed to eks, marathon or unknown */
 } PaastaPlace;
 
-/* Dialect.find. Fails only when a neighbouring file cannot be read. */
-bool paasta_find(Context *ctx, const Node *document, Sources *sources);
+/* Lists the document's instances, as yet unnamed. Fails when a neighbouring file cannot be read. */
+bool paasta_find(Context *ctx, const Node *document, Sources *instances);
+
+/* Names the instances and adds them to `sources`, each in the place of its earlier version. */
+void paasta_add(Arena *arena, Sources *sources, const Sources *instances);
 
 PaastaPlace paasta_place(const Source *source);
 
