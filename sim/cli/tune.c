@@ -98,7 +98,7 @@ static bool read_request(Job *job)
                             argument_origin(&ctx->arena, "minimize"), &job->request.aim)))
         return false;
     job->request.budget = (size_t)budget;
-    job->request.wants_frontier =
+    job->request.runs_frontier =
         argument_given(arguments, "json") || argument_given(arguments, "output");
     job->request.seed = (uint64_t)seed;
 

@@ -299,7 +299,8 @@ static void settle_unused(Context *ctx, const Catalog *shared, bool layers_are_u
             continue;
         if (workloads->count == 1 && shared->sources.count == 1) {
             const Source *own = &workloads->items[0].read;
-            Source successor = own->dialect ? source_succeeding(&ctx->arena, own, *source) : *source;
+            Source successor =
+                own->dialect ? source_succeeding(&ctx->arena, own, *source) : *source;
             take_source(&workloads->items[0], &successor);
             assume(ctx, "the autoscaler of %s stands in for that of %s", source->name,
                    workloads->items[0].name);

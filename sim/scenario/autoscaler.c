@@ -35,6 +35,44 @@ TargetBand autoscaler_band(const Autoscaler *autoscaler, size_t link, const HpaF
                         target * (1 + hpa_tolerance(&hpa->up, flags))};
 }
 
+static double busy_share(const Workload *workload, size_t link, HpaTarget type, Setpoint setpoint)
+{
+    const MetricModel *model = autoscaler_metric(workload, &workload->autoscaler, link);
+    if (model->demand.kind != DEMAND_LOAD || workload->capacity <= 0 || model->per_unit <= 0 ||
+        model->kind == METER_QUEUE || (type == HPA_VALUE && !model->rule))
+        return NAN;
+    if (model->rule && setpoint.is_share)
+        return setpoint.value;
+
+    /* What one pod reports at the target, in thousandths. */
+    double reading = setpoint.value *
+                     (setpoint.is_share ? (double)workload->autoscaler.links[link].request : 1000);
+    double share = (reading - (double)model->idle) / model->per_unit / workload->capacity;
+    return share > 0 ? share : NAN;
+}
+
+Setpoint autoscaler_setpoint(const Workload *workload, size_t link, const HpaFlags *flags)
+{
+    const Autoscaler *autoscaler = &workload->autoscaler;
+    const MetricRule *rule = autoscaler_metric(workload, autoscaler, link)->rule;
+    TargetBand band = autoscaler_band(autoscaler, link, flags);
+    Setpoint setpoint = {band.target, band.type == HPA_UTILIZATION,
+                         autoscaler->legacy ? autoscaler->legacy->offset : 0};
+    if (rule)
+        setpoint = (Setpoint){rule_setpoint(rule, llround(1000 * band.target)),
+                              rule->series != RULE_REQUESTS, rule->offset};
+    setpoint.busy_share = busy_share(workload, link, band.type, setpoint);
+    return setpoint;
+}
+
+double autoscaler_headroom(const Workload *workload, const HpaFlags *flags)
+{
+    double lowest = NAN;
+    for (size_t link = 0; link < autoscaler_traits(&workload->autoscaler).link_count; link++)
+        lowest = fmin(lowest, autoscaler_setpoint(workload, link, flags).busy_share);
+    return lowest > workload->overload_at ? 0 : workload->overload_at / lowest - 1;
+}
+
 Seconds autoscaler_period(const Autoscaler *autoscaler, const Scenario *scenario)
 {
     return autoscaler->legacy ? scenario->legacy_period : scenario->flags.sync_period;
@@ -51,4 +89,16 @@ void autoscaler_windows(const Workload *workload, const HpaFlags *flags,
     for (size_t i = 0; i < workload->metric_count; i++)
         if (workload->metrics[i].rule)
             windows[WINDOW_AVERAGING] = workload->metrics[i].rule->window;
+}
+
+const char *autoscaler_averaging_key(const Workload *workload)
+{
+    const LegacySpec *legacy = workload->autoscaler.legacy;
+    const char *key = legacy && legacy->policy == LEGACY_PROPORTIONAL
+                          ? legacy->forecast.policy->window_key
+                          : NULL;
+    for (size_t i = 0; i < workload->metric_count && !key; i++)
+        if (workload->metrics[i].rule)
+            key = FORECAST_MOVING_AVERAGE.window_key;
+    return key;
 }

@@ -29,12 +29,30 @@ static inline bool autoscaler_exists(const Autoscaler *autoscaler)
 /* `link` is below the traits' link_count. */
 TargetBand autoscaler_band(const Autoscaler *autoscaler, size_t link, const HpaFlags *flags);
 
+/* A metric's target as the user writes it, which a monitoring rule may have turned into another. */
+typedef struct {
+    double value;
+    bool is_share;
+    double offset; /* the part of a share that an idle pod reads */
+    double
+        busy_share; /* of its capacity, what a pod serves there; NaN if the metric does not tell */
+} Setpoint;
+
+Setpoint autoscaler_setpoint(const Workload *workload, size_t link, const HpaFlags *flags);
+
+/* How far the load can jump, as a share, before pods that stand at their target are short. NaN
+ * where no target says how busy a pod is. */
+double autoscaler_headroom(const Workload *workload, const HpaFlags *flags);
+
 /* The time between its decisions. Without an autoscaler, that between the timeline's rows. */
 Seconds autoscaler_period(const Autoscaler *autoscaler, const Scenario *scenario);
 
 /* How far back it looks for each purpose, a monitoring rule's window included; 0 for none. */
 void autoscaler_windows(const Workload *workload, const HpaFlags *flags,
                         Seconds windows[WINDOW_KIND_COUNT]);
+
+/* The key that sets WINDOW_AVERAGING, or null where none does. */
+const char *autoscaler_averaging_key(const Workload *workload);
 
 /* The pods that `load` needs; NO_COUNT when the capacity is unknown. This is our yardstick, not a
  * controller's arithmetic, so 1.1 cores at 0.1 a pod need 11 although the quotient is a hair above.

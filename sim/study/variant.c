@@ -170,11 +170,13 @@ const char *variant_label(Arena *arena, const Variant *variant)
     return label;
 }
 
-static bool workloads_match(Context *ctx, const WorkloadInput *a, const WorkloadInput *b)
+/* An override that restates a value leaves an edited copy of the manifest, equal to the first. */
+static bool workloads_match(Context *ctx, const Inputs *own, const Inputs *other, size_t index)
 {
+    const WorkloadInput *a = &own->workloads[index], *b = &other->workloads[index];
     const Dialect *dialect = a->source.dialect;
     return dialect == b->source.dialect && node_equal(a->settings, b->settings) &&
-           node_equal(a->target, b->target) &&
+           node_equal(own->resolved[index].manifest, other->resolved[index].manifest) &&
            (!dialect ||
             node_equal(dialect->export(ctx, &a->source), dialect->export(ctx, &b->source)));
 }
@@ -187,7 +189,7 @@ bool variant_matches(const Variant *variant, const Inputs *other)
     bool matches =
         sandbox_build(&own, variant, NULL) && node_equal(own.inputs.scenario, other->scenario);
     for (size_t i = 0; matches && i < other->workload_count; i++)
-        matches = workloads_match(&own.ctx, &own.inputs.workloads[i], &other->workloads[i]);
+        matches = workloads_match(&own.ctx, &own.inputs, other, i);
     sandbox_free(&own);
     return matches;
 }

@@ -18,6 +18,11 @@ void write_cpu_hpa(Context *ctx, const char *path, const char *name, int percent
                             name, name, percent, more));
 }
 
+void copy_advice_cases(Context *ctx)
+{
+    assert_status(shell(ctx, "cp -R '%s'/. .", source_path(ctx, "tests/cases/advice")), 0);
+}
+
 void generate_load(Context *ctx, const char *shape)
 {
     assert_status(shell(ctx, "hpasim trace --generate %s >load.csv", shape), 0);

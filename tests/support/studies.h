@@ -6,6 +6,9 @@
 /* Writes an autoscaling/v2 HPA on CPU, from 2 to 100 replicas. `more` is further lines of spec. */
 void write_cpu_hpa(Context *ctx, const char *path, const char *name, int percent, const char *more);
 
+/* Copies the made-up inputs of tests/cases/advice into the test's folder. */
+void copy_advice_cases(Context *ctx);
+
 /* Writes load.csv with `hpasim trace --generate`, whose arguments `shape` holds. */
 void generate_load(Context *ctx, const char *shape);
 

@@ -32,7 +32,7 @@ typedef struct {
     Source *items;
     size_t count, capacity;
     LIST(Source) replaced; /* by a later document */
-    Index namesakes;       /* of PaaSTA's instances, by position. Whoever moves an item empties it */
+    Index namesakes; /* of PaaSTA's instances, by position. Whoever moves an item empties it */
 } Sources;
 
 static inline const Source *source_as_deployed(const Source *source)

@@ -14,7 +14,7 @@ typedef struct {
     const char *prefix; /* "NAME: " for messages where there are several workloads, else "" */
     const char *set;    /* "--set " or "--set NAME:", for remedies */
     PodTemplate pod;
-    PodTemplate deployed; /* the same before any override: the pod that was recorded */
+    PodTemplate deployed;   /* the same before any override: the pod that was recorded */
     Count deployed_maximum; /* its autoscaler's, by which units are told alike in every variant */
 
     const Column *load;        /* as recorded; null for none */

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* The pod that `input` describes, or `otherwise` where it has no CPU request. Sets `*maximum`, unless
- * that is null, to its autoscaler's if it can be read. */
+/* The pod that `input` describes, or `otherwise` where it has no CPU request. Sets `*maximum`,
+ * unless that is null, to its autoscaler's if it can be read. */
 static PodTemplate pod_of(Context *ctx, const WorkloadInput *input, PodTemplate otherwise,
                           Count *maximum)
 {
@@ -44,7 +44,8 @@ void sizing_read_deployed(Draft *draft)
         deployed.source.document == input->source.document &&
         (deployed.target == draft->resolved->manifest || draft->resolved->translation.target);
     draft->deployed_maximum = draft->resolved->translation.autoscaler.max_replicas;
-    draft->deployed = is_same ? draft->pod : pod_of(draft->ctx, &deployed, draft->pod, &draft->deployed_maximum);
+    draft->deployed =
+        is_same ? draft->pod : pod_of(draft->ctx, &deployed, draft->pod, &draft->deployed_maximum);
 }
 
 /* The pod of which a key speaks. Given after an override of the pod, it speaks of that one. */

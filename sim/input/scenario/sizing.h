@@ -4,8 +4,9 @@
 
 #include "sim/input/scenario/draft.h"
 
-/* Fills in the draft's `deployed` and `deployed_maximum`, once its `pod` is read. They are as they stood before any
- * override or later file. Where that pod states no CPU request, it is the simulated one. */
+/* Fills in the draft's `deployed` and `deployed_maximum`, once its `pod` is read. They are as they
+ * stood before any override or later file. Where that pod states no CPU request, it is the
+ * simulated one. */
 void sizing_read_deployed(Draft *draft);
 
 /* Scales a stated capacity and price to the simulated pod, once its primary metric is known. */

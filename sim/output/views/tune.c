@@ -57,11 +57,13 @@ static Table scores_table(Arena *arena, const Tuning *tuning)
     return table;
 }
 
-/* A requirement is about the trace as given, so under stress the figures may have no verdict. */
-static Cell verdict_cell(const Tuning *tuning, Condition condition)
+/* A required share or mean is about the whole trace, so on a part it has no verdict. */
+static Cell verdict_cell(Arena *arena, const Tuning *tuning, Condition condition)
 {
     if (tuning_breach(tuning, &tuning->choice, condition).exists)
         return (Cell){"FAIL", STYLE_BAD};
+    if (tune_eased_requirements(arena, tuning, condition).count > 0)
+        return (Cell){"no worse than today", STYLE_WARN};
     for (size_t i = 0; i < tuning->goal.limit_count; i++)
         if (limit_subject(&tuning->goal.limits[i]) == SCORE_OVERLOADED_SECONDS &&
             limit_applies(&tuning->goal.limits[i], condition))
@@ -91,7 +93,7 @@ static Table checks_table(Arena *arena, const Tuning *tuning)
                                    score_format(arena, scores[i], before.of[scores[i]]),
                                    score_format(arena, scores[i], after.of[scores[i]])),
                       STYLE_PLAIN);
-        Cell verdict = verdict_cell(tuning, condition);
+        Cell verdict = verdict_cell(arena, tuning, condition);
         table_add(&table, verdict.text, verdict.style);
     }
     return table;
@@ -107,8 +109,8 @@ static void section_trust(Page *page, const Tuning *tuning)
         arena_printf(
             arena,
             "On the whole trace each limit holds exactly. On these checks, a figure within %d%% of "
-            "its limit is a tie.",
-            ALLOWANCE_PERCENT));
+            "its limit is a tie, and so is %ds more at another timing.",
+            ALLOWANCE_PERCENT, TIMING_ALLOWANCE_SECONDS));
 }
 
 static void section_contributions(Page *page, const Tuning *tuning)
@@ -120,6 +122,9 @@ static void section_contributions(Page *page, const Tuning *tuning)
                  tune_contribution(arena, tuning, &tuning->contributions.items[i]));
     page_section(page, "What each setting buys");
     page_list(page, sentences);
+    if (sentences.count > 1)
+        page_note(page,
+                  "Each is weighed with the others in place, so the figures need not add up.");
 }
 
 static void section_bounds(Page *page, const Tuning *tuning)

@@ -16,6 +16,9 @@ Words tune_breaches(Arena *arena, const Tuning *tuning, const Measurement *measu
  */
 const char *tune_breach(Arena *arena, const Tuning *tuning, Breach breach);
 
+/* As clauses, the requirements that the choice misses under a stress, as the baseline does. */
+Words tune_eased_requirements(Arena *arena, const Tuning *tuning, Condition condition);
+
 /* Whether any workload reverses more often than is always allowed. */
 bool tune_flaps(const Tuning *tuning, const Measurement *measurement);
 

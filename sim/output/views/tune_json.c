@@ -46,11 +46,12 @@ static json_t *search_json(Arena *arena, const Tuning *tuning)
     for (size_t i = 0; i < tuning->edges.count; i++)
         LIST_ADD(arena, edges, tuning->edges.items[i].key);
     double split = (double)condition_split(tuning->baseline.outline);
-    return json_pack("{ss ss sf so so sI sI so sb so}", "minimize", SCORES[tuning->goal.aim].name,
-                     "cost", SCORES[tuning->cost].name, "allowance", ALLOWANCE_PERCENT / 100.0,
-                     "keys", json_of_words(keys), "limits", json_of_words(limits), "candidates",
-                     (json_int_t)tuning->tried, "stopped_early", (json_int_t)tuning->stopped,
-                     "holdout_from",
+    return json_pack("{ss ss sf si so so sI sI so sb so}", "minimize",
+                     SCORES[tuning->goal.aim].name, "cost", SCORES[tuning->cost].name, "allowance",
+                     ALLOWANCE_PERCENT / 100.0, "timing_allowance_seconds",
+                     TIMING_ALLOWANCE_SECONDS, "keys", json_of_words(keys), "limits",
+                     json_of_words(limits), "candidates", (json_int_t)tuning->tried,
+                     "stopped_early", (json_int_t)tuning->stopped, "holdout_from",
                      tuning_has_holdout(tuning) ? json_of_number(split) : json_null(),
                      "holdout_vetoed", tuning->was_vetoed, "on_edge", json_of_words(edges));
 }

@@ -12,15 +12,26 @@ static const char *setting_text(Arena *arena, Setting setting)
 }
 
 /* "saves 12.30 a month" or "costs 4.10 a month", for the step from one cost to another. */
-static const char *cost_step(Arena *arena, const Tuning *tuning, double from, double to,
-                             bool is_conditional)
+static const char *cost_step(Arena *arena, const Tuning *tuning, double from, double to)
 {
     if (from == to)
-        return is_conditional ? "would cost the same" : "costs nothing";
-    const char *verb = to < from ? "save" : "cost";
+        return "costs nothing";
     return arena_printf(
-        arena, is_conditional ? "would %s %s" : "%ss %s", verb,
+        arena, "%s %s", to < from ? "saves" : "costs",
         monthly_text(arena, tuning->baseline.outline, tuning->cost, fabs(to - from)));
+}
+
+/* "would save a further 12.30 a month (3.1%)", for the step from the choice to another cost. */
+static const char *price_text(Arena *arena, const Tuning *tuning, double cost)
+{
+    double today = tuning->baseline.totals.of[tuning->cost];
+    double chosen = tuning->choice.totals.of[tuning->cost], step = fabs(cost - chosen);
+    if (step == 0)
+        return "would cost the same";
+    return arena_printf(arena, "would %s %s%s (%s)", cost < chosen ? "save" : "cost",
+                        (cost - chosen) * (chosen - today) > 0 ? "a further " : "",
+                        monthly_text(arena, tuning->baseline.outline, tuning->cost, step),
+                        format_percent(arena, step / today));
 }
 
 static const char *score_step(Arena *arena, Score score, double from, double to)
@@ -34,7 +45,7 @@ const char *tune_contribution(Arena *arena, const Tuning *tuning, const Contribu
     const double *with = tuning->choice.totals.of, *without = contribution->without.totals.of;
     Score cost = tuning->cost, aim = tuning->goal.aim;
     const char *text = arena_printf(arena, "%s %s", setting_text(arena, contribution->setting),
-                                    cost_step(arena, tuning, without[cost], with[cost], false));
+                                    cost_step(arena, tuning, without[cost], with[cost]));
     if (aim != cost && with[aim] != without[aim])
         text = arena_printf(arena, "%s, and takes %s", text,
                             score_step(arena, aim, without[aim], with[aim]));
@@ -82,22 +93,20 @@ const char *tune_bound(Arena *arena, const Tuning *tuning, const Bound *bound)
     Score aim = tuning->goal.aim;
     const char *price =
         aim == tuning->cost || bound->kind == BOUND_RANGE
-            ? cost_step(arena, tuning, own[tuning->cost], lifted[tuning->cost], true)
+            ? price_text(arena, tuning, lifted[tuning->cost])
             : arena_printf(arena, "would take %s", score_step(arena, aim, own[aim], lifted[aim]));
     if (bound->kind == BOUND_RANGE)
         return range_text(arena, tuning, bound, price);
     const Limit *limit = &tuning->goal.limits[bound->lifted.breach.limit];
+    const char *text =
+        arena_printf(arena, "%s %s, but %s.", short_label(arena, &bound->lifted.variant), price,
+                     tune_breach(arena, tuning, bound->lifted.breach));
+    if (bound->kind == BOUND_CHECKS)
+        return arena_printf(arena, "The checks: %s", text);
     Score subject = limit_subject(limit);
-    const char *name =
-        bound->kind == BOUND_CHECKS ? "The checks"
-        : !limit->is_guard
-            ? arena_printf(arena, "The requirement %s", limit->expectation.text)
-            : arena_printf(arena, "The limit on %s",
-                           subject == SCORE_OVERLOADED_SECONDS ? "overload" : SCORES[subject].name);
-    return arena_printf(
-        arena, "%s: %s %s%s, but %s.", name, short_label(arena, &bound->lifted.variant), price,
-        aim == tuning->cost && tuning->choice.variant.setting_count > 0 ? " more" : "",
-        tune_breach(arena, tuning, bound->lifted.breach));
+    return arena_printf(arena, "The %s on %s: %s", limit->is_guard ? "limit" : "requirement",
+                        subject == SCORE_OVERLOADED_SECONDS ? "overload" : SCORES[subject].name,
+                        text);
 }
 
 Words tune_headroom(Arena *arena, const Tuning *tuning)

@@ -38,8 +38,25 @@ static const char *breach_text(Arena *arena, const Tuning *tuning, const Limit *
     if (limit->is_guard)
         return arena_printf(arena, "%s%s is %s, above the baseline's %s", score_words(arena, score),
                             owner, value, score_format(arena, score, standing.usual));
-    return arena_printf(arena, "%s%s is %s, against the requirement %s", SCORES[score].name, owner,
-                        value, limit->expectation.text);
+    const char *text = arena_printf(arena, "%s%s is %s, against the requirement %s",
+                                    SCORES[score].name, owner, value, limit->expectation.text);
+    return standing.is_eased ? arena_printf(arena, "%s and the baseline's %s", text,
+                                            score_format(arena, score, standing.usual))
+                             : text;
+}
+
+Words tune_eased_requirements(Arena *arena, const Tuning *tuning, Condition condition)
+{
+    Words clauses = {0};
+    for (size_t i = 0; i < tuning->goal.limit_count; i++) {
+        const Limit *limit = &tuning->goal.limits[i];
+        Standing standing =
+            goal_standing(&tuning->goal, i, condition, &tuning->choice.results[condition]);
+        if (limit_applies(limit, condition) && standing.is_eased &&
+            standing.value > limit->expectation.bound * (1 + ALLOWANCE_PERCENT / 100.0))
+            LIST_ADD(arena, clauses, breach_text(arena, tuning, limit, standing));
+    }
+    return clauses;
 }
 
 Words tune_breaches(Arena *arena, const Tuning *tuning, const Measurement *measurement,
@@ -105,11 +122,24 @@ static const char *conclusion_of_keeping(Arena *arena, const Tuning *tuning)
                          short_label(arena, &tuning->calmer->variant),
                          change_phrase(arena, tuning->calmer, &tuning->baseline, SCORE_REVERSALS),
                          change_phrase(arena, tuning->calmer, &tuning->baseline, tuning->cost));
-    for (size_t i = 0; i < tuning->bounds.count; i++)
-        if (tuning->bounds.items[i].kind == BOUND_RANGE)
-            text = arena_printf(arena, "%s %s", text,
-                                tune_bound(arena, tuning, &tuning->bounds.items[i]));
+
+    /* The bounds of the search come last. Where there are none, the first limit is the reason. */
+    const Bound *bounds = tuning->bounds.items;
+    for (size_t i = 0, count = tuning->bounds.count; i < count; i++)
+        if (bounds[i].kind == BOUND_RANGE || (i == 0 && bounds[count - 1].kind != BOUND_RANGE))
+            text = arena_printf(arena, "%s %s", text, tune_bound(arena, tuning, &bounds[i]));
     return text;
+}
+
+/* Reversals within the free allowance break no limit, but many more than today's are news. */
+static const char *churn_text(Arena *arena, const Tuning *tuning)
+{
+    double today = tuning->baseline.totals.of[SCORE_REVERSALS];
+    double tuned = tuning->choice.totals.of[SCORE_REVERSALS];
+    if (!tuning->calmer || tuned <= 2 * today)
+        return "";
+    return arena_printf(arena, " It reverses %s, against %s today.",
+                        format_count(arena, tuned, "time"), format_number(arena, today));
 }
 
 const char *tune_conclusion(Arena *arena, const Tuning *tuning)
@@ -125,8 +155,8 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning)
         aim == tuning->cost || aim == tuning->risk
             ? ""
             : arena_printf(arena, " That gives %s.", change_phrase(arena, choice, baseline, aim));
-    return arena_printf(arena, "Set %s. It %s.%s%s", short_label(arena, &choice->variant),
-                        review_effect(arena, &review, choice), aimed,
+    return arena_printf(arena, "Set %s. It %s.%s%s%s", short_label(arena, &choice->variant),
+                        review_effect(arena, &review, choice), aimed, churn_text(arena, tuning),
                         tuning_breach(tuning, baseline, AS_GIVEN).exists
                             ? " Today's configuration does not meet the requirements."
                             : "");
@@ -182,6 +212,22 @@ static void caution_of_scores(Arena *arena, const Tuning *tuning, Words *caution
     }
 }
 
+static void caution_of_stress(Arena *arena, const Tuning *tuning, Words *cautions)
+{
+    static const struct {
+        Condition condition;
+        const char *option;
+    } STRESSES[] = {{MORE_LOAD, "--scale 1.2"}, {SLOW_START, "a longer pod.ready_after"}};
+    for (size_t i = 0; i < LENGTH(STRESSES); i++) {
+        Condition condition = STRESSES[i].condition;
+        Words clauses = tune_eased_requirements(arena, tuning, condition);
+        for (size_t j = 0; j < clauses.count; j++)
+            LIST_ADD(arena, *cautions,
+                     arena_printf(arena, "It has no margin: %s%s. To have one, tune with %s.",
+                                  WHEN[condition], clauses.items[j], STRESSES[i].option));
+    }
+}
+
 static void caution_of_maximum(Arena *arena, const Tuning *tuning, Words *cautions)
 {
     const Scenario *scenario = tuning->baseline.outline;
@@ -211,6 +257,7 @@ Words tune_cautions(Arena *arena, const Tuning *tuning)
     if (tuning->qualifies) {
         caution_of_capacity(arena, tuning, &cautions);
         caution_of_scores(arena, tuning, &cautions);
+        caution_of_stress(arena, tuning, &cautions);
     } else {
         caution_of_maximum(arena, tuning, &cautions);
     }

@@ -212,8 +212,8 @@ static void check_inputs(Validation *validation)
     /* What a later file replaces is applied to a cluster all the same. */
     const Catalog *shared = validation->inputs.shared;
     for (size_t i = 0; i < shared->sources.replaced.count; i++)
-        read_subject(validation,
-                     &(Subject){.input = {.source = shared->sources.replaced.items[i], .catalog = shared}});
+        read_subject(validation, &(Subject){.input = {.source = shared->sources.replaced.items[i],
+                                                      .catalog = shared}});
 
     for (size_t i = 0; i < inventory.subjects.count; i++)
         if (inventory.subjects.items[i].hpa)

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-/* The next point is the best of so many, evenly spread among those that are open. */
-enum { POINTS_WEIGHED = 48, MOST_KNOBS_LISTED = 7 };
+/* The next point is the best of POINTS_WEIGHED, by how many of POINTS_COUNTED it would settle. Both
+ * are spread evenly among the points that are open. */
+enum { POINTS_WEIGHED = 48, POINTS_COUNTED = 251, MOST_KNOBS_LISTED = 7 };
 
 /* A point of one workload's knobs. Each is counted in its safer direction, where it has one. */
 typedef struct {
@@ -100,37 +101,10 @@ static void close_places(Elimination *search, Place from, Side side, unsigned un
  * targets. A broken limit of any other kind rules out only the trial itself. */
 static void close_by_limit(Elimination *search, Place place, const Limit *limit)
 {
-    Comparison comparison = limit->expectation.comparison;
-    if (comparison != AT_MOST && comparison != BELOW)
-        return;
-    switch (limit_subject(limit)) {
-    case SCORE_OVERLOADED_SECONDS:
-    case SCORE_LONGEST_OVERLOAD_SECONDS:
-    case SCORE_PEAK_UTILIZATION:
-    case SCORE_P99_UTILIZATION:
-    case SCORE_LONGEST_WAIT_SECONDS:
-    case SCORE_MEAN_LATENCY_SECONDS:
-    case SCORE_P99_LATENCY_SECONDS:
-        close_places(search, place, RISKIER, unordered_knobs(search, false));
-        break;
-    case SCORE_REVERSALS:
-    case SCORE_SCALE_UPS:
-    case SCORE_SCALE_DOWNS:
-    case SCORE_KILLED_JOBS:
-        close_places(search, place, RISKIER, unordered_knobs(search, true));
-        break;
-    case SCORE_POD_HOURS:
-    case SCORE_CORE_HOURS:
-    case SCORE_RESERVED_COST:
-    case SCORE_COST:
-    case SCORE_MEAN_REPLICAS:
-    case SCORE_PEAK_REPLICAS:
-    case SCORE_AT_MAX_SECONDS:
-        close_places(search, place, SAFER, unordered_knobs(search, false));
-        break;
-    default:
-        break;
-    }
+    LimitKind kind = limit_kind(limit);
+    if (kind != LIMIT_ON_OTHER)
+        close_places(search, place, kind == LIMIT_ON_SIZE ? SAFER : RISKIER,
+                     unordered_knobs(search, kind == LIMIT_ON_CHURN));
 }
 
 static void close_if_dear(Elimination *search, const Trial *trial)
@@ -159,17 +133,25 @@ static void settle(Elimination *search, Trial *trial)
         close_if_dear(search, search->judged.items[i]);
 }
 
+/* The `index`th of `count` open places that are evenly spread. */
+static const Place *spread_place(const Elimination *search, size_t index, size_t count)
+{
+    return &search->open.items[(2 * index + 1) * search->open.count / (2 * count)];
+}
+
 static Place most_telling(const Elimination *search)
 {
-    const Place *open = search->open.items, *chosen = open;
-    size_t count = search->open.count, weighed = LESSER(count, POINTS_WEIGHED), most = 0;
+    const Place *chosen = search->open.items;
+    size_t weighed = LESSER(search->open.count, POINTS_WEIGHED), most = 0;
+    size_t counted = LESSER(search->open.count, POINTS_COUNTED);
     unsigned unordered = unordered_knobs(search, false);
     for (size_t i = 0; i < weighed; i++) {
-        const Place *place = &open[(2 * i + 1) * count / (2 * weighed)];
+        const Place *place = spread_place(search, i, weighed);
         size_t safer = 0, riskier = 0;
-        for (size_t j = 0; j < count; j++) {
-            safer += lies_beyond(place, &open[j], SAFER, unordered);
-            riskier += lies_beyond(place, &open[j], RISKIER, unordered);
+        for (size_t j = 0; j < counted; j++) {
+            const Place *other = spread_place(search, j, counted);
+            safer += lies_beyond(place, other, SAFER, unordered);
+            riskier += lies_beyond(place, other, RISKIER, unordered);
         }
         if (safer * riskier > most) {
             most = safer * riskier;

@@ -135,11 +135,50 @@ Goal goal_without(const Goal *goal, Score subject)
     return relaxed;
 }
 
+static bool is_ceiling(const Expectation *expectation)
+{
+    return expectation->comparison == AT_MOST || expectation->comparison == BELOW;
+}
+
+static bool is_stress(Condition condition)
+{
+    return condition == MORE_LOAD || condition == SLOW_START;
+}
+
+LimitKind limit_kind(const Limit *limit)
+{
+    if (!is_ceiling(&limit->expectation))
+        return LIMIT_ON_OTHER;
+    switch (limit_subject(limit)) {
+    case SCORE_OVERLOADED_SECONDS:
+    case SCORE_LONGEST_OVERLOAD_SECONDS:
+    case SCORE_PEAK_UTILIZATION:
+    case SCORE_P99_UTILIZATION:
+    case SCORE_LONGEST_WAIT_SECONDS:
+    case SCORE_MEAN_LATENCY_SECONDS:
+    case SCORE_P99_LATENCY_SECONDS:
+        return LIMIT_ON_SHORTAGE;
+    case SCORE_REVERSALS:
+    case SCORE_SCALE_UPS:
+    case SCORE_SCALE_DOWNS:
+    case SCORE_KILLED_JOBS:
+        return LIMIT_ON_CHURN;
+    case SCORE_POD_HOURS:
+    case SCORE_CORE_HOURS:
+    case SCORE_RESERVED_COST:
+    case SCORE_COST:
+    case SCORE_MEAN_REPLICAS:
+    case SCORE_PEAK_REPLICAS:
+    case SCORE_AT_MAX_SECONDS:
+        return LIMIT_ON_SIZE;
+    default:
+        return LIMIT_ON_OTHER;
+    }
+}
+
 bool limit_is_final(const Limit *limit)
 {
-    const Expectation *expectation = &limit->expectation;
-    return SCORES[expectation->score].cumulative &&
-           (expectation->comparison == AT_MOST || expectation->comparison == BELOW);
+    return SCORES[limit->expectation.score].cumulative && is_ceiling(&limit->expectation);
 }
 
 bool limit_applies(const Limit *limit, Condition condition)
@@ -149,10 +188,12 @@ bool limit_applies(const Limit *limit, Condition condition)
                (condition == SEARCHED_PART && limit->condition == AS_GIVEN);
     if (limit->is_guard || condition == AS_GIVEN)
         return true;
-    if (condition == SEARCHED_PART)
+    if (condition == SEARCHED_PART || condition == HELD_OUT_PART)
         return limit_is_final(limit);
+    if (is_stress(condition))
+        return limit_kind(limit) == LIMIT_ON_SHORTAGE || limit_kind(limit) == LIMIT_ON_CHURN;
     Comparison comparison = limit->expectation.comparison;
-    return condition < PHASE_COUNT && comparison != EQUAL_TO && comparison != OTHER_THAN;
+    return comparison != EQUAL_TO && comparison != OTHER_THAN;
 }
 
 double score_level(Score score, double value)
@@ -171,11 +212,18 @@ static double excess_over(const Expectation *expectation, double value)
     return expectation_holds(expectation, value) ? -distance : fmax(distance, LEAST_EXCESS);
 }
 
-static double requirement_bound(const Expectation *expectation, Condition condition)
+/* A bound with room for a tie. One of 0 gets none. */
+static double with_allowance(const Limit *limit, Condition condition, double bound)
 {
-    double allowance = condition == AS_GIVEN ? 0 : ALLOWANCE_PERCENT / 100.0;
-    bool is_floor = expectation->comparison == AT_LEAST || expectation->comparison == ABOVE;
-    return expectation->bound * (1 + (is_floor ? -allowance : allowance));
+    if (condition == AS_GIVEN)
+        return bound;
+    double room = bound * ALLOWANCE_PERCENT / 100;
+    if (!is_ceiling(&limit->expectation))
+        return bound - room;
+    bool is_time = limit_is_final(limit) && SCORES[limit->expectation.score].unit == UNIT_SECONDS;
+    if (condition < PHASE_COUNT && is_time && bound > 0)
+        room = fmax(room, TIMING_ALLOWANCE_SECONDS);
+    return bound + room;
 }
 
 static double guard_bound(const Goal *goal, const Limit *limit, Condition condition,
@@ -186,39 +234,50 @@ static double guard_bound(const Goal *goal, const Limit *limit, Condition condit
     double bound = reference[condition].workloads[workload].scores.of[score];
     if (limit->share > 0)
         return limit_applies(limit, condition) ? bound * limit->share : INFINITY;
-    if (condition != AS_GIVEN)
-        bound *= 1 + ALLOWANCE_PERCENT / 100.0;
+    bound = with_allowance(limit, condition, bound);
     double hours = (double)condition_length(goal->scenario, condition) / HOUR;
     return score == SCORE_REVERSALS ? fmax(bound, floor(FREE_REVERSALS_PER_HOUR * hours)) : bound;
+}
+
+/* Of one workload, or with NO_WORKLOAD of the cluster. */
+static Standing standing_of(const Goal *goal, const Limit *limit, Condition condition,
+                            const RunResult *result, size_t workload)
+{
+    const RunResult *baseline = &goal->baseline[condition];
+    Expectation expectation = limit->expectation;
+    Score score = expectation.score;
+    Standing own = {workload, result->cluster.of[score], .usual = baseline->cluster.of[score]};
+    if (workload != NO_WORKLOAD) {
+        own.value = result->workloads[workload].scores.of[score];
+        own.usual = baseline->workloads[workload].scores.of[score];
+    }
+    own.is_eased = !limit->is_guard && is_stress(condition) && own.usual > expectation.bound;
+    own.bound = expectation.bound =
+        limit->is_guard
+            ? guard_bound(goal, limit, condition, workload)
+            : with_allowance(limit, condition, own.is_eased ? own.usual : expectation.bound);
+    own.excess = isinf(own.bound) ? -1 : excess_over(&expectation, own.value);
+    return own;
 }
 
 Standing goal_standing(const Goal *goal, size_t limit, Condition condition, const RunResult *result)
 {
     const Limit *own = &goal->limits[limit];
-    const RunResult *baseline = &goal->baseline[condition];
-    Expectation expectation = own->expectation;
-    Score score = expectation.score;
-    Standing worst = {NO_WORKLOAD, result->cluster.of[score], expectation.bound,
-                      baseline->cluster.of[score], -INFINITY};
-    if (score_is_clusters(score)) {
-        expectation.bound = requirement_bound(&own->expectation, condition);
-        worst.excess = excess_over(&expectation, worst.value);
-        return worst;
-    }
+    if (score_is_clusters(own->expectation.score))
+        return standing_of(goal, own, condition, result, NO_WORKLOAD);
 
+    Standing worst = {NO_WORKLOAD, NAN, own->expectation.bound, NAN, .excess = -INFINITY};
     double sum = 0;
     for (size_t i = 0; i < goal->scenario->workload_count; i++) {
-        double value = result->workloads[i].scores.of[score];
-        double usual = baseline->workloads[i].scores.of[score];
-        if (isnan(usual) || (goal->only_workload != NO_WORKLOAD && goal->only_workload != i) ||
+        if ((goal->only_workload != NO_WORKLOAD && goal->only_workload != i) ||
             !covers(goal, own, goal->scenario->workloads[i].name))
             continue;
-        expectation.bound = own->is_guard ? guard_bound(goal, own, condition, i)
-                                          : requirement_bound(&own->expectation, condition);
-        double excess = isinf(expectation.bound) ? -1 : excess_over(&expectation, value);
-        sum += fmax(excess, 0);
-        if (excess > worst.excess)
-            worst = (Standing){i, value, expectation.bound, usual, excess};
+        Standing standing = standing_of(goal, own, condition, result, i);
+        if (isnan(standing.usual))
+            continue;
+        sum += fmax(standing.excess, 0);
+        if (standing.excess > worst.excess)
+            worst = standing;
     }
     if (worst.workload == NO_WORKLOAD)
         worst.excess = -1;

@@ -9,8 +9,9 @@ enum { MOST_REQUIREMENTS = 16, MOST_GUARDS = 7, MOST_LIMITS = MOST_REQUIREMENTS 
 /* However calm the baseline is, this many reversals an hour are allowed. */
 enum { FREE_REVERSALS_PER_HOUR = 2 };
 
-/* Under every condition but the trace as given, a figure this close to its bound is a tie. */
-enum { ALLOWANCE_PERCENT = 5 };
+/* Under every condition but the trace as given, a figure this close to its bound is a tie. Another
+ * timing moves a reaction by up to one sync, so there a time that much longer is a tie too. */
+enum { ALLOWANCE_PERCENT = 5, TIMING_ALLOWANCE_SECONDS = 15 };
 
 /* One of the user's requirements, or a guard: no workload may be worse than in the baseline. */
 typedef struct {
@@ -48,8 +49,14 @@ Score limit_subject(const Limit *limit);
 /* The goal without its limits on one subject. */
 Goal goal_without(const Goal *goal, Score subject);
 
-/* A guard is judged under every condition. A requirement is about the trace as given, at each
- * timing of the syncs. */
+/* What a limit keeps down. One that keeps a score up is of the other kind. */
+typedef enum { LIMIT_ON_SHORTAGE, LIMIT_ON_CHURN, LIMIT_ON_SIZE, LIMIT_ON_OTHER } LimitKind;
+
+LimitKind limit_kind(const Limit *limit);
+
+/* A guard is judged under every condition. A requirement is judged at each timing, on the parts of
+ * the trace if it limits a sum, and under stress if it limits shortage or churn. Where the baseline
+ * breaks it under that stress, the baseline's figure is the bound. */
 bool limit_applies(const Limit *limit, Condition condition);
 
 /* Whether a run that has broken the limit part of the way must end by breaking it. */
@@ -59,7 +66,8 @@ bool limit_is_final(const Limit *limit);
 typedef struct {
     size_t workload; /* NO_WORKLOAD for the cluster */
     double value, bound;
-    double usual; /* the baseline's value under the same condition */
+    double usual;  /* the baseline's value under the same condition */
+    bool is_eased; /* the baseline breaks this requirement under stress, and so sets the bound */
 
     /* Above 0 when the limit is broken, and then summed over the workloads. Roughly the logarithm
      * of value over bound, so that limits in different units compare. */

@@ -25,9 +25,9 @@ typedef struct {
     TrialStore *store;
     const Problem *problem;
     const Goal *goal;
-    Trial *answer;
     Tuning *tuning;
-    Trial *lower; /* an alternative that is lower in the aim than the answer */
+    const Trial *answer; /* the choice; null for a baseline that lies outside the space */
+    Trial *lower;        /* an alternative that is lower in the aim than the choice */
 } Review;
 
 static size_t alternative_budget(size_t search_budget)
@@ -42,18 +42,21 @@ size_t review_budget(size_t search_budget)
 
 static double total_of(const Review *review, Trial *trial, Condition condition, Score score)
 {
-    const RunResult *result = trial_run(review->problem, trial, condition);
-    return result ? totals_of_run(result, review->goal->scenario->workload_count).of[score] : NAN;
+    return trial_totals(review->problem, trial, condition).of[score];
+}
+
+static double chosen_total(const Review *review, Condition condition, Score score)
+{
+    return measurement_totals(&review->tuning->choice, condition).of[score];
 }
 
 static Neighbour neighbour_of(const Review *review, Trial *trial)
 {
     const Problem *problem = review->problem;
-    const RunResult *result = trial_run(problem, trial, AS_GIVEN);
     return (Neighbour){
         space_variant(review->arena, problem->space, problem->baseline->variant.inputs,
                       trial->point),
-        result ? totals_of_run(result, review->goal->scenario->workload_count) : scores_unknown(),
+        trial_totals(problem, trial, AS_GIVEN),
         trial_breach(problem, review->goal, trial, true),
     };
 }
@@ -86,9 +89,9 @@ static void add_contributions(const Review *review)
     }
 }
 
-static bool saves_notably(const Review *review, const Trial *trial)
+static bool saves(const Review *review, const Trial *trial, double share)
 {
-    return trial->aim < review->answer->aim * (1 - NOTABLE_SAVING);
+    return trial->aim < chosen_total(review, SEARCHED_PART, review->goal->aim) * (1 - share);
 }
 
 /* The first of `ranked` that holds. */
@@ -137,11 +140,12 @@ static void finish_nearest_stopped(const Review *review)
         store_try(review->store, review->goal, nearest->point);
 }
 
-static void price_limits(Review *review)
+/* Prices the limits by the trials that would save `share` or more. */
+static void price_limits(Review *review, double share)
 {
     const Goal *goal = review->goal;
     Trials cheaper = store_ranked(&review->scratch, review->store);
-    while (cheaper.count > 0 && !saves_notably(review, cheaper.items[cheaper.count - 1]))
+    while (cheaper.count > 0 && !saves(review, cheaper.items[cheaper.count - 1], share))
         cheaper.count--;
 
     Trial *unchecked = NULL;
@@ -168,7 +172,7 @@ static void price_limits(Review *review)
 static bool gains(const Review *review, const Knob *knob, Trial *trial)
 {
     if (!trial || knob->role != KNOB_MAXIMUM)
-        return trial && saves_notably(review, trial);
+        return trial && saves(review, trial, NOTABLE_SAVING);
     return total_of(review, trial, AS_GIVEN, review->tuning->risk) <
            CLEARLY_LESS * review->tuning->choice.totals.of[review->tuning->risk];
 }
@@ -200,7 +204,7 @@ static Trial *lowest_holding(Review *review, Score score, Condition condition)
     Trials ranked = store_ranked(&review->scratch, review->store);
     Condition measured = condition == AS_GIVEN ? SEARCHED_PART : condition;
     Trial *lowest = NULL;
-    double least = CLEARLY_LESS * total_of(review, review->answer, measured, score);
+    double least = CLEARLY_LESS * chosen_total(review, measured, score);
     for (size_t i = 0; i < ranked.count; i++) {
         Trial *trial = ranked.items[i];
         if ((measured == SEARCHED_PART || trial->runs[measured]) &&
@@ -230,19 +234,21 @@ static const Measurement *alternative(Review *review, Score score, Condition con
     if (!trial)
         trial = lowest_holding(review, score, condition);
     if (!trial || total_of(review, trial, condition, score) >=
-                      CLEARLY_LESS * total_of(review, review->answer, condition, score))
+                      CLEARLY_LESS * chosen_total(review, condition, score))
         return NULL;
     Score aim = tuning->goal.aim;
-    if (total_of(review, trial, AS_GIVEN, aim) * (1 + NEAR_EQUAL) <
-        total_of(review, review->lower ? review->lower : review->answer, AS_GIVEN, aim))
+    double lowest = review->lower ? total_of(review, review->lower, AS_GIVEN, aim)
+                                  : chosen_total(review, AS_GIVEN, aim);
+    if (total_of(review, trial, AS_GIVEN, aim) <
+        lowest - NEAR_EQUAL * fmax(lowest, tuning->baseline.totals.of[aim]))
         review->lower = trial;
     Measurement found = trial_measurement(review->arena, review->problem, trial);
     return arena_copy(review->arena, &found, 1, sizeof found);
 }
 
-Trial *review_alternatives(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning)
+Trial *review_alternatives(Arena *arena, TrialStore *store, Tuning *tuning)
 {
-    Review review = {arena, {0}, store, &store->problem, &tuning->goal, answer, tuning};
+    Review review = {arena, {0}, store, &store->problem, &tuning->goal, tuning};
     const double *own = tuning->choice.totals.of;
     double days = (double)condition_length(tuning->goal.scenario, AS_GIVEN) / DAY;
     tuning->calmer = own[SCORE_REVERSALS] >= FEWEST_DAILY_REVERSALS_TO_CALM * fmax(days, 1)
@@ -251,28 +257,33 @@ Trial *review_alternatives(Arena *arena, TrialStore *store, Trial *answer, Tunin
 
     /* An answer that is never overloaded may still be with more load. */
     Condition condition = own[SCORE_OVERLOADED_SECONDS] > 0 ? AS_GIVEN : MORE_LOAD;
-    tuning->safer = measurement_totals(&tuning->choice, condition).of[SCORE_OVERLOADED_SECONDS] > 0
+    tuning->safer = chosen_total(&review, condition, SCORE_OVERLOADED_SECONDS) > 0
                         ? alternative(&review, SCORE_OVERLOADED_SECONDS, condition)
                         : NULL;
     arena_free(&review.scratch);
     return review.lower;
 }
 
-void review_answer(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning)
+void review_answer(Arena *arena, TrialStore *store, const Trial *answer, Tuning *tuning)
 {
-    Review review = {arena, {0}, store, &store->problem, &tuning->goal, answer, tuning};
-    add_contributions(&review);
+    Review review = {arena, {0}, store, &store->problem, &tuning->goal, tuning, answer};
+    if (answer)
+        add_contributions(&review);
     finish_nearest_stopped(&review);
-    price_limits(&review);
-    for (size_t knob = tuning->space.searched; knob < tuning->space.knobs.count; knob++)
+    price_limits(&review, NOTABLE_SAVING);
+
+    /* An answer to keep what is there owes a reason, however small the saving that it forgoes. */
+    if (tuning->bounds.count == 0 && tuning->choice.variant.setting_count == 0)
+        price_limits(&review, NEAR_EQUAL);
+    for (size_t knob = tuning->space.searched; answer && knob < tuning->space.knobs.count; knob++)
         price_range(&review, knob);
     arena_free(&review.scratch);
 }
 
 /* The front of the searched part, measured on the whole trace and sifted again with the choice. */
-void review_frontier(Arena *arena, TrialStore *store, Tuning *tuning)
+void review_frontier(Arena *arena, TrialStore *store, bool may_run, Tuning *tuning)
 {
-    Review review = {arena, {0}, store, &store->problem, &tuning->goal, NULL, tuning};
+    Review review = {arena, {0}, store, &store->problem, &tuning->goal, tuning};
     Arena *scratch = &review.scratch;
     Goal others = goal_without(&tuning->goal, tuning->risk);
     Trials ranked = store_ranked(scratch, store);
@@ -280,6 +291,7 @@ void review_frontier(Arena *arena, TrialStore *store, Tuning *tuning)
     for (size_t i = 0; i < ranked.count; i++) {
         Trial *trial = ranked.items[i];
         bool counts = space_is_searched(&tuning->space, trial->point) &&
+                      (may_run || trial_is_fully_run(review.problem, trial)) &&
                       !trial_breach(review.problem, &others, trial, false).exists;
         points[i] =
             (Tradeoff){total_of(&review, trial, SEARCHED_PART, tuning->cost),

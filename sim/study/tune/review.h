@@ -10,10 +10,12 @@ size_t review_budget(size_t search_budget);
 /* Fills in the tuning's calmer and safer answers, in `arena`. Candidates are ranked on part of the
  * trace, so over the whole of it one of these may be lower than the answer: that one is returned,
  * or else null. */
-Trial *review_alternatives(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning);
+Trial *review_alternatives(Arena *arena, TrialStore *store, Tuning *tuning);
 
-/* Fills in the tuning's contributions and bounds. */
-void review_answer(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning);
+/* Fills in the tuning's contributions and bounds. `answer` is the trial of its choice, or null for
+ * a baseline that lies outside the space. */
+void review_answer(Arena *arena, TrialStore *store, const Trial *answer, Tuning *tuning);
 
-/* Fills in the tuning's frontier. */
-void review_frontier(Arena *arena, TrialStore *store, Tuning *tuning);
+/* Fills in the tuning's frontier. Unless it `may_run` more, that is the front of the trials which
+ * have been run under every condition. */
+void review_frontier(Arena *arena, TrialStore *store, bool may_run, Tuning *tuning);

@@ -2,8 +2,8 @@
 
 #include "sim/base/text.h"
 #include "sim/input/patch/patch.h"
+#include "sim/study/tune/behavior.h"
 #include "sim/study/tune/ladders.h"
-#include "sim/study/tune/margins.h"
 
 #include <stdlib.h>
 
@@ -68,7 +68,8 @@ static bool takes_rung(const Builder *builder, const Knob *knob, Rung rung)
     bool takes =
         sandbox_build(&sandbox, &(Variant){baseline->inputs, NULL, settings.items, settings.count},
                       baseline->scenario) &&
-        !(builder->space->is_cautious && scales_up_slower(baseline->scenario, sandbox.scenario));
+        !(builder->space->is_cautious &&
+          behavior_slows_scale_up(baseline->scenario, sandbox.scenario));
     sandbox_free(&sandbox);
     return takes;
 }

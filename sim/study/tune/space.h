@@ -18,7 +18,8 @@ typedef enum { UNORDERED, SAFER_ABOVE, SAFER_BELOW } Order;
 
 typedef enum { KNOB_OTHER, KNOB_TARGET, KNOB_MINIMUM, KNOB_MAXIMUM, KNOB_REQUEST } KnobRole;
 
-/* Neighbouring values should behave alike, since the search steps from one to the next. */
+/* A key to search. Neighbouring values should behave alike, since the search steps from one to the
+ * next. */
 typedef struct {
     Axis axis;    /* the value at the home may be null */
     Rung home;    /* the baseline's value, at which the key is not set; or NO_RUNG */

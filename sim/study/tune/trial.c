@@ -185,12 +185,13 @@ void trial_evaluate(const Problem *problem, const Goal *goal, const Trial *best,
     sandbox_free(&runner.sandbox);
 }
 
-const RunResult *trial_run(const Problem *problem, Trial *trial, Condition condition)
+Scores trial_totals(const Problem *problem, Trial *trial, Condition condition)
 {
     Runner runner = {problem, trial};
     const RunResult *result = run(&runner, condition);
     sandbox_free(&runner.sandbox);
-    return result;
+    return result ? totals_of_run(result, problem->baseline->outline->workload_count)
+                  : scores_unknown();
 }
 
 Breach trial_breach(const Problem *problem, const Goal *goal, Trial *trial, bool runs_all)
@@ -208,13 +209,19 @@ Breach trial_breach(const Problem *problem, const Goal *goal, Trial *trial, bool
     return breach;
 }
 
+bool trial_is_fully_run(const Problem *problem, const Trial *trial)
+{
+    for (Condition condition = 0; condition < CONDITION_COUNT; condition++)
+        if (!known_run(problem, trial, condition))
+            return false;
+    return true;
+}
+
 bool trial_holds(const Problem *problem, const Goal *goal, Trial *trial)
 {
-    bool holds = !trial_breach(problem, goal, trial, false).exists &&
-                 !trial_breach(problem, goal, trial, true).exists;
-    for (Condition condition = 0; holds && condition < CONDITION_COUNT; condition++)
-        holds = known_run(problem, trial, condition) != NULL;
-    return holds && !trial_strands_deploys(problem, trial);
+    return !trial_breach(problem, goal, trial, false).exists &&
+           !trial_breach(problem, goal, trial, true).exists && trial_is_fully_run(problem, trial) &&
+           !trial_strands_deploys(problem, trial);
 }
 
 Measurement trial_measurement(Arena *arena, const Problem *problem, Trial *trial)

@@ -41,11 +41,14 @@ typedef struct {
 void trial_evaluate(const Problem *problem, const Goal *goal, const Trial *best, bool may_stop,
                     Trial *trial);
 
-/* The run under one condition, made now if need be. Null when the trial is invalid. */
-const RunResult *trial_run(const Problem *problem, Trial *trial, Condition condition);
+/* Of the run under one condition, which is made now if need be. Unknown for an invalid trial. */
+Scores trial_totals(const Problem *problem, Trial *trial, Condition condition);
 
 /* The first broken limit, under the conditions run so far or, with `runs_all`, under any. */
 Breach trial_breach(const Problem *problem, const Goal *goal, Trial *trial, bool runs_all);
+
+/* Whether it has been run to the end under every condition. */
+bool trial_is_fully_run(const Problem *problem, const Trial *trial);
 
 /* Whether it is valid, strands no deploy, and keeps every limit under every condition. */
 bool trial_holds(const Problem *problem, const Goal *goal, Trial *trial);

@@ -1,7 +1,8 @@
 #include "sim/study/tune/tuning.h"
 
+#include "sim/scenario/autoscaler.h"
+#include "sim/study/tune/behavior.h"
 #include "sim/study/tune/eliminate.h"
-#include "sim/study/tune/margins.h"
 #include "sim/study/tune/review.h"
 #include "sim/study/tune/search.h"
 
@@ -10,6 +11,9 @@
 
 /* The trials that making an answer simpler may add. */
 enum { MOST_SIMPLIFICATIONS = 2 * MOST_KNOBS };
+
+/* The whole trace settles between candidates that the searched part ranks this close. */
+static const double CLOSE_RACE = 0.015;
 
 static void warn_of_applies(Context *ctx, const Tuning *tuning)
 {
@@ -69,20 +73,47 @@ double tuning_saving(const Tuning *tuning, Score score)
                              : 0;
 }
 
-static bool is_as_good(const Trial *trial, const Trial *best)
+/* By how much a figure is above the best's, as a share of that or, in the default search, of
+ * today's. NaN when all are 0. */
+static double excess_share(const Problem *problem, Condition condition, Score score, double own,
+                           double best)
 {
-    return trial->aim <= best->aim * (1 + NEAR_EQUAL) &&
-           trial->tiebreak <= best->tiebreak * (1 + NEAR_EQUAL);
+    double today = problem->space->is_cautious
+                       ? measurement_totals(problem->baseline, condition).of[score]
+                       : 0;
+    return (own - best) / fmax(best, today);
 }
 
-/* Of the trials as good as `best` that change less than `from`, the simplest that holds. */
-static Trial *simplest_known(TrialStore *store, const Goal *goal, const Trial *best, Trial *from)
+/* What a trial gives up against `best` on the whole trace, plus a charge for each setting that it
+ * changes, since a change has to be worth its review. */
+static double burden(const Problem *problem, const Goal *goal, Trial *trial, Trial *best)
 {
-    const Space *space = store->problem.space;
+    Scores own = trial_totals(problem, trial, AS_GIVEN),
+           lowest = trial_totals(problem, best, AS_GIVEN);
+    Score aim = goal->aim, tiebreak = goal->tiebreak;
+    return fmax(excess_share(problem, AS_GIVEN, aim, own.of[aim], lowest.of[aim]),
+                excess_share(problem, AS_GIVEN, tiebreak, own.of[tiebreak], lowest.of[tiebreak])) +
+           NEAR_EQUAL * space_change(problem->space, trial->point);
+}
+
+/* Whether the searched part leaves it too close to `best` to settle between them. */
+static bool is_contender(const Problem *problem, const Goal *goal, Trial *trial, const Trial *best)
+{
+    bool is_simpler =
+        space_change(problem->space, trial->point) < space_change(problem->space, best->point);
+    return trial->state >= (is_simpler ? TRIAL_PARTIAL : TRIAL_CHECKED) &&
+           !(excess_share(problem, SEARCHED_PART, goal->aim, trial->aim, best->aim) > CLOSE_RACE) &&
+           !trial_breach(problem, goal, trial, false).exists;
+}
+
+/* Of `from` and the contenders that hold, the one of least burden. */
+static Trial *simplest_known(TrialStore *store, const Goal *goal, Trial *best, Trial *from)
+{
+    const Problem *problem = &store->problem;
     for (Trial *trial = store->trials; trial < store->trials + store->count; trial++)
-        if (trial->state >= TRIAL_PARTIAL && is_as_good(trial, best) &&
-            space_change(space, trial->point) < space_change(space, from->point) &&
-            trial_holds(&store->problem, goal, trial))
+        if (is_contender(problem, goal, trial, best) &&
+            burden(problem, goal, trial, best) < burden(problem, goal, from, best) &&
+            trial_holds(problem, goal, trial))
             from = trial;
     return from;
 }
@@ -153,8 +184,7 @@ static Trial *choose(Arena *arena, TrialStore *store, Trial *best, Tuning *tunin
 /* Finds the calmer and the safer answer. One that turns out the better takes the answer's place. */
 static Trial *weigh_alternatives(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning)
 {
-    for (Trial *lower; (lower = review_alternatives(arena, store, answer, tuning));
-         answer = lower) {
+    for (Trial *lower; (lower = review_alternatives(arena, store, tuning)); answer = lower) {
         Measurement chosen = tuning->choice;
         tuning->choice = trial_measurement(arena, &store->problem, lower);
         if (!tuning_first_breach(tuning, &tuning->baseline).exists && !gains_on_baseline(tuning)) {
@@ -206,14 +236,14 @@ static void note_margins(Arena *arena, const Scenario *chosen, Tuning *tuning)
     double *before = ARENA_ARRAY(arena, double, count), *after = ARENA_ARRAY(arena, double, count);
     double *capacities = ARENA_ARRAY(arena, double, count);
     for (size_t i = 0; i < count; i++) {
-        before[i] = workload_headroom(baseline, i);
-        after[i] = workload_headroom(chosen, i);
+        before[i] = autoscaler_headroom(&baseline->workloads[i], &baseline->flags);
+        after[i] = autoscaler_headroom(&chosen->workloads[i], &chosen->flags);
         capacities[i] = chosen->workloads[i].capacity;
     }
     tuning->headroom_before = before;
     tuning->headroom_after = after;
     tuning->capacity_after = capacities;
-    tuning->scales_up_slower = scales_up_slower(baseline, chosen);
+    tuning->scales_up_slower = behavior_slows_scale_up(baseline, chosen);
 }
 
 /* Says what the choice itself warns of, in being built and in running. */
@@ -285,7 +315,7 @@ bool tuning_run(Context *ctx, Executor *executor, const TuneRequest *request, Tu
     store.budget = store.count + MOST_SIMPLIFICATIONS;
     Trial *answer = choose(&ctx->arena, &store, best, tuning);
     store.budget = store.capacity;
-    bool is_reviewed = answer && tuning->qualifies && !tuning->interrupted;
+    bool is_reviewed = tuning->qualifies && !tuning->interrupted;
     if (is_reviewed)
         answer = weigh_alternatives(&ctx->arena, &store, answer, tuning);
     if (answer) {
@@ -294,8 +324,7 @@ bool tuning_run(Context *ctx, Executor *executor, const TuneRequest *request, Tu
     }
     if (is_reviewed)
         review_answer(&ctx->arena, &store, answer, tuning);
-    if (request->wants_frontier)
-        review_frontier(&ctx->arena, &store, tuning);
+    review_frontier(&ctx->arena, &store, request->runs_frontier, tuning);
     store_free(&store);
     arena_free(&scratch);
 

@@ -14,7 +14,7 @@ typedef struct {
     Score aim;           /* SCORE_COUNT for cost */
     size_t budget;       /* 0 for the usual one */
     uint64_t seed;
-    bool wants_frontier; /* which takes a further run of some ten candidates under each condition */
+    bool runs_frontier; /* runs some ten further candidates under each condition, to fill it */
 } TuneRequest;
 
 /* A configuration near the answer, on the whole trace. */

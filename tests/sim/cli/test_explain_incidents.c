@@ -9,22 +9,8 @@
 /* Idle pods read 450Mi of 1Gi, or 43%. Against 60%, and with a canary of 70%, that is 1.2. */
 static Context *canary(void **state)
 {
-    write_file("load.csv", "seconds,load\n0,1\n2700,1\n");
-    write_file("web.yaml",
-               HPA("Rollout", "argoproj.io/v1alpha1",
-                   "{type: Resource, resource: {name: memory, target: {type: Utilization, "
-                   "averageUtilization: 60}}}") "---\n{apiVersion: argoproj.io/v1alpha1, kind: "
-                                                "Rollout, metadata: {name: web}, spec: {"
-                                                "strategy: {canary: {canaryService: c, "
-                                                "stableService: s, trafficRouting: {nginx: "
-                                                "{stableIngress: i}}, steps: [{setWeight: 70}, "
-                                                "{pause: {duration: 60m}}]}}, "
-                                                "template: {spec: {containers: [{name: app, "
-                                                "resources: {requests: {memory: 1Gi}}}]}}}}\n");
-    write_file(
-        "scenario.yaml",
-        "trace: load.csv\nevents: [{at: 10m, deploy: {}}]\nworkloads: [{name: web, manifests: "
-        "[web.yaml], replicas: 5, metrics: {memory: {idle: 450Mi}}}]\n");
+    copy_advice_cases(*state);
+    assert_status(shell(*state, "mv canary/* ."), 0);
     return *state;
 }
 
@@ -94,18 +80,11 @@ static void a_pod_that_warms_after_it_is_ready_is_offered_a_later_probe(void **s
 /* The load triples at 14:00. The count is 20 a minute later, and 7 are Ready until 14:20. */
 static Context *incident(void **state)
 {
-    Context *ctx = *state;
-    const char *rows = "time,rps,replicas,ready\n";
-    for (int minute = 0; minute < 120; minute++)
-        rows = arena_printf(&ctx->arena, "%s2026-12-20T%d:%02d:00Z,%d,%d,%d\n", rows,
-                            13 + minute / 60, minute % 60, minute < 60 ? 400 : 1200,
-                            minute <= 60 ? 7 : 20, minute < 80 ? 7 : 20);
-    write_file("incident.csv", rows);
-    write_cpu_hpa(ctx, "web.yaml", "web", 60, "");
-    return ctx;
+    copy_advice_cases(*state);
+    return *state;
 }
 
-#define EXPLAIN "hpasim explain web.yaml incident.csv --capacity 100"
+#define EXPLAIN "hpasim explain web.yaml --trace incident.csv"
 
 static void a_post_mortem_starts_from_what_ran(void **state)
 {
@@ -123,6 +102,11 @@ static void a_post_mortem_starts_from_what_ran(void **state)
     const char *summary = text_at(result_of(ctx, 0, EXPLAIN), "workloads.0.summary");
     assert_contains(summary, "In the recording, web had as few as 7 of 20 pods Ready for 19m");
     assert_contains(summary, "The simulation parts from the recording at 2026-12-20 14:0");
+
+    /* 13 pods were missing for about 19 minutes of the 121. */
+    Outcome backtest = shell(ctx, "hpasim backtest web.yaml --trace incident.csv");
+    assert_contains(backtest.out, "cannot vouch");
+    assert_contains(backtest.out, "Ready pods were off by 2.0");
 }
 
 static void a_moment_may_be_a_time_of_day_in_the_traces_zone(void **state)
@@ -147,7 +131,7 @@ static void a_moment_may_be_a_time_of_day_in_the_traces_zone(void **state)
 static void a_time_that_comes_twice_is_refused(void **state)
 {
     Context *ctx = incident(state);
-    write_file("incident.csv", "time,rps\n2026-10-24T00:00:00Z,400\n2026-10-25T00:00:00Z,400\n");
+    write_file("incident.csv", "time,cpu\n2026-10-24T00:00:00Z,2\n2026-10-25T00:00:00Z,2\n");
     assert_usage_refused(ctx, EXPLAIN " --at 14:05", "add the day, as in '2026-10-24 14:05:00'");
     assert_usage_refused(ctx, EXPLAIN " --at '2026-10-25 02:30' --timezone Europe/Berlin", "twice");
 }

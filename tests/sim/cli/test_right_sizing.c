@@ -31,6 +31,23 @@ static json_t *run_of(Context *ctx, const char *options)
                    "workloads.0");
 }
 
+static void assert_scores_of_run(Context *ctx, const char *files, json_t *variant)
+{
+    const char *options = "", *key;
+    json_t *value;
+    json_object_foreach(json_at(variant, "settings"), key, value)
+    {
+        char *text = json_dumps(value, JSON_ENCODE_ANY);
+        options = arena_printf(&ctx->arena, "%s --set '%s=%s'", options, key, text);
+        free(text);
+    }
+    json_t *run = result_of(ctx, 0, "hpasim run %s %s", files, options);
+    if (!json_equal(json_at(run, "workloads"), json_at(variant, "workloads")) ||
+        (json_at(run, "cluster") &&
+         number_at(run, "cluster.node_hours") != number_at(variant, "cluster.node_hours")))
+        fail_msg("`run %s %s` has other scores", files, options);
+}
+
 static void cost_is_what_is_reserved(void **state)
 {
     json_t *scores = run_of(steady(state), "");
@@ -73,38 +90,92 @@ static void a_pods_price_follows_its_requests(void **state)
     assert_near(number_at(scores, "cost"), 40 * 0.5, 1e-9);
 }
 
+#define VALUES(cpu)                                                                                \
+    "resources: {requests: {cpu: " cpu "}}\nautoscaling: {enabled: true, minReplicas: 2, "         \
+    "maxReplicas: 100, targetCPUUtilizationPercentage: 60}\n"
+#define INSTANCE(cpus)                                                                             \
+    "main:\n  cpus: " cpus " # override-cpu-setting (see ABC-1 for why)\n  mem: 512\n  "           \
+    "min_instances: 2\n  max_instances: 100\n  autoscaling: {metrics_providers: [{type: cpu, "     \
+    "setpoint: 0.6}]}\n"
+#define PAASTA_FILE "shop/kubernetes-prod.yaml"
+
 static void other_files_with_smaller_pods_need_more_of_them(void **state)
 {
-    static const char VALUES[] =
-        "resources: {requests: {cpu: %s}}\nautoscaling: {enabled: true, minReplicas: 2, "
-        "maxReplicas: 100, targetCPUUtilizationPercentage: 60}\n";
+    static const char *const FILES[][2] = {{"web.yaml", "small.yaml"},
+                                           {"values.yaml", "small-values.yaml"},
+                                           {PAASTA_FILE, "small-instance.yaml"}};
     Context *ctx = steady(state);
     write_web(ctx, "small.yaml", "requests: {cpu: 250m}");
-    write_file("values.yaml", arena_printf(&ctx->arena, VALUES, "500m"));
-    write_file("small-values.yaml", arena_printf(&ctx->arena, VALUES, "250m"));
-    static const char *const SIDES[] = {"web.yaml --vs small.yaml",
-                                        "values.yaml --vs small-values.yaml"};
-    for (size_t i = 0; i < LENGTH(SIDES); i++) {
-        json_t *result =
-            result_of(ctx, 0, "hpasim compare %s --trace load.csv --capacity 120", SIDES[i]);
-        assert_near(number_at(result, "variants.1.workloads.0.pod_hours"), 40, 1e-9);
-        assert_near(number_at(result, "variants.1.workloads.0.overloaded_seconds"), 0, 0);
+    write_file("values.yaml", "image: shop\n" VALUES("500m"));
+    write_file("small-values.yaml", VALUES("250m"));
+    write_file(PAASTA_FILE, INSTANCE("0.5"));
+    write_file("small-instance.yaml", INSTANCE("0.25"));
+    for (size_t i = 0; i < LENGTH(FILES); i++) {
+        json_t *compared = result_of(ctx, 0, "hpasim compare %s load.csv --capacity 120 --vs %s",
+                                     FILES[i][0], FILES[i][1]);
+        json_t *run =
+            result_of(ctx, 0, "hpasim run %s %s load.csv --capacity 120 --set replicas=40",
+                      FILES[i][0], FILES[i][1]);
+        assert_near(number_at(run, "workloads.0.pod_hours"), 40, 1e-9);
+        assert_near(number_at(run, "workloads.0.peak_utilization"), 0.6, 1e-9);
+        assert_near(number_at(compared, "variants.1.workloads.0.peak_utilization"), 0.6, 1e-9);
     }
 }
 
-/* Six cores take ten at 60%, however they are cut. Each pod has its 512Mi. */
-static void compare_ranks_sizes_by_what_they_reserve(void **state)
+static void an_environments_values_describe_the_pod_that_runs(void **state)
 {
+    static const struct {
+        const char *files;
+        double pods;
+    } CASES[] = {
+        {"values.yaml prod.yaml", 20}, {"off.yaml values.yaml", 20},
+        {"values.yaml size.yaml", 40}, {"values.yaml prod.yaml size.yaml", 80},
+        {"s.yaml prod.yaml", 10},
+    };
     Context *ctx = steady(state);
-    write_file("load.csv", "seconds,cpu\n0,6\n1800,6\n");
+    write_file("values.yaml", VALUES("500m"));
+    write_file("off.yaml", "resources: {requests: {cpu: 100m}}\nautoscaling: {enabled: false}\n");
+    write_file("prod.yaml", "resources: {requests: {cpu: 1}}\nautoscaling: {minReplicas: 3}\n");
+    write_file("size.yaml", "resources: {requests: {cpu: 250m}}\n");
+    write_file("s.yaml", "workloads: [{name: web, manifests: [values.yaml]}]\n");
+    for (size_t i = 0; i < LENGTH(CASES); i++)
+        assert_near(number_at(result_of(ctx, 0, "hpasim run %s --trace load.csv --capacity 120",
+                                        CASES[i].files),
+                              "workloads.0.pod_hours"),
+                    CASES[i].pods, 1e-9);
+}
+
+/* A capacity of 120 a minute would take 720 pods, which only the higher maximum has room for. */
+static void a_higher_maximum_does_not_unsettle_the_unit_of_the_capacity(void **state)
+{
+    static const char *const RAISED[] = {"--set maxReplicas=1000", "high.yaml"};
+    Context *ctx = steady(state);
+    write_file("load.csv", "seconds,requests per minute\n0,86400\n1800,86400\n");
+    assert_status(shell(ctx, "sed 's/maxReplicas: 100/&0/' web.yaml > high.yaml"), 0);
+    for (size_t i = 0; i < LENGTH(RAISED); i++)
+        assert_near(number_at(run_of(ctx, RAISED[i]), "pod_hours"), 20, 1e-9);
+}
+
+static void compare_ranks_sizes_by_what_they_reserve_and_agrees_with_run(void **state)
+{
+    Context *ctx = *state;
+    copy_advice_cases(ctx);
+    generate_load(ctx, "3d --base 3 --daily 50% --noise 15% --column cpu");
     json_t *result =
-        result_of(ctx, 0, "hpasim compare web.yaml load.csv --vary " REQUEST "=250m,1");
-    for (int i = 0; i < 2; i++) {
-        json_t *scores = json_at(result, i ? "variants.1.workloads.0" : "variants.0.workloads.0");
-        assert_near(number_at(scores, "core_hours"), 10, 1e-9);
-        assert_near(number_at(scores, "gib_hours"), i ? 5 : 20, 1e-9);
-        assert_near(number_at(scores, "overloaded_seconds"), 0, 0);
+        result_of(ctx, 0, "hpasim compare web.yaml load.csv --vary " REQUEST "=250m,1000m");
+
+    /* Three cores for 72 hours take 360 core-hours at 60%, and the window holds on to some more. */
+    for (size_t i = 0; i < 2; i++) {
+        json_t *variant = json_array_get(json_at(result, "variants"), i);
+        double cores = number_at(variant, "workloads.0.core_hours");
+        assert_scores_of_run(ctx, "web.yaml load.csv", variant);
+        assert_in_range(cores, 360, 450);
+        assert_near(number_at(variant, "workloads.0.gib_hours"), i ? cores / 2 : 2 * cores, 1e-6);
+        assert_near(number_at(variant, "workloads.0.overloaded_seconds"), 0, 0);
     }
+    assert_string_equal(text_at(result, "cost"), "reserved_cost");
+    assert_true(json_is_true(json_at(result, "variants.1.pareto")));
+    assert_true(json_is_false(json_at(result, "variants.0.pareto")));
 }
 
 /* Two pods of 2 cores stand at the minimum, with 0.3 cores of work between them. */
@@ -159,32 +230,46 @@ static void with_a_cluster_the_pods_that_pack_best_win(void **state)
     assert_near(number_at(result, "best.cluster.cost"), 2 * 2, 1e-9);
 }
 
-/* Half the request serves half the load, so the nodes are as many. */
+/* Half the request serves half the load, which saves 2.7% of the nodes. But 40 such pods serve
+ * 2,400, and the spike of 20 minutes brings 2,800. */
 static void halving_the_request_does_not_halve_the_nodes(void **state)
 {
-    Context *ctx = steady(state);
-    write_file("s.yaml",
-               "trace: load.csv\nworkloads: [{name: web, manifests: [web.yaml], capacity: 120}]\n"
-               "cluster: {pools: [{name: g, min: 1, max: 30, cpu: 4, memory: 64Gi, price: 1}]}\n");
-    json_t *result = result_of(ctx, 0, "hpasim tune s.yaml --search " REQUEST "=250m,500m");
-    assert_string_equal(text_at(result, "best.label"), "baseline");
+    Context *ctx = *state;
+    copy_advice_cases(ctx);
+    generate_load(ctx, "1d --base 1000 --daily 40% --noise 3% --spike 12h,20m,2");
+    write_file("s.yaml", "trace: load.csv\nworkloads: [{name: web, manifests: [plain.yaml], "
+                         "capacity: 120}]\ncluster: {pools: [{name: g, min: 1, max: 30, nodes: 3, "
+                         "cpu: 4, memory: 64Gi, price: 0.2}]}\n");
+    static const char *const SEARCHED[] = {"250m,500m", "250m"};
+    for (size_t i = 0; i < LENGTH(SEARCHED); i++) {
+        json_t *result = result_of(ctx, 0,
+                                   "hpasim tune s.yaml --search " REQUEST
+                                   "=%s --require 'overloaded_seconds<=10m'",
+                                   SEARCHED[i]);
+        double month = number_at(result, "baseline.cluster.cost") * 730 / 24;
+        assert_string_equal(text_at(result, "best.label"), "baseline");
+        assert_near(number_at(result, "bounds.0.monthly_saving") / month, 0.027, 0.005);
+        assert_contains(text_at(result, "bounds.0.unmet"), "overloaded_seconds is 20m");
+    }
 }
 
-static void assert_scores_of_run(Context *ctx, const char *files, json_t *variant)
+/* Two pods of 2 cores have 0.3 cores of work between them, as in `idle`. */
+static void smaller_pods_keep_their_promise_in_values_and_in_paasta(void **state)
 {
-    const char *options = "", *key;
-    json_t *value;
-    json_object_foreach(json_at(variant, "settings"), key, value)
-    {
-        char *text = json_dumps(value, JSON_ENCODE_ANY);
-        options = arena_printf(&ctx->arena, "%s --set '%s=%s'", options, key, text);
-        free(text);
+    static const char *const FILES[][2] = {{"values.yaml", "cpu: 250m"},
+                                           {PAASTA_FILE, "cpus: 0.25 # override-cpu-setting"}};
+    static const char LOAD[] = "load.csv --capacity 1000 --set replicas=2";
+    Context *ctx = *state;
+    write_file("load.csv", "seconds,rps\n0,150\n1800,150\n");
+    write_file("values.yaml", "image: shop\n" VALUES("2"));
+    write_file(PAASTA_FILE, INSTANCE("2"));
+    for (size_t i = 0; i < LENGTH(FILES); i++) {
+        json_t *tuned = result_of(ctx, 0, "hpasim tune %s %s --search requests --no-charts -o out",
+                                  FILES[i][0], LOAD);
+        json_t *run = result_of(ctx, 0, "hpasim run %s out/tuned.yaml %s", FILES[i][0], LOAD);
+        assert_contains(read_file(ctx, "out/tuned.patch"), FILES[i][1]);
+        assert_true(json_equal(json_at(tuned, "best.workloads"), json_at(run, "workloads")));
     }
-    json_t *run = result_of(ctx, 0, "hpasim run %s %s", files, options);
-    if (!json_equal(json_at(run, "workloads"), json_at(variant, "workloads")) ||
-        (json_at(run, "cluster") &&
-         number_at(run, "cluster.node_hours") != number_at(variant, "cluster.node_hours")))
-        fail_msg("`run %s %s` has other scores", files, options);
 }
 
 static void any_variant_has_the_scores_of_run(void **state)
@@ -195,6 +280,7 @@ static void any_variant_has_the_scores_of_run(void **state)
         "web.yaml load.csv --scale 0.004",
         "web.yaml busy.csv --recorded-replicas 12",
         "s.yaml",
+        "shop/kubernetes-prod.yaml load.csv --capacity 120",
     };
     static const char *const AXES[] = {
         "resources.requests.cpu=200m,750m",
@@ -209,6 +295,7 @@ static void any_variant_has_the_scores_of_run(void **state)
     };
     Context *ctx = steady(state);
     generate_load(ctx, "3h --step 1m --base 900 --noise 20% --spike 1h,10m,2 --seed 1");
+    write_file(PAASTA_FILE, INSTANCE("0.5"));
     write_file("busy.csv", "seconds,cpu %\n0,40\n600,85\n1800,30\n3000,60\n");
     write_file("s.yaml",
                "trace: load.csv\nworkloads: [{name: web, manifests: [web.yaml], capacity: 120, "
@@ -240,12 +327,15 @@ int main(void)
         TEST(what_a_pod_serves_follows_its_request_unless_the_user_says_otherwise),
         TEST(a_pods_price_follows_its_requests),
         TEST(other_files_with_smaller_pods_need_more_of_them),
-        TEST(compare_ranks_sizes_by_what_they_reserve),
+        TEST(an_environments_values_describe_the_pod_that_runs),
+        TEST(a_higher_maximum_does_not_unsettle_the_unit_of_the_capacity),
+        TEST(compare_ranks_sizes_by_what_they_reserve_and_agrees_with_run),
         TEST(an_idle_service_is_not_just_told_to_keep_its_pods),
         TEST(smaller_pods_get_a_maximum_that_serves_the_same_peak),
         TEST(a_pod_keeps_the_cpu_that_it_starts_and_idles_on),
         TEST(with_a_cluster_the_pods_that_pack_best_win),
         TEST(halving_the_request_does_not_halve_the_nodes),
+        TEST(smaller_pods_keep_their_promise_in_values_and_in_paasta),
         TEST(any_variant_has_the_scores_of_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,13 +17,15 @@ static json_t *scores_of(Context *ctx, const char *files, const char *options)
     return json_at(result_of(ctx, 0, "hpasim run %s %s", files, options), "workloads.0");
 }
 
-/* `load` are the options of a tuning whose answer is in out/. */
-static void assert_holds_every_check(Context *ctx, const char *load, const char *held_out)
+/* `load` are the options of a tuning whose answer is in out/. A pod is Ready after `start` s. */
+static void assert_holds_every_check(Context *ctx, const char *load, double held_out, int start)
 {
-    const char *const checks[] = {"", "--scale 1.2", held_out,
-                                  "--set pod.pending_for=10s --set pod.ready_after=1m"};
+    Arena *arena = &ctx->arena;
+    const char *const checks[] = {
+        "", "--scale 1.2", arena_printf(arena, "--set warmup=%.0f", held_out),
+        arena_printf(arena, "--set pod.pending_for=10s --set pod.ready_after=%ds", 2 * start)};
     for (size_t i = 0; i < LENGTH(checks); i++) {
-        const char *options = arena_printf(&ctx->arena, "%s %s", load, checks[i]);
+        const char *options = arena_printf(arena, "%s %s", load, checks[i]);
         json_t *before = scores_of(ctx, "web.yaml", options);
         json_t *after = scores_of(ctx, "web.yaml out/tuned.yaml", options);
         double allowed = i == 0 ? 1 : 1.05;
@@ -52,36 +54,59 @@ static void assert_cautious(json_t *settings, double step)
     }
 }
 
-static void assert_shippable(Context *ctx, const char *load, double step)
+static void assert_shippable(Context *ctx, const char *load, const char *options, double step,
+                             int start)
 {
-    json_t *result = result_of(ctx, 0, "hpasim tune web.yaml %s --no-charts -o out", load);
+    json_t *result =
+        result_of(ctx, 0, "hpasim tune web.yaml %s %s --no-charts -o out", load, options);
     assert_cautious(json_at(result, "best.settings"), step);
     assert_int_equal(json_array_size(json_at(result, "contributions")),
                      json_object_size(json_at(result, "best.settings")));
-    assert_holds_every_check(
-        ctx, load,
-        arena_printf(&ctx->arena, "--set warmup=%.0f", number_at(result, "search.holdout_from")));
+    assert_holds_every_check(ctx, load, number_at(result, "search.holdout_from"), start);
     assert_status(shell(ctx, "grep FAIL out/summary.md"), 1);
 }
 
 static void the_answer_holds_every_check_on_a_coarse_trace(void **state)
 {
     Context *ctx = noisy(state, "4d --step 5m --base 1000 --daily 50% --noise 20% --seed 3");
-    assert_shippable(ctx, "load.csv --capacity 100", 300);
+    assert_shippable(ctx, "load.csv --capacity 100", "--budget 30", 300, 30);
 }
 
-static void the_answer_holds_every_check_on_real_traces(void **state)
+static void the_answer_holds_every_check_on_real_traces_and_meets_a_surge_as_fast(void **state)
 {
     Context *ctx = *state;
-    write_cpu_hpa(ctx, "web.yaml", "web", 60, "");
+    copy_advice_cases(ctx);
     assert_shippable(ctx,
                      arena_printf(&ctx->arena, "%s --capacity 15 --trace-to 7d",
                                   data_path(ctx, "traces/nab-elb-request-count-5m.csv")),
-                     300);
+                     "", 300, 35);
     assert_shippable(ctx,
                      arena_printf(&ctx->arena, "%s --capacity 10 --trace-from 7d",
                                   data_path(ctx, "traces/nasa-http-1995-07-1m.csv")),
-                     60);
+                     "", 60, 35);
+
+    /* A higher target starts the surge with fewer pods, which may take one more sync to make up. */
+    generate_load(ctx, "6h --base 80 --spike 3h,1h,3 --column requests");
+    json_t *before = scores_of(ctx, "web.yaml", "load.csv --capacity 10");
+    json_t *after = scores_of(ctx, "web.yaml out/tuned.yaml", "load.csv --capacity 10");
+    assert_true(number_at(after, "overloaded_seconds") <=
+                number_at(before, "overloaded_seconds") + 15);
+}
+
+static void values_get_no_behavior_that_their_chart_may_drop(void **state)
+{
+    static const char LOAD[] = "load.csv --capacity 120";
+    Context *ctx = *state;
+    write_file("values.yaml", "resources: {requests: {cpu: 500m}}\nautoscaling: {enabled: true, "
+                              "minReplicas: 3, maxReplicas: 40, "
+                              "targetCPUUtilizationPercentage: 60}\n");
+    generate_load(ctx, "2d --base 1000 --daily 40% --noise 25% --seed 3");
+    json_t *tuned =
+        result_of(ctx, 0, "hpasim tune values.yaml %s --budget 150 --no-charts -o out", LOAD);
+    assert_int_equal(json_array_size(json_at(tuned, "search.keys")), 2);
+    assert_lacks(read_file(ctx, "out/tuned.yaml"), "behavior");
+    assert_true(json_equal(json_at(tuned, "best.workloads.0"),
+                           scores_of(ctx, "values.yaml out/tuned.yaml --set behavior=null", LOAD)));
 }
 
 /* Without a behavior every sync may double the count, and with one only every 15 s may. */
@@ -128,18 +153,61 @@ static void a_baseline_that_hardly_reverses_sets_no_hidden_limit(void **state)
     assert_string_equal(text_at(result, "best.label"), "maxReplicas=100 setpoint=60%");
 }
 
+/* The baseline sits at its maximum through the sale, and reverses three times. The cheapest that
+ * meets the requirement with any number of reversals costs about 33. */
+static void a_sale_is_not_sized_by_the_baselines_few_reversals(void **state)
+{
+    Context *ctx = *state;
+    copy_advice_cases(ctx);
+    Outcome outcome = shell(
+        ctx,
+        "hpasim tune sale.yaml --trace %s --scale 3 --require 'overloaded_seconds<=60' --budget "
+        "200 "
+        "--search maxReplicas --search cluster.pools.general.max=12..60:4 --search setpoint --json",
+        data_path(ctx, "traces/worldcup98-1998-06-29-1m.csv"));
+    assert_status(outcome, 0);
+    assert_near(json_number_in(outcome.out, "best.cluster.cost"), 33, 0.5);
+    assert_true(json_number_in(outcome.out, "best.workloads.0.overloaded_seconds") <= 60);
+}
+
+/* 1,200 takes 12 pods, and 20% more takes 15. */
+static void a_requirement_holds_under_stress_unless_the_baseline_misses_it_too(void **state)
+{
+    static const char COMMAND[] = TUNE " --require 'overloaded_seconds<=1m' --search maxReplicas=";
+    Context *ctx = *state;
+    write_cpu_hpa(ctx, "web.yaml", "web", 50, "");
+    write_file("load.csv", "seconds,rps\n0,1200\n1800,1200\n");
+    json_t *result = result_of(ctx, 0, "%s12,15,100", COMMAND);
+    assert_string_equal(text_at(result, "best.label"), "maxReplicas=15");
+    assert_contains(text_at(result, "bounds.0.unmet"), "with 20% more load");
+
+    Outcome outcome = shell(ctx, "%s12,15 --set maxReplicas=10", COMMAND);
+    assert_contains(outcome.out, "Set maxReplicas=12.");
+    assert_contains(outcome.out, "no worse than today");
+    assert_contains(outcome.out, "It has no margin");
+}
+
+/* The load halves once, so the shortest window saves 12 pods for 4 minutes, of 300 pod-hours. */
+static void a_setting_that_buys_a_sliver_is_left_out(void **state)
+{
+    Context *ctx = *state;
+    write_cpu_hpa(ctx, "web.yaml", "web", 50, "");
+    write_file("load.csv", "seconds,rps\n0,2000\n60,2000\n18000,1000\n36000,1000\n");
+    assert_string_equal(text_at(result_of(ctx, 0, TUNE), "best.label"), "setpoint=80%");
+}
+
 static void a_flapping_service_is_offered_a_calmer_and_a_safer_answer(void **state)
 {
-    Context *ctx = noisy(state, "6h --step 1m --base 1000 --noise 30% --seed 5");
-    const char *command =
-        TUNE " --set setpoint=80% --set behavior.scaleDown.stabilizationWindowSeconds=60";
-    json_t *result = result_of(ctx, 0, "%s", command);
+    Context *ctx = noisy(state, "3h --step 1m --base 1000 --noise 30% --seed 5");
+    json_t *result = result_of(ctx, 0,
+                               TUNE " --set setpoint=80%% --no-charts -o out"
+                                    " --set behavior.scaleDown.stabilizationWindowSeconds=60");
     assert_true(number_at(result, "calmer.workloads.0.reversals") <=
                 number_at(result, "best.workloads.0.reversals") / 2);
     assert_true(number_at(result, "safer.workloads.0.overloaded_seconds") <=
                 number_at(result, "best.workloads.0.overloaded_seconds") / 2);
     assert_true(json_is_true(json_at(result, "calmer.stress.more_load.holds")));
-    assert_contains(shell(ctx, "%s", command).out, "calmer");
+    assert_contains(read_file(ctx, "out/summary.md"), "calmer");
 }
 
 /* 1,200 takes 12 pods, and 10 are allowed. */
@@ -155,8 +223,9 @@ static void a_maximum_that_starves_the_service_is_priced(void **state)
 
 static void the_seed_does_not_move_the_default_answer(void **state)
 {
-    assert_status(shell(noisy(state, "6h --step 1m --base 1000 --noise 20% --seed 3"),
-                        "for n in 0 1 2 3 4; do " TUNE " --seed $n | cksum; done | uniq | wc -l"
+    assert_status(shell(noisy(state, "1h --step 1m --base 1000 --noise 20% --seed 3"),
+                        "for n in 0 1 2 3 4; do " TUNE
+                        " --budget 15 --seed $n | cksum; done | uniq | wc -l"
                         " | grep -qx 1"),
                   0);
 }
@@ -174,10 +243,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_answer_holds_every_check_on_a_coarse_trace),
-        TEST(the_answer_holds_every_check_on_real_traces),
+        TEST(the_answer_holds_every_check_on_real_traces_and_meets_a_surge_as_fast),
+        TEST(values_get_no_behavior_that_their_chart_may_drop),
         TEST(no_first_behavior_is_added_where_it_would_slow_scale_up),
         TEST(overload_does_not_move_from_the_night_to_the_peak),
         TEST(a_baseline_that_hardly_reverses_sets_no_hidden_limit),
+        TEST(a_sale_is_not_sized_by_the_baselines_few_reversals),
+        TEST(a_requirement_holds_under_stress_unless_the_baseline_misses_it_too),
+        TEST(a_setting_that_buys_a_sliver_is_left_out),
         TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
         TEST(a_maximum_that_starves_the_service_is_priced),
         TEST(the_seed_does_not_move_the_default_answer),

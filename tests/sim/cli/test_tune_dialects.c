@@ -6,16 +6,29 @@
     "kind: HorizontalPodAutoscaler\nmetadata: {name: web}\nspec:\n"                                \
     "  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}\n  maxReplicas: 100\n"
 
-/* Returns tuned.yaml. It is run after the files, as a user would. */
-static const char *assert_promise_kept(Context *ctx, const char *files, const char *options)
+/* With one value each, these keys are all in the answer. */
+#define BOUNDS " --search setpoint --search minReplicas=3 --search maxReplicas=70"
+#define BEHAVIOR                                                                                   \
+    " --search behavior.scaleDown.stabilizationWindowSeconds=120 --search "                        \
+    "'behavior.scaleDown.policies=[{type: Percent, value: 50, periodSeconds: 60}]'"
+
+/* Returns tuned.yaml. It is run after the files, as a user would. The load keeps falling, so that
+ * the scale-down rules show in the scores. */
+static const char *assert_search_kept(Context *ctx, const char *files, const char *options,
+                                      const char *search)
 {
-    generate_load(ctx, "4h --step 30s --base 1000 --noise 15% --spike 2h,10m,2 --seed 2");
-    json_t *tuned =
-        result_of(ctx, 0, "hpasim tune %s %s --budget 100 --no-charts -o out", files, options);
+    write_file("load.csv", "seconds,rps\n0,2000\n60,1500\n420,1100\n780,800\n1140,600\n4000,600\n");
+    json_t *tuned = result_of(ctx, 0, "hpasim tune %s %s %s --budget 16 --no-charts -o out", files,
+                              options, search);
     json_t *run = result_of(ctx, 0, "hpasim run %s out/tuned.yaml %s", files, options);
     assert_true(json_object_size(json_at(tuned, "best.settings")) > 0);
     assert_true(json_equal(json_at(tuned, "best.workloads"), json_at(run, "workloads")));
     return read_file(ctx, "out/tuned.yaml");
+}
+
+static const char *assert_promise_kept(Context *ctx, const char *files, const char *options)
+{
+    return assert_search_kept(ctx, files, options, "");
 }
 
 static void an_hpa_of_each_version_keeps_its_promise(void **state)
@@ -35,6 +48,7 @@ static void an_hpa_of_each_version_keeps_its_promise(void **state)
         write_file("web.yaml", MANIFESTS[i]);
         assert_contains(assert_promise_kept(*state, "web.yaml", LOAD),
                         "kind: HorizontalPodAutoscaler");
+        assert_contains(assert_search_kept(*state, "web.yaml", LOAD, BOUNDS BEHAVIOR), "Percent");
     }
 }
 
@@ -43,6 +57,8 @@ static void helm_values_keep_their_promise(void **state)
     write_file("values.yaml", "autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 100}\n");
     write_file("prod.yaml", "autoscaling: {enabled: true, targetCPUUtilizationPercentage: 30}\n");
     assert_contains(assert_promise_kept(*state, "values.yaml prod.yaml", LOAD), "autoscaling:");
+    assert_contains(assert_search_kept(*state, "values.yaml prod.yaml", LOAD, BOUNDS BEHAVIOR),
+                    "Percent");
 }
 
 static void a_scaled_object_keeps_its_promise(void **state)
@@ -53,15 +69,17 @@ static void a_scaled_object_keeps_its_promise(void **state)
         "spec:\n  scaleTargetRef: {name: web}\n  triggers:\n    - type: prometheus\n"
         "      metadata: {serverAddress: 'http://prometheus', query: rps, threshold: '30'}\n");
     assert_contains(assert_promise_kept(*state, "web.yaml", LOAD), "kind: ScaledObject");
+    assert_contains(assert_search_kept(*state, "web.yaml", LOAD, BOUNDS BEHAVIOR), "Percent");
 }
 
 static void paasta_keeps_its_promise_in_each_era(void **state)
 {
-    static const char *const CASES[][2] = {
-        {"{setpoint: 0.3}", LOAD " --paasta legacy"},
-        {"{metrics_provider: uwsgi, setpoint: 0.3}", LOAD " --paasta 2020"},
-        {"{metrics_providers: [{type: uwsgi, setpoint: 0.3}]}", LOAD},
-        {"{metrics_providers: [{type: cpu, setpoint: 0.3}]}", LOAD},
+    static const char *const CASES[][3] = {
+        {"{setpoint: 0.3}", LOAD " --paasta legacy", BOUNDS},
+        {"{metrics_provider: uwsgi, setpoint: 0.3}", LOAD " --paasta 2020", BOUNDS},
+        {"{metrics_providers: [{type: uwsgi, setpoint: 0.3}]}", LOAD,
+         BOUNDS BEHAVIOR " --search moving_average_window_seconds=300"},
+        {"{metrics_providers: [{type: cpu, setpoint: 0.3}]}", LOAD, BOUNDS BEHAVIOR},
     };
     Context *ctx = *state;
     for (size_t i = 0; i < LENGTH(CASES); i++) {
@@ -72,6 +90,9 @@ static void paasta_keeps_its_promise_in_each_era(void **state)
                                 CASES[i][0]));
         assert_contains(assert_promise_kept(ctx, "shop/kubernetes-prod.yaml", CASES[i][1]),
                         "max_instances");
+        assert_contains(
+            assert_search_kept(ctx, "shop/kubernetes-prod.yaml", CASES[i][1], CASES[i][2]),
+            "max_instances: 70");
     }
 }
 

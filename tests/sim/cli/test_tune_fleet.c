@@ -1,4 +1,6 @@
 #include "sim/input/document/read.h"
+#include "sim/study/tune/export.h"
+#include "sim/study/tune/fleet.h"
 #include "tests/support/studies.h"
 
 #define EACH "hpasim tune scenario.yaml --each --budget 40"
@@ -91,6 +93,60 @@ static void a_shard_with_no_workload_succeeds(void **state)
     assert_int_equal(json_array_size(json_at(result, "workloads")), 0);
 }
 
+static const Dialect *counted_dialect;
+static size_t translations;
+
+static bool translate_counting(Context *ctx, const Source *source, const Node *settings,
+                               Translation *translation)
+{
+    translations++;
+    return counted_dialect->translate(ctx, source, settings, translation);
+}
+
+/* How often an autoscaler is read to tune so many workloads. Each run and each check reads one. */
+static size_t work_of_tuning(Context *ctx, size_t count)
+{
+    assert_status(
+        shell(ctx, "for i in $(seq %zu); do sed s/web/w$i/g plain.yaml; echo ---; done >m.yaml",
+              count),
+        0);
+    Inputs inputs;
+    assert_true(inputs_load(ctx, &(Words){(const char *[]){"m.yaml"}, 1}, &inputs));
+    assert_true(inputs_set(ctx, &inputs, "trace", node_string(&ctx->arena, NOWHERE, "load.csv")));
+    assert_true(inputs_set(ctx, &inputs, "capacity", node_integer(&ctx->arena, NOWHERE, 120)));
+    counted_dialect = inputs.workloads->source.dialect;
+    Dialect counting = *counted_dialect;
+    counting.translate = translate_counting;
+    WorkloadInput *workloads = arena_copy(&ctx->arena, inputs.workloads, count, sizeof *workloads);
+    for (size_t i = 0; i < count; i++)
+        workloads[i].source.dialect = workloads[i].read.dialect = &counting;
+    inputs.workloads = workloads;
+
+    translations = 0;
+    Fleet tuned;
+    const Scenario *scenario = scenario_build(ctx, &inputs);
+    TuneRequest request = {.aim = SCORE_COUNT, .budget = 5};
+    assert_true(scenario && fleet_plan(ctx, &inputs, scenario, &request, (Shard){1, 1}, &tuned));
+    assert_true(fleet_run(ctx, &(Executor){.jobs = 1}, &tuned));
+    assert_int_equal(tuned.count, count);
+    Variant *choices = ARENA_ARRAY(&ctx->arena, Variant, count);
+    for (size_t i = 0; i < count; i++)
+        choices[i] = tuned.members[i]->tuning.choice.variant;
+    assert_true(export_variants(ctx, choices, count, &(Export){0}));
+    fleet_free(&tuned);
+    return translations;
+}
+
+static void the_work_is_in_proportion_to_the_workloads(void **state)
+{
+    Context *ctx = *state;
+    copy_advice_cases(ctx);
+    generate_load(ctx, "1d --base 1000 --daily 40% --noise 3% --spike 12h,20m,2 | head -62");
+    size_t few = work_of_tuning(ctx, 3);
+    assert_true(few > 15);
+    assert_int_equal(work_of_tuning(ctx, 24), 8 * few);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +155,7 @@ int main(void)
         TEST(shards_under_gnu_parallel_make_the_single_run),
         TEST(the_command_of_the_shipped_job_makes_the_single_run),
         TEST(a_shard_with_no_workload_succeeds),
+        TEST(the_work_is_in_proportion_to_the_workloads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

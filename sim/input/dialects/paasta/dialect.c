@@ -374,12 +374,9 @@ static const Node *export_file(Context *ctx, const Source *source)
 }
 
 static const KeySpelling SPELLINGS[] = {
-    {"autoscaling.", "", .is_alias = true},
-    {"scaledown_policies", "behavior.scaleDown"},
-    {"min_instances", "minReplicas"},
-    {"max_instances", "maxReplicas"},
-    {"cpus", "resources.requests.cpu"},
-    {0},
+    {"autoscaling.", "", .is_alias = true}, {"scaledown_policies", "behavior.scaleDown"},
+    {"min_instances", "minReplicas"},       {"max_instances", "maxReplicas"},
+    {"cpus", "resources.requests.cpu"},     {0},
 };
 
 const Dialect PAASTA_DIALECT = {

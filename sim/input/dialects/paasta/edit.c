@@ -241,7 +241,8 @@ static EditResult edit_request(Editing *editing, const char *key)
 EditResult paasta_edit(Context *ctx, Source *source, const Node *settings, const char *key,
                        const Node *value)
 {
-    static Editor *const EDITORS[] = {edit_bound, edit_request, edit_scale_down, edit_beside_providers,
+    static Editor *const EDITORS[] = {edit_bound,          edit_request,
+                                      edit_scale_down,     edit_beside_providers,
                                       edit_named_provider, edit_providers};
     PaastaConfig config;
     if (!paasta_config_read(ctx, source, settings, &config))

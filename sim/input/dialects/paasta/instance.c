@@ -320,7 +320,8 @@ bool paasta_find(Context *ctx, const Node *document, Sources *instances)
                     "a PaaSTA file is a map of instances; begin with a name such as \"main:\"");
     PaastaShape shape = paasta_shape(document);
     if (shape != SHAPE_FILE && shape != SHAPE_FOREIGN) {
-        LIST_ADD(arena, *instances, (Source){&PAASTA_DIALECT, .document = as_instance(arena, document, shape)});
+        LIST_ADD(arena, *instances,
+                 (Source){&PAASTA_DIALECT, .document = as_instance(arena, document, shape)});
         return true;
     }
 
@@ -331,9 +332,8 @@ bool paasta_find(Context *ctx, const Node *document, Sources *instances)
          entry++)
         if (!paasta_is_template(entry->key) || !node_is(entry->value, NODE_MAP))
             LIST_ADD(arena, *instances,
-                         (Source){&PAASTA_DIALECT, .document = document,
-                                  .section = entry->key,
-                                  .defaults = defaults_of(arena, &around, entry->key)});
+                     (Source){&PAASTA_DIALECT, .document = document, .section = entry->key,
+                              .defaults = defaults_of(arena, &around, entry->key)});
     return true;
 }
 
