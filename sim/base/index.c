@@ -32,3 +32,11 @@ void index_put(Arena *arena, Index *index, const char *key, void *value)
     index->count += !entry->key;
     *entry = (IndexEntry){key, value};
 }
+
+void *index_find_or_add(Arena *arena, Index *index, const char *key, size_t size)
+{
+    void *value = index_find(index, key);
+    if (!value)
+        index_put(arena, index, key, value = arena_alloc(arena, 1, size));
+    return value;
+}

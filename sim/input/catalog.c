@@ -32,24 +32,32 @@ static const char *position_key(char key[KEY_SIZE], const char *kind, const char
     return key;
 }
 
-/* A null `namespace` gives those of any, and an empty one those that state none. */
-static const Node *positions_of(const Catalog *catalog, const char *kind, const char *name,
-                                const char *namespace)
+typedef LIST(size_t) Positions;
+
+static Positions positions_under(const Catalog *catalog, const char *key)
 {
-    char key[KEY_SIZE];
-    return node_get(catalog->positions, position_key(key, kind, name, namespace));
+    const Positions *positions = index_find(&catalog->positions, key);
+    return positions ? *positions : (Positions){0};
 }
 
-static Object *object_at(const Catalog *catalog, const Node *positions, size_t index)
+/* A null `namespace` gives those of any, and an empty one those that state none. */
+static Positions positions_of(const Catalog *catalog, const char *kind, const char *name,
+                              const char *namespace)
 {
-    const Node *position = node_item(positions, index);
-    return position ? &catalog->objects.items[(size_t)position->number] : NULL;
+    char key[KEY_SIZE];
+    return positions_under(catalog, position_key(key, kind, name, namespace));
+}
+
+/* Null past the last. */
+static Object *object_at(const Catalog *catalog, Positions positions, size_t index)
+{
+    return index < positions.count ? &catalog->objects.items[positions.items[index]] : NULL;
 }
 
 static Object *find_exactly(const Catalog *catalog, const char *kind, const char *namespace,
                             const char *name)
 {
-    const Node *positions = positions_of(catalog, kind, name, namespace ? namespace : "");
+    Positions positions = positions_of(catalog, kind, name, namespace ? namespace : "");
     Object *object;
     for (size_t i = 0; (object = object_at(catalog, positions, i)); i++)
         if (text_equal(object->name, name) && text_equal(object->namespace, namespace))
@@ -80,8 +88,8 @@ const Object *catalog_find_workload(const Catalog *catalog, const char *namespac
 Words catalog_namesakes(Arena *arena, const Catalog *catalog, const char *kind, const char *name)
 {
     Words names = {0};
-    const Node *positions = kind && name ? positions_of(catalog, kind, name, NULL) : NULL;
-    if (node_count(positions) < 2 || find_exactly(catalog, kind, NULL, name))
+    Positions positions = kind && name ? positions_of(catalog, kind, name, NULL) : (Positions){0};
+    if (positions.count < 2 || find_exactly(catalog, kind, NULL, name))
         return names;
     const Object *object;
     for (size_t i = 0; (object = object_at(catalog, positions, i)); i++)
@@ -92,19 +100,17 @@ Words catalog_namesakes(Arena *arena, const Catalog *catalog, const char *kind, 
 
 const Object *catalog_of_kind(const Catalog *catalog, const char *kind, size_t index)
 {
-    return object_at(catalog, node_get(catalog->positions, kind), index);
+    return object_at(catalog, positions_under(catalog, kind), index);
 }
 
 static void add_position(Arena *arena, Catalog *catalog, const char *key, const Object *object)
 {
-    if (!catalog->positions)
-        catalog->positions = node_new_map(arena, NOWHERE);
-    Node *positions = (Node *)node_get(catalog->positions, key);
+    Positions *positions = index_find(&catalog->positions, key);
     if (!positions) {
-        positions = node_new_list(arena, NOWHERE);
-        node_put(arena, catalog->positions, arena_text(arena, key, strlen(key)), positions);
+        positions = ARENA_NEW(arena, Positions);
+        index_put(arena, &catalog->positions, arena_text(arena, key, strlen(key)), positions);
     }
-    node_append(arena, positions, node_integer(arena, NOWHERE, object - catalog->objects.items));
+    LIST_ADD(arena, *positions, (size_t)(object - catalog->objects.items));
 }
 
 static void index_namespace(Arena *arena, Catalog *catalog, const Object *object, const char *kind,
@@ -131,19 +137,19 @@ const Node *catalog_owner_of(const Node *object)
     const Node *references = node_at(object, "metadata.ownerReferences");
     for (size_t i = 0; i < node_count(references); i++) {
         const Node *reference = node_item(references, i),
-                   *rules = node_get(reference, "controller");
+                   *is_controller = node_get(reference, "controller");
         const char *kind = node_text(node_get(reference, "kind"));
         if (kind && node_text(node_get(reference, "name")) &&
-            (text_equal(kind, "ScaledObject") || (rules && rules->number != 0)))
+            (text_equal(kind, "ScaledObject") || (is_controller && is_controller->number != 0)))
             return reference;
     }
     return NULL;
 }
 
 /* The name of the ScaledObject that made this HPA, or null. */
-static const char *maker_of(const Object *object)
+static const char *scaled_object_of(const char *kind, const Node *root)
 {
-    const Node *owner = text_equal(object->kind, HPA_KIND) ? catalog_owner_of(object->root) : NULL;
+    const Node *owner = text_equal(kind, HPA_KIND) ? catalog_owner_of(root) : NULL;
     bool is_kedas = text_equal(node_text(node_get(owner, "kind")), "ScaledObject");
     return is_kedas ? node_text(node_get(owner, "name")) : NULL;
 }
@@ -171,13 +177,13 @@ static void replace_sources(Arena *arena, Catalog *catalog, Object *object, cons
     object->has_sources = found->count > 0;
 }
 
+/* An HPA that a ScaledObject among the files made is no source: the ScaledObject is. */
 static bool set_root(Context *ctx, Catalog *catalog, Object *object, const Node *root)
 {
-    Object stated = {object->kind, .root = root};
-    const char *maker = maker_of(&stated);
+    const char *owner_name = scaled_object_of(object->kind, root);
     const Dialect *dialect = dialect_of(root);
     Sources found = {0};
-    if (dialect && !catalog_find(catalog, "ScaledObject", object->namespace, maker) &&
+    if (dialect && !catalog_find(catalog, "ScaledObject", object->namespace, owner_name) &&
         !dialect->find(ctx, root, &found))
         return false;
     for (size_t i = 0; i < found.count; i++)
@@ -186,39 +192,40 @@ static bool set_root(Context *ctx, Catalog *catalog, Object *object, const Node 
     replace_sources(&ctx->arena, catalog, object, &found);
     object->root = root;
     object->first = object->first ? object->first : root;
-    if (maker)
-        index_namespace(&ctx->arena, catalog, object, "owned", maker);
+    if (owner_name)
+        index_namespace(&ctx->arena, catalog, object, "owned", owner_name);
     return true;
 }
 
 /* A dump may list the HPA that KEDA made before its ScaledObject. */
-static void drop_made_by(Arena *arena, Catalog *catalog, const Object *maker, const char *namespace)
+static void drop_hpas_of(Arena *arena, Catalog *catalog, const Object *owner, const char *namespace)
 {
-    const Node *positions = positions_of(catalog, "owned", maker->name, namespace);
+    Positions positions = positions_of(catalog, "owned", owner->name, namespace);
     Object *hpa;
     for (size_t i = 0; (hpa = object_at(catalog, positions, i)); i++)
-        if (text_equal(maker_of(hpa), maker->name))
+        if (text_equal(scaled_object_of(hpa->kind, hpa->root), owner->name))
             replace_sources(arena, catalog, hpa, &(Sources){0});
 }
 
-/* An object without a namespace was taken for its only namesake, and now there is a second. */
-static bool take_apart(Context *ctx, Catalog *catalog, Object *joined)
+/* An object that states no namespace was taken for its only namesake. Now there is a namesake in a
+ * second namespace, so it becomes an object of its own again. */
+static bool separate_namesakes(Context *ctx, Catalog *catalog, Object *joined)
 {
-    const Node *unplaced = joined->unplaced;
-    joined->unplaced = NULL;
-    if (!set_root(ctx, catalog, joined, joined->placed))
+    const Node *without_namespace = joined->without_namespace;
+    joined->without_namespace = NULL;
+    if (!set_root(ctx, catalog, joined, joined->with_namespace))
         return false;
     Object *own = append_object(&ctx->arena, catalog, (Object){joined->kind, joined->name});
-    own->unplaced = unplaced;
-    return set_root(ctx, catalog, own, unplaced);
+    own->without_namespace = without_namespace;
+    return set_root(ctx, catalog, own, without_namespace);
 }
 
 /* The object that `stated` replaces, or a new one. */
 static Object *place_of(Context *ctx, Catalog *catalog, Object stated)
 {
     Object *earlier = find_exactly(catalog, stated.kind, stated.namespace, stated.name);
-    const Node *namesakes = positions_of(catalog, stated.kind, stated.name, NULL);
-    Object *only = node_count(namesakes) == 1 ? object_at(catalog, namesakes, 0) : NULL;
+    Positions namesakes = positions_of(catalog, stated.kind, stated.name, NULL);
+    Object *only = namesakes.count == 1 ? object_at(catalog, namesakes, 0) : NULL;
     if (earlier && *stated.name)
         return earlier;
     if (!only || !*stated.name || !text_equal(only->name, stated.name))
@@ -230,7 +237,7 @@ static Object *place_of(Context *ctx, Catalog *catalog, Object stated)
     }
     if (!stated.namespace)
         return only;
-    if (only->unplaced && !take_apart(ctx, catalog, only))
+    if (only->without_namespace && !separate_namesakes(ctx, catalog, only))
         return NULL;
     return append_object(&ctx->arena, catalog, stated);
 }
@@ -245,13 +252,13 @@ static bool add_object(Context *ctx, Catalog *catalog, const Node *root)
         place_of(ctx, catalog, (Object){kind ? kind : "", name ? name : "", namespace});
     if (!object)
         return false;
-    *(namespace ? &object->placed : &object->unplaced) = root;
+    *(namespace ? &object->with_namespace : &object->without_namespace) = root;
     bool is_added = set_root(ctx, catalog, object, root);
     object->root = root;
     if (text_equal(kind, "ScaledObject")) {
-        drop_made_by(&ctx->arena, catalog, object, "");
+        drop_hpas_of(&ctx->arena, catalog, object, "");
         if (object->namespace)
-            drop_made_by(&ctx->arena, catalog, object, object->namespace);
+            drop_hpas_of(&ctx->arena, catalog, object, object->namespace);
     }
     return is_added;
 }

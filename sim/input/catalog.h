@@ -1,6 +1,7 @@
 /* What a set of files declares, recognised by content: autoscalers, other objects, a scenario. */
 #pragma once
 
+#include "sim/base/index.h"
 #include "sim/input/dialects/dialect.h"
 #include "sim/input/files/gather.h"
 
@@ -10,23 +11,24 @@ typedef struct {
     const char *name;
     const char *namespace; /* null when not stated */
     const Node *root;
-    const Node *first;             /* its root before any later file replaced it */
-    const Node *placed, *unplaced; /* the last roots that did and did not state a namespace */
+    const Node *first;                              /* its root before any later file replaced it */
+    const Node *with_namespace, *without_namespace; /* the last root that stated one, and did not */
     bool has_sources;
 } Object;
 
-/* An autoscaler's document that is kept apart for the workloads that its label names. */
+/* An autoscaler's document with a label (see label.h). It is kept out of the sources, and applied
+ * later to the workloads that the label names. */
 typedef struct {
     const Node *document, *names;
     const Dialect *dialect;
-} Held;
+} LabelledDocument;
 
-/* Which labelled documents of a file are held. The others are added like any document. */
+/* Which labels are heeded. A document whose label is not heeded is added like any other. */
 typedef enum {
-    HOLDING_FOR_SCENARIO, /* all of them, if the scenario lists manifests of its own */
-    HOLDING_SUCCESSORS,   /* also those that would replace an autoscaler here */
-    HOLDING_ALL,
-} Holding;
+    LABELS_FOR_SCENARIO,  /* all, if the scenario lists manifests of its own; otherwise none */
+    LABELS_ON_SUCCESSORS, /* also that of a document which would replace an autoscaler here */
+    LABELS_ALWAYS,
+} LabelRule;
 
 /* A zeroed Catalog is empty. A later object replaces an earlier one of the same kind, name and
  * namespace. One that states no namespace counts as its namesake, unless the files have namesakes
@@ -41,16 +43,16 @@ typedef struct Catalog {
 
     /* A folder may hold two versions of an object, as for staging and production, and neither
      * replaces the other. The files with the second go into a catalog of their own. */
-    LIST(struct Catalog *) apart;
-    const Node *twin; /* in such a catalog: the object that caused it */
+    LIST(struct Catalog *) alternatives;
+    const Node *second_version; /* in such a catalog: the object that caused it */
 
     /* Takes each document that nothing recognises. The caller sets it, as --paasta does. */
     const Dialect *fallback;
 
-    Holding holding; /* the caller's too */
-    LIST(Held) held;
+    LabelRule label_rule; /* the caller sets this too */
+    LIST(LabelledDocument) labelled;
 
-    Node *positions; /* an index of `objects`; so a copy of a Catalog may only be read */
+    Index positions; /* in `objects`; so a copy of a Catalog may only be read */
 } Catalog;
 
 /* Adds files and folders, as contents_gather finds them. It goes on past one that cannot be read or

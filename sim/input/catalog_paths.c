@@ -28,29 +28,35 @@ static bool lists_a_chart(Arena *arena, const Node *scenario)
     return false;
 }
 
-static bool is_successor(Context *ctx, const Catalog *catalog, const Held *held)
+/* Whether adding the document would replace one of the sources. */
+static bool is_successor(Context *ctx, const Catalog *catalog, const LabelledDocument *labelled)
 {
+    Arena scratch = {0};
     Sources sources = {0};
     for (size_t i = 0; i < catalog->sources.count; i++)
-        LIST_ADD(&ctx->arena, sources, catalog->sources.items[i]);
+        LIST_ADD(&scratch, sources, catalog->sources.items[i]);
     Checkpoint mark = context_mark(ctx);
-    bool is_found = held->dialect->find(ctx, held->document, &sources), replaces = false;
+    bool is_found = labelled->dialect->find(ctx, labelled->document, &sources), replaces = false;
     context_rewind(ctx, mark);
     for (size_t i = 0; is_found && i < catalog->sources.count && !replaces; i++)
         replaces =
             i >= sources.count || sources.items[i].document != catalog->sources.items[i].document;
+    arena_free(&scratch);
     return replaces;
 }
 
-static bool hold(Context *ctx, Catalog *catalog, const Node *document, const Dialect *dialect)
+/* Keeps the document for later, if it has a label that is to be heeded. */
+static bool keep_if_labelled(Context *ctx, Catalog *catalog, const Node *document,
+                             const Dialect *dialect)
 {
-    Held held = {document, dialect ? label_read(ctx, document) : NULL, dialect};
-    bool is_held = held.names &&
-                   (catalog->holding == HOLDING_ALL || lists_manifests(catalog->scenario) ||
-                    (catalog->holding == HOLDING_SUCCESSORS && is_successor(ctx, catalog, &held)));
-    if (is_held)
-        LIST_ADD(&ctx->arena, catalog->held, held);
-    return is_held;
+    LabelledDocument labelled = {document, dialect ? label_read(ctx, document) : NULL, dialect};
+    bool is_heeded =
+        labelled.names &&
+        (catalog->label_rule == LABELS_ALWAYS || lists_manifests(catalog->scenario) ||
+         (catalog->label_rule == LABELS_ON_SUCCESSORS && is_successor(ctx, catalog, &labelled)));
+    if (is_heeded)
+        LIST_ADD(&ctx->arena, catalog->labelled, labelled);
+    return is_heeded;
 }
 
 static bool holds_an_object(const Node *list)
@@ -71,7 +77,7 @@ static bool add_named(Context *ctx, Catalog *catalog, const Content *content)
         is_recognised |= node_is(document, NODE_LIST)
                              ? holds_an_object(document)
                              : dialect || catalog_kind_of(document) <= DOCUMENT_SCENARIO;
-        if (hold(ctx, catalog, document, dialect))
+        if (keep_if_labelled(ctx, catalog, document, dialect))
             continue;
         is_layer |= dialect ? dialect->is_layered
                             : catalog_kind_of(document) == DOCUMENT_OTHER_MAP &&
@@ -88,8 +94,8 @@ static bool add_named(Context *ctx, Catalog *catalog, const Content *content)
                 documents->count ? " (a trace goes after --trace)" : "");
 }
 
-/* An autoscaler or workload of which the catalog has another version; or null. */
-static const Node *twin_in(const Catalog *catalog, const Catalog *own)
+/* An autoscaler or workload among `own` of which the catalog has another version; or null. */
+static const Node *other_version_in(const Catalog *catalog, const Catalog *own)
 {
     for (size_t i = 0; i < own->objects.count; i++) {
         const Object *object = &own->objects.items[i];
@@ -108,28 +114,29 @@ typedef struct {
     const char *folder; /* of the last file that was set apart */
 } Search;
 
-/* Where a file that a search found belongs. Those of one folder are kept together. */
-static Catalog *home_of(Context *ctx, Catalog *catalog, Search *search, const Content *content,
-                        const Catalog *own)
+/* The catalog that takes a file which a search found, and whose objects are `own`. That is an
+ * alternative where they clash with earlier ones, and the rest of that folder then goes with it. */
+static Catalog *catalog_for(Context *ctx, Catalog *catalog, Search *search, const Content *content,
+                            const Catalog *own)
 {
-    const Node *twin = twin_in(&search->seen, own);
+    const Node *second = other_version_in(&search->seen, own);
     const char *folder = content->rendering ? NULL : path_folder(&ctx->arena, content->name);
     Catalog *last = folder && text_equal(folder, search->folder)
-                        ? catalog->apart.items[catalog->apart.count - 1]
+                        ? catalog->alternatives.items[catalog->alternatives.count - 1]
                         : NULL;
-    if (last && !twin_in(last, own))
+    if (last && !other_version_in(last, own))
         return last;
-    if (!twin)
+    if (!second)
         return catalog;
-    Catalog *apart = ARENA_NEW(&ctx->arena, Catalog);
-    apart->twin = twin;
-    LIST_ADD(&ctx->arena, catalog->apart, apart);
+    Catalog *alternative = ARENA_NEW(&ctx->arena, Catalog);
+    alternative->second_version = second;
+    LIST_ADD(&ctx->arena, catalog->alternatives, alternative);
     search->folder = folder;
-    return apart;
+    return alternative;
 }
 
 /* Nothing says which chart loose values are for, or in what order they are layered. */
-static void name_loose_values(Context *ctx, const Node *document)
+static void warn_of_loose_values(Context *ctx, const Node *document)
 {
     const Entry *entry = hpa_scaling_entry_in(document);
     if (entry)
@@ -153,16 +160,16 @@ static bool add_found(Context *ctx, Catalog *catalog, Search *search, const Cont
         else if (dialect && !dialect->is_layered)
             is_sound &= catalog_add_document(ctx, catalog, document);
         else if (kind == DOCUMENT_OTHER_MAP)
-            name_loose_values(ctx, document);
+            warn_of_loose_values(ctx, document);
     }
-    Catalog *home = home_of(ctx, catalog, search, content, &own);
+    Catalog *chosen = catalog_for(ctx, catalog, search, content, &own);
     for (size_t i = 0; i < own.objects.count; i++) {
-        is_sound &= catalog_add_document(ctx, home, own.objects.items[i].root);
-        if (home == catalog)
+        is_sound &= catalog_add_document(ctx, chosen, own.objects.items[i].root);
+        if (chosen == catalog)
             catalog_add_document(ctx, &search->seen, own.objects.items[i].root);
     }
     for (size_t i = 0; i < own.sources.replaced.count; i++)
-        LIST_ADD(&ctx->arena, home->sources.replaced, own.sources.replaced.items[i]);
+        LIST_ADD(&ctx->arena, chosen->sources.replaced, own.sources.replaced.items[i]);
     return is_sound;
 }
 

@@ -135,14 +135,16 @@ const Node *inputs_export(Context *ctx, const Inputs *inputs, const char *direct
     Arena *arena = &ctx->arena;
     Relocation move = relocation_to(ctx, directory);
     Node *workloads = node_new_list(arena, NOWHERE);
-    *edited = "";
+    Words texts = {0};
     for (size_t i = 0; i < inputs->workload_count; i++) {
         const char *own = edited_documents(ctx, inputs, &inputs->workloads[i]);
-        *edited = *own ? arena_printf(arena, "%s%s", *edited, own) : *edited;
+        LIST_ADD(arena, texts, own);
         node_append(
             arena, workloads,
             export_workload(&move, inputs, &inputs->workloads[i], *own ? edited_file : NULL));
     }
+
+    *edited = text_join_by(arena, texts, "");
 
     Node *scenario = node_new_map(arena, NOWHERE);
     node_put(arena, scenario, "version", node_integer(arena, NOWHERE, SCENARIO_VERSION));

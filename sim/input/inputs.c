@@ -20,16 +20,16 @@ static bool check_version(Context *ctx, const Node *scenario)
                 version, SCENARIO_VERSION);
 }
 
-bool inputs_refuse_twins(Context *ctx, const Catalog *catalog)
+bool inputs_refuse_two_versions(Context *ctx, const Catalog *catalog)
 {
-    if (catalog->apart.count == 0)
+    if (catalog->alternatives.count == 0)
         return true;
-    const Node *twin = catalog->apart.items[0]->twin;
-    const char *kind = node_text(node_get(twin, "kind"));
-    const char *name = node_text(node_at(twin, "metadata.name"));
+    const Node *second = catalog->alternatives.items[0]->second_version;
+    const char *kind = node_text(node_get(second, "kind"));
+    const char *name = node_text(node_at(second, "metadata.name"));
     const Object *first =
-        catalog_find(catalog, kind, node_text(node_at(twin, "metadata.namespace")), name);
-    return fail(ctx, twin->origin,
+        catalog_find(catalog, kind, node_text(node_at(second, "metadata.namespace")), name);
+    return fail(ctx, second->origin,
                 "the folder holds two versions of %s %s, here and in %s; name only the folder or "
                 "files that you mean",
                 kind ? kind : "the object", name ? name : "",
@@ -76,8 +76,8 @@ bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, In
                     "no file is named; give a scenario or a manifest, as in: hpasim run web.yaml "
                     "--trace load.csv --capacity 100");
     Catalog *shared = ARENA_NEW(&ctx->arena, Catalog);
-    *shared = (Catalog){.fallback = dialect, .holding = HOLDING_SUCCESSORS};
-    if (!catalog_add_files(ctx, shared, paths) || !inputs_refuse_twins(ctx, shared))
+    *shared = (Catalog){.fallback = dialect, .label_rule = LABELS_ON_SUCCESSORS};
+    if (!catalog_add_files(ctx, shared, paths) || !inputs_refuse_two_versions(ctx, shared))
         return false;
     name_unchecked(ctx, shared);
     if (!inputs_from_catalog(ctx, shared, inputs))
@@ -100,8 +100,8 @@ bool workload_is_named(const WorkloadInput *workload, const char *name)
 bool inputs_find_workload(Context *ctx, const Inputs *inputs, const char *name, Origin origin,
                           size_t *index)
 {
-    const Node *hint = node_get(inputs->positions, name);
-    *index = hint ? (size_t)hint->number : 0;
+    const size_t *hint = index_find(&inputs->positions, name);
+    *index = hint ? *hint : 0;
     if (hint && *index < inputs->workload_count &&
         workload_is_named(&inputs->workloads[*index], name))
         return true;
@@ -135,7 +135,8 @@ bool inputs_settle_name(Context *ctx, const Inputs *inputs, const char **name, O
 
 /* An autoscaler that states no namespace has its workload's, and must not have to pick among
  * several. */
-static bool place_target(Context *ctx, const WorkloadInput *workload, Translation *translation)
+static bool find_target_namespace(Context *ctx, const WorkloadInput *workload,
+                                  Translation *translation)
 {
     if (!translation->target_namespace)
         translation->target_namespace = workload->namespace;
@@ -157,7 +158,7 @@ static bool resolve(Context *ctx, const WorkloadInput *workload, Resolved *resol
     bool is_valid = !source->dialect || source->dialect->translate(ctx, source, workload->settings,
                                                                    &resolved->translation);
     unchecked_blame_placeholders(ctx, first, source->document);
-    if (!is_valid || !place_target(ctx, workload, &resolved->translation))
+    if (!is_valid || !find_target_namespace(ctx, workload, &resolved->translation))
         return false;
 
     const Node *deployed = catalog_target(workload->catalog, &resolved->translation);

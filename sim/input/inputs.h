@@ -44,14 +44,13 @@ typedef struct {
     const Node *scenario; /* never null; its `workloads` are superseded by the list below */
     const WorkloadInput *workloads;
     size_t workload_count;
-    const Node *positions;  /* of the workloads by name, as a hint; may be null */
-    bool needs_labels;      /* on what is written for a workload, or another could take it */
+    Index positions; /* of the workloads by name. It is a hint, which may be empty or out of date */
+    bool needs_labels;      /* a document written for one workload could be taken for another's */
     const Catalog *shared;  /* the files named on the command line */
     Words files;            /* every path read so far, which no output may overwrite */
     bool needs_closed_loop; /* settings will be judged, so a metric that cannot react is refused */
     TraceCache cache;
-    bool declares_no_nodes; /* found by the first build, so that variants need not search the files
-                             */
+    bool declares_no_nodes;   /* found by the first build, so that variants need not look again */
     const Resolved *resolved; /* for each workload, once inputs_resolve has run */
 } Inputs;
 
@@ -62,7 +61,7 @@ bool inputs_load(Context *ctx, const Words *paths, Inputs *inputs);
 bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, Inputs *inputs);
 
 /* Fails where a folder gave two versions of an object, since a simulation needs one. */
-bool inputs_refuse_twins(Context *ctx, const Catalog *catalog);
+bool inputs_refuse_two_versions(Context *ctx, const Catalog *catalog);
 
 /* The workloads among the files of a catalog, which must outlive the inputs. */
 bool inputs_from_catalog(Context *ctx, const Catalog *shared, Inputs *inputs);

@@ -26,11 +26,6 @@ static const struct {
 static const char BARE_DEPLOYMENT[] = "{apiVersion: apps/v1, kind: Deployment, spec: {template: "
                                       "{spec: {containers: [{name: app}]}}}}";
 
-static const char *first_segment(Arena *arena, const char *key)
-{
-    return arena_text(arena, key, strcspn(key, ".["));
-}
-
 /* A scenario's `metrics` is a map by name, and an HPA's a list. */
 static bool is_setting(const char *key, const char *first, const Node *value)
 {
@@ -84,7 +79,7 @@ static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char 
 static EditResult edit_workload(Context *ctx, WorkloadInput *workload, const char *key,
                                 const Node *value)
 {
-    const char *first = first_segment(&ctx->arena, key);
+    const char *first = key_path_head(&ctx->arena, key);
     if (text_equal(first, "name") || text_equal(first, "manifests")) {
         fail(ctx, value->origin, "`%s` cannot be overridden; name other files on the command line",
              first);
@@ -139,7 +134,7 @@ static bool refuse_key(Context *ctx, const WorkloadInput *workload, const char *
 {
     Arena *arena = &ctx->arena;
     const Dialect *dialect = workload->source.dialect;
-    Words known = dialect ? dialect->keys(arena, &workload->source) : (Words){0};
+    Words known = dialect ? dialect->keys(ctx, &workload->source) : (Words){0};
     add_keys(arena, &known, &WORKLOAD_KEYS);
     add_keys(arena, &known, &SCENARIO_KEYS);
     Words of_nodepools = nodepool_keys(arena);
@@ -253,7 +248,7 @@ bool inputs_set(Context *ctx, Inputs *inputs, const char *key, const Node *value
         return inputs_find_workload(ctx, inputs, name, value->origin, &index) &&
                edit_workloads(ctx, inputs, index, index + 1, key, value);
 
-    const char *first = first_segment(&ctx->arena, key);
+    const char *first = key_path_head(&ctx->arena, key);
     if (text_equal(first, "workloads"))
         return fail(ctx, value->origin,
                     "\"%s\" names no workload's key; write NAME:KEY, as in %s:%s", key,

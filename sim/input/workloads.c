@@ -1,24 +1,24 @@
 #include "sim/input/workloads.h"
 
 #include "sim/base/text.h"
-#include "sim/input/deliver.h"
 #include "sim/input/document/field.h"
+#include "sim/input/label.h"
 #include "sim/input/scenario/keys.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_CHOICES_SHOWN = 4 };
 
 typedef LIST(WorkloadInput) WorkloadInputs;
+typedef LIST(const Source *) SourceList;
 
 /* The catalog of a workload's `manifests`, which the next workload often names again. */
 typedef struct {
     const Node *paths;
     Catalog *catalog;
-    size_t own_sources; /* before the command line's files were added */
-    Node *positions;    /* lists of all sources, under each name that a scenario may call them by */
-    bool takes_layers;  /* its chart was given the command line's values */
+    size_t own_sources;           /* before the command line's files were added */
+    Index by_name, by_other_name; /* a SourceList for each name that a scenario may call them by */
+    bool takes_layers;            /* its chart was given the command line's values */
 } Manifests;
 
 static void add_files(Arena *arena, Words *files, const Words *more)
@@ -27,16 +27,24 @@ static void add_files(Arena *arena, Words *files, const Words *more)
         LIST_ADD(arena, *files, more->items[i]);
 }
 
-/* `taken` maps each name in use to the last number that it was given out with. */
-static const char *unique_name(Arena *arena, Node *taken, const char *wanted)
+/* Counts one more use of `name`, and gives the number of uses. */
+static size_t count_use(Arena *arena, Index *uses, const char *name)
 {
-    const char *name = wanted;
-    int64_t number = node_get(taken, wanted) ? (int64_t)node_get(taken, wanted)->number : 1;
-    while (node_get(taken, name))
-        name = arena_printf(arena, "%s-%" PRId64, wanted, ++number);
-    node_put(arena, taken, name, node_integer(arena, NOWHERE, 1));
-    node_put(arena, taken, wanted, node_integer(arena, NOWHERE, number));
-    return name;
+    size_t *count = index_find_or_add(arena, uses, name, sizeof *count);
+    return ++*count;
+}
+
+/* `wanted`, or else the first of WANTED-2, WANTED-3... that is not yet taken. */
+static const char *unique_name(Arena *arena, Index *taken, const char *wanted)
+{
+    for (size_t number; (number = count_use(arena, taken, wanted)) > 1;) {
+        const char *name = arena_printf(arena, "%s-%zu", wanted, number);
+        if (!index_find(taken, name)) {
+            count_use(arena, taken, name);
+            return name;
+        }
+    }
+    return wanted;
 }
 
 static const char *qualified(Arena *arena, const char *namespace, const char *name)
@@ -59,6 +67,8 @@ bool workloads_refuse_name(Context *ctx, Origin origin, const char *name, Words 
                 workloads_few_of(&ctx->arena, choices));
 }
 
+/* Adds what the command line's files hold to a workload's own catalog, where it has the last word.
+ */
 static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared, bool skips_layers)
 {
     for (size_t i = 0; i < shared->objects.count; i++)
@@ -74,49 +84,51 @@ static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared, bo
         added = source->document;
         top_layer = source->top_layer && !skips_layers ? source->top_layer : top_layer;
     }
-    /* The layers went in as their sum, which is no file. */
+    /* The layers went in as their sum, but a patch must edit the last of the files. */
     for (size_t i = 0; top_layer && i < catalog->sources.count; i++)
         if (catalog->sources.items[i].top_layer)
             catalog->sources.items[i].top_layer = top_layer;
-    for (size_t i = 0; i < shared->held.count; i++)
-        LIST_ADD(&ctx->arena, catalog->held, shared->held.items[i]);
+    for (size_t i = 0; i < shared->labelled.count; i++)
+        LIST_ADD(&ctx->arena, catalog->labelled, shared->labelled.items[i]);
     for (size_t i = 0; i < shared->renderings.count; i++)
         LIST_ADD(&ctx->arena, catalog->renderings, shared->renderings.items[i]);
     return true;
 }
 
-/* Adds `position` to the list under `name`, and gives its length. */
-static size_t list_under(Arena *arena, Node *lists, const char *name, size_t position)
+/* Adds the source to the list under `name`, and gives its length. */
+static size_t list_under(Arena *arena, Index *index, const char *name, const Source *source)
 {
-    if (!node_get(lists, name))
-        node_put(arena, lists, name, node_new_list(arena, NOWHERE));
-    Node *list = (Node *)node_get(lists, name);
-    node_append(arena, list, node_integer(arena, NOWHERE, (int64_t)position));
+    SourceList *list = index_find_or_add(arena, index, name, sizeof *list);
+    LIST_ADD(arena, *list, source);
     return list->count;
 }
 
-/* A source goes by NAME, NAMESPACE/NAME and, as the Nth of its name, NAME-N. Failing those it goes
- * by the autoscaler's own name. */
-static Node *index_sources(Arena *arena, const Sources *sources)
+/* A source goes by NAME and NAMESPACE/NAME. Where no source has such a name, it also goes by NAME-N
+ * as the Nth of its name, and by the name of the autoscaler itself. */
+static void index_sources(Arena *arena, Manifests *manifests)
 {
-    Node *lists = node_new_map(arena, NOWHERE), *others = node_new_map(arena, NOWHERE);
+    const Sources *sources = &manifests->catalog->sources;
+    Index *names = &manifests->by_name, *others = &manifests->by_other_name;
     for (size_t i = 0; i < sources->count; i++) {
         const Source *source = &sources->items[i];
-        size_t number = list_under(arena, lists, source->name, i);
-        list_under(arena, others, arena_printf(arena, "%s-%zu", source->name, number), i);
+        size_t number = list_under(arena, names, source->name, source);
+        list_under(arena, others, arena_printf(arena, "%s-%zu", source->name, number), source);
         if (source->namespace)
-            list_under(arena, lists, qualified(arena, source->namespace, source->name), i);
+            list_under(arena, names, qualified(arena, source->namespace, source->name), source);
         const char *own = node_text(node_at(source->document, "metadata.name"));
         if (own && !text_equal(own, source->name)) {
-            list_under(arena, others, own, i);
+            list_under(arena, others, own, source);
             if (source->namespace)
-                list_under(arena, others, qualified(arena, source->namespace, own), i);
+                list_under(arena, others, qualified(arena, source->namespace, own), source);
         }
     }
-    for (size_t i = 0; i < others->count; i++)
-        if (!node_get(lists, others->entries[i].key))
-            node_put_entry(arena, lists, others->entries[i]);
-    return lists;
+}
+
+static SourceList sources_named(const Manifests *manifests, const char *name)
+{
+    const SourceList *list = name ? index_find(&manifests->by_name, name) : NULL;
+    list = list || !name ? list : index_find(&manifests->by_other_name, name);
+    return list ? *list : (SourceList){0};
 }
 
 static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, Manifests *manifests)
@@ -141,8 +153,8 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
         LIST_ADD(arena, named, (NamedPath){inputs->shared->layers.items[i]});
 
     Catalog *catalog = ARENA_NEW(arena, Catalog);
-    *catalog = (Catalog){.fallback = inputs->shared->fallback, .holding = HOLDING_SUCCESSORS};
-    if (!catalog_add_paths(ctx, catalog, named) || !inputs_refuse_twins(ctx, catalog))
+    *catalog = (Catalog){.fallback = inputs->shared->fallback, .label_rule = LABELS_ON_SUCCESSORS};
+    if (!catalog_add_paths(ctx, catalog, named) || !inputs_refuse_two_versions(ctx, catalog))
         return false;
     add_files(arena, &inputs->files, &catalog->files);
     *manifests = (Manifests){paths, catalog, catalog->sources.count,
@@ -155,52 +167,57 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
     }
     if (!add_shared(ctx, catalog, inputs->shared, has_chart))
         return false;
-    manifests->positions = index_sources(arena, &catalog->sources);
+    index_sources(arena, manifests);
     return true;
 }
 
-static const Source *source_at(const Manifests *manifests, const Node *positions, size_t index)
+/* The name that means this source alone: NAMESPACE/NAME, or failing that NAME-N. */
+static const char *clear_name(Arena *arena, const Manifests *manifests, const Source *source)
 {
-    return &manifests->catalog->sources.items[(size_t)node_item(positions, index)->number];
+    const char *full = qualified(arena, source->namespace, source->name);
+    if (sources_named(manifests, full).count == 1)
+        return full;
+    SourceList namesakes = sources_named(manifests, source->name);
+    size_t number = 1;
+    while (number < namesakes.count && namesakes.items[number - 1] != source)
+        number++;
+    return arena_printf(arena, "%s-%zu", source->name, number);
+}
+
+/* NAMESPACE/NAME also means a source of that name that states no namespace. */
+static const Source *source_without_namespace(const Manifests *manifests, const char *name)
+{
+    const char *slash = name ? strchr(name, '/') : NULL;
+    SourceList found = sources_named(manifests, slash ? slash + 1 : NULL);
+    for (size_t i = found.count; i-- > 0;)
+        if (!found.items[i]->namespace)
+            return found.items[i];
+    return NULL;
 }
 
 /* Sets `*source`, to null when none has the name. One from the command line wins over the
- * scenario's own. A scenario that also has NAME-2 means the first by NAME. */
+ * scenario's own. A scenario that has also `declared` NAME-2 means the first by NAME. */
 static bool find_source(Context *ctx, const Manifests *manifests, const WorkloadInput *workload,
-                        const Node *declared, const Source **source)
+                        const Index *declared, const Source **source)
 {
     Arena *arena = &ctx->arena;
-    const char *name = workload->name, *slash = name ? strchr(name, '/') : NULL;
-    const Node *positions = node_get(manifests->positions, name);
-    *source = NULL;
-    if (!positions) {
-        positions = slash ? node_get(manifests->positions, slash + 1) : NULL;
-        for (size_t i = 0; i < node_count(positions); i++)
-            if (!source_at(manifests, positions, i)->namespace)
-                *source = source_at(manifests, positions, i);
+    const char *name = workload->name;
+    SourceList found = sources_named(manifests, name);
+    if (found.count == 0) {
+        *source = source_without_namespace(manifests, name);
         return true;
     }
+    const Source *from_command_line = manifests->catalog->sources.items + manifests->own_sources;
     size_t first = 0;
-    while (first < positions->count &&
-           (size_t)node_item(positions, first)->number < manifests->own_sources)
+    while (first < found.count && found.items[first] < from_command_line)
         first++;
-    first = first < positions->count ? first : 0;
-    *source = source_at(manifests, positions, first);
-    if (first + 1 == positions->count || node_get(declared, arena_printf(arena, "%s-2", name)))
+    first = first < found.count ? first : 0;
+    *source = found.items[first];
+    if (first + 1 == found.count || index_find(declared, arena_printf(arena, "%s-2", name)))
         return true;
-
     Words choices = {0};
-    for (size_t i = first; i < positions->count; i++) {
-        const Source *other = source_at(manifests, positions, i);
-        const char *full = qualified(arena, other->namespace, other->name);
-        const Node *namesakes = node_get(manifests->positions, other->name);
-        size_t number = 0;
-        bool is_clear = node_count(node_get(manifests->positions, full)) == 1;
-        while (!is_clear && source_at(manifests, namesakes, number) != other)
-            number++;
-        LIST_ADD(arena, choices,
-                 is_clear ? full : arena_printf(arena, "%s-%zu", other->name, number + 1));
-    }
+    for (size_t i = first; i < found.count; i++)
+        LIST_ADD(arena, choices, clear_name(arena, manifests, found.items[i]));
     return workloads_refuse_name(ctx, workload->settings->origin, name, choices);
 }
 
@@ -257,7 +274,7 @@ static bool refuse_unmatched(Context *ctx, const WorkloadInput *workload)
 }
 
 /* A workload is the autoscaler or Deployment of its name, or else the only one in its files. */
-static bool match_workload(Context *ctx, const Manifests *manifests, const Node *declared,
+static bool match_workload(Context *ctx, const Manifests *manifests, const Index *declared,
                            bool is_alone, WorkloadInput *workload)
 {
     const Sources *sources = &manifests->catalog->sources;
@@ -286,16 +303,16 @@ static bool match_workload(Context *ctx, const Manifests *manifests, const Node 
 }
 
 /* An autoscaler on the command line that matches no workload stands in for the only one's. */
-static void settle_unused(Context *ctx, const Catalog *shared, bool layers_are_used,
-                          WorkloadInputs *workloads)
+static void handle_unused_sources(Context *ctx, const Catalog *shared, bool layers_are_used,
+                                  WorkloadInputs *workloads)
 {
-    Node *used = node_new_map(&ctx->arena, NOWHERE);
+    Index used = {0};
     for (size_t i = 0; i < workloads->count; i++)
         if (workloads->items[i].source.dialect)
-            node_put(&ctx->arena, used, workloads->items[i].source.identity, used);
+            count_use(&ctx->arena, &used, workloads->items[i].source.identity);
     for (size_t i = 0; i < shared->sources.count; i++) {
         const Source *source = &shared->sources.items[i];
-        if (node_get(used, source->identity) || (layers_are_used && source->dialect->is_layered))
+        if (index_find(&used, source->identity) || (layers_are_used && source->dialect->is_layered))
             continue;
         if (workloads->count == 1 && shared->sources.count == 1) {
             const Source *own = &workloads->items[0].read;
@@ -316,12 +333,11 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
                           WorkloadInputs *workloads)
 {
     Manifests manifests = {0};
-    Node *taken = node_new_map(&ctx->arena, NOWHERE),
-         *declared = node_new_map(&ctx->arena, NOWHERE);
+    Index taken = {0}, declared = {0};
     for (size_t i = 0; i < node_count(entries); i++) {
         const Node *name = node_get(node_item(entries, i), "name");
         if (node_text(name))
-            node_put(&ctx->arena, declared, name->text, name);
+            count_use(&ctx->arena, &declared, name->text);
     }
     for (size_t i = 0; i < node_count(entries); i++) {
         WorkloadInput workload = {.settings = node_item(entries, i)};
@@ -334,14 +350,14 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
             !read_manifests(ctx, inputs, workload.settings, &manifests))
             return false;
         workload.catalog = manifests.catalog;
-        if (!match_workload(ctx, &manifests, declared, node_count(entries) == 1, &workload))
+        if (!match_workload(ctx, &manifests, &declared, node_count(entries) == 1, &workload))
             return false;
-        if (unique_name(&ctx->arena, taken, workload.name) != workload.name)
+        if (count_use(&ctx->arena, &taken, workload.name) > 1)
             return fail(ctx, workload.settings->origin,
                         "two workloads are named %s; give each its own `name`", workload.name);
         LIST_ADD(&ctx->arena, *workloads, workload);
     }
-    settle_unused(ctx, inputs->shared, manifests.takes_layers, workloads);
+    handle_unused_sources(ctx, inputs->shared, manifests.takes_layers, workloads);
     return true;
 }
 
@@ -370,48 +386,47 @@ static void list_found(Context *ctx, const Catalog *shared, WorkloadInputs *work
 static void tell_apart(Context *ctx, WorkloadInputs *workloads)
 {
     Arena *arena = &ctx->arena;
-    Node *lists = node_new_map(arena, NOWHERE), *taken = node_new_map(arena, NOWHERE);
-    const char **full = ARENA_ARRAY(arena, const char *, workloads->count);
+    Index uses = {0}, taken = {0};
     for (size_t i = 0; i < workloads->count; i++) {
         const WorkloadInput *workload = &workloads->items[i];
-        full[i] = qualified(arena, workload->namespace, workload->name);
-        list_under(arena, lists, workload->name, i);
+        count_use(arena, &uses, workload->name);
         if (workload->namespace)
-            list_under(arena, lists, full[i], i);
+            count_use(arena, &uses, qualified(arena, workload->namespace, workload->name));
     }
     for (size_t i = 0; i < workloads->count; i++) {
         WorkloadInput *workload = &workloads->items[i];
-        bool is_shared =
-            node_count(node_get(lists, workload->name)) > node_count(node_get(lists, full[i]));
-        const char *wanted = is_shared ? full[i] : workload->name;
-        workload->name = unique_name(arena, taken, wanted);
+        const char *full = qualified(arena, workload->namespace, workload->name);
+        const size_t *anywhere = index_find(&uses, workload->name), *here = index_find(&uses, full);
+        const char *wanted = *anywhere > *here ? full : workload->name;
+        workload->name = unique_name(arena, &taken, wanted);
         if (workload->name != wanted)
             assume(ctx, "another autoscaler also names %s; it is simulated apart, as %s", wanted,
                    workload->name);
     }
 }
 
-/* Besides its own name, a workload is listed under the other spelling if that is its alone. */
-static const Node *index_workloads(Arena *arena, const WorkloadInputs *workloads)
+/* Besides its own name, a workload is listed with its namespace added or left off. Where that could
+ * mean several, the position is past the last. */
+static Index index_workloads(Arena *arena, const WorkloadInputs *workloads)
 {
-    Node *positions = node_new_map(arena, NOWHERE);
-    for (size_t i = 0; i < workloads->count; i++) {
+    Index index = {0};
+    size_t count = workloads->count, *positions = ARENA_ARRAY(arena, size_t, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        positions[i] = i;
+    for (size_t i = 0; i < count; i++) {
         const WorkloadInput *workload = &workloads->items[i];
         const char *slash = strchr(workload->name, '/');
         const char *other =
             slash ? slash + 1 : qualified(arena, workload->namespace, workload->name);
-        node_put(arena, positions, other,
-                 node_entry(positions, other) ? node_null(arena, NOWHERE)
-                                              : node_integer(arena, NOWHERE, (int64_t)i));
+        index_put(arena, &index, other, &positions[index_find(&index, other) ? count : i]);
     }
-    for (size_t i = 0; i < workloads->count; i++)
-        node_put(arena, positions, workloads->items[i].name,
-                 node_integer(arena, NOWHERE, (int64_t)i));
-    return positions;
+    for (size_t i = 0; i < count; i++)
+        index_put(arena, &index, workloads->items[i].name, &positions[i]);
+    return index;
 }
 
 /* The scenario's `paasta` is the default for each workload's. */
-static void hand_down_era(Arena *arena, const Node *scenario, WorkloadInputs *workloads)
+static void inherit_era(Arena *arena, const Node *scenario, WorkloadInputs *workloads)
 {
     for (size_t i = 0; i < workloads->count && node_get(scenario, "paasta"); i++) {
         Node *settings = node_copy(arena, workloads->items[i].settings);
@@ -433,10 +448,10 @@ bool workloads_list(Context *ctx, Inputs *inputs)
     } else if (!list_declared(ctx, inputs, entries, &workloads)) {
         return false;
     }
-    hand_down_era(arena, inputs->scenario, &workloads);
+    inherit_era(arena, inputs->scenario, &workloads);
     inputs->workloads = workloads.items;
     inputs->workload_count = workloads.count;
     inputs->positions = index_workloads(arena, &workloads);
-    inputs->needs_labels = workloads_are_confusable(arena, workloads.items, workloads.count);
-    return deliver_held(ctx, workloads.items, workloads.count);
+    inputs->needs_labels = labels_are_needed(arena, workloads.items, workloads.count);
+    return labels_apply(ctx, workloads.items, workloads.count);
 }

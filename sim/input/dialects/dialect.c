@@ -27,12 +27,12 @@ const Dialect *dialect_named(const char *name)
     return *dialect;
 }
 
-const char *dialect_own_key(Arena *arena, const Source *source, const char *common_key)
+const char *dialect_own_key(Context *ctx, const Source *source, const char *common_key)
 {
-    Words keys = source->dialect->keys(arena, source);
+    Words keys = source->dialect->keys(ctx, source);
     for (const KeySpelling *row = source->dialect->spellings; row->own; row++) {
         const char *rest = row->is_alias ? NULL : text_after(common_key, row->common);
-        const char *own = rest ? arena_printf(arena, "%s%s", row->own, rest) : NULL;
+        const char *own = rest ? arena_printf(&ctx->arena, "%s%s", row->own, rest) : NULL;
         if (own && text_index(own, keys.items, keys.count) >= 0)
             return own;
     }

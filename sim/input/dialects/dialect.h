@@ -112,10 +112,10 @@ struct Dialect {
 
     /* Why the real system might not act on the edits between two versions of a source, as when a
      * chart drops a key; null when it will. May be null. */
-    const char *(*dropped)(Arena *arena, const Source *before, const Source *after);
+    const char *(*dropped)(Context *ctx, const Source *before, const Source *after);
 
     /* The keys that `edit` takes, as far as they can be listed, for "did you mean". */
-    Words (*keys)(Arena *arena, const Source *source);
+    Words (*keys)(Context *ctx, const Source *source);
 
     /* The document that states `source` for the user to apply: no status or server-side fields. */
     const Node *(*export)(Context *ctx, const Source *source);
@@ -128,7 +128,7 @@ const Dialect *dialect_of(const Node *document);
 const Dialect *dialect_named(const char *name);
 
 /* A common key as the source spells it: "minReplicas" may be "min_instances". And the reverse. */
-const char *dialect_own_key(Arena *arena, const Source *source, const char *common_key);
+const char *dialect_own_key(Context *ctx, const Source *source, const char *common_key);
 const char *dialect_common_key(Arena *arena, const Source *source, const char *own_key);
 
 /* The source with this identity, or null. */

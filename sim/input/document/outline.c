@@ -39,7 +39,7 @@ static const char *copy_of(Arena *arena, const yaml_char_t *text)
     return text ? arena_printf(arena, "%s", (const char *)text) : NULL;
 }
 
-static void read_scalar(Outliner *o, Span *span)
+static void read_scalar(Outliner *o, Extent *extent)
 {
     static const char STYLES[] = {
         [YAML_SINGLE_QUOTED_SCALAR_STYLE] = '\'',
@@ -47,54 +47,54 @@ static void read_scalar(Outliner *o, Span *span)
         [YAML_LITERAL_SCALAR_STYLE] = '|',
         [YAML_FOLDED_SCALAR_STYLE] = '|',
     };
-    span->text = copy_of(o->arena, o->event.data.scalar.value);
-    span->anchor = copy_of(o->arena, o->event.data.scalar.anchor);
-    span->style = STYLES[o->event.data.scalar.style];
-    while (span->style == '|' && strchr(" \t\r\n", o->text[span->end - 1]))
-        span->end--;
+    extent->text = copy_of(o->arena, o->event.data.scalar.value);
+    extent->anchor = copy_of(o->arena, o->event.data.scalar.anchor);
+    extent->style = STYLES[o->event.data.scalar.style];
+    while (extent->style == '|' && strchr(" \t\r\n", o->text[extent->end - 1]))
+        extent->end--;
 }
 
-static bool read_span(Outliner *o, Span *span)
+static bool read_extent(Outliner *o, Extent *extent)
 {
     const yaml_event_t *event = &o->event;
-    *span = (Span){.start = offset_of(o, event->start_mark)};
-    span->end = offset_of(o, event->end_mark);
+    *extent = (Extent){.start = offset_of(o, event->start_mark)};
+    extent->end = offset_of(o, event->end_mark);
     if (event->type == YAML_ALIAS_EVENT || event->type == YAML_SCALAR_EVENT) {
-        span->kind = event->type == YAML_ALIAS_EVENT ? SPAN_ALIAS : SPAN_SCALAR;
-        if (span->kind == SPAN_SCALAR)
-            read_scalar(o, span);
+        extent->kind = event->type == YAML_ALIAS_EVENT ? EXTENT_ALIAS : EXTENT_SCALAR;
+        if (extent->kind == EXTENT_SCALAR)
+            read_scalar(o, extent);
         return true;
     }
     bool is_map = event->type == YAML_MAPPING_START_EVENT;
     bool is_flow = is_map ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                           : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
-    span->kind = is_map ? SPAN_MAP : SPAN_LIST;
-    span->style = is_flow ? '[' : '\0';
-    span->anchor = copy_of(o->arena, is_map ? event->data.mapping_start.anchor
-                                            : event->data.sequence_start.anchor);
+    extent->kind = is_map ? EXTENT_MAP : EXTENT_LIST;
+    extent->style = is_flow ? '[' : '\0';
+    extent->anchor = copy_of(o->arena, is_map ? event->data.mapping_start.anchor
+                                              : event->data.sequence_start.anchor);
     while (advance(o)) {
         if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
             /* A block ends, for libyaml, where whatever follows it begins. */
             if (is_flow)
-                span->end = offset_of(o, event->end_mark);
+                extent->end = offset_of(o, event->end_mark);
             return true;
         }
-        Span child;
-        if (!read_span(o, &child))
+        Extent child;
+        if (!read_extent(o, &child))
             return false;
-        LIST_ADD(o->arena, span->children, child);
-        span->end = child.end;
+        LIST_ADD(o->arena, extent->children, child);
+        extent->end = child.end;
     }
     return false;
 }
 
-static bool is_empty(const Span *root)
+static bool is_empty(const Extent *root)
 {
-    return root->kind == SPAN_SCALAR && !root->style &&
+    return root->kind == EXTENT_SCALAR && !root->style &&
            scalar_kind(root->text, &(double){0}) == NODE_NULL;
 }
 
-bool outline_read(Arena *arena, const char *text, Spans *documents)
+bool outline_read(Arena *arena, const char *text, Extents *documents)
 {
     Outliner o = {arena, text, .cursor = text};
     if (!yaml_parser_initialize(&o.parser))
@@ -103,9 +103,9 @@ bool outline_read(Arena *arena, const char *text, Spans *documents)
     yaml_parser_set_input_string(&o.parser, (const unsigned char *)text, strlen(text));
     bool is_sound = true;
     while (is_sound && o.event.type != YAML_STREAM_END_EVENT) {
-        Span root;
+        Extent root;
         bool begins = o.event.type == YAML_DOCUMENT_START_EVENT;
-        is_sound = advance(&o) && (!begins || read_span(&o, &root));
+        is_sound = advance(&o) && (!begins || read_extent(&o, &root));
         if (is_sound && begins && !is_empty(&root))
             LIST_ADD(arena, *documents, root);
     }

@@ -101,8 +101,6 @@ static char *json_as_yaml(const char *text)
     return yaml;
 }
 
-#define BOM "\xEF\xBB\xBF"
-
 static bool refuse_size(Context *ctx, const char *name)
 {
     return fail(ctx, ((Origin){name, 0}),
@@ -113,12 +111,12 @@ static bool refuse_size(Context *ctx, const char *name)
 /* Files joined with cat carry a mark at the start of each. */
 static void drop_byte_order_marks(char *text)
 {
-    if (!strstr(text, BOM))
+    if (!strstr(text, BYTE_ORDER_MARK))
         return;
     char *to = text;
     for (const char *from = text; *from;) {
-        if ((to == text || to[-1] == '\n') && text_after(from, BOM))
-            from += strlen(BOM);
+        if ((to == text || to[-1] == '\n') && text_after(from, BYTE_ORDER_MARK))
+            from += strlen(BYTE_ORDER_MARK);
         else
             *to++ = *from++;
     }

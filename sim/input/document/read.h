@@ -5,6 +5,8 @@
 
 typedef LIST(const Node *) Documents;
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* The file in the origin of what came from standard input. */
 #define STANDARD_INPUT_NAME "<stdin>"
 

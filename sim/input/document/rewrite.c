@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BOM "\xEF\xBB\xBF"
-
 enum { INDENT = 2, MOST_PASSES = 6 };
 
 typedef struct {
@@ -31,11 +29,11 @@ typedef struct {
 
 /* What stands around a value. */
 typedef struct {
-    const Span *key; /* null for an item, or the root */
+    const Extent *key; /* null for an item, or the root */
     bool in_flow;
 } Surround;
 
-static void rewrite(Pass *pass, const Span *span, Surround around, const Node *old,
+static void rewrite(Pass *pass, const Extent *extent, Surround around, const Node *old,
                     const Node *new);
 
 static void splice(Pass *pass, size_t start, size_t end, const char *text)
@@ -93,81 +91,79 @@ static const char *as_block(const Pass *pass, const Node *node, int column)
 static const char *as_flow(const Pass *pass, const char *key, const Node *value)
 {
     Node *holder = (key ? node_new_map : node_new_list)(pass->arena, NOWHERE);
-    if (key)
-        node_put(pass->arena, holder, key, value);
-    else
-        node_append(pass->arena, holder, value);
+    node_put(pass->arena, holder, key, value);
     const char *text = (pass->is_json ? node_to_json_text : node_to_flow)(pass->arena, holder);
     return arena_text(pass->arena, text + 1, strlen(text) - 2);
 }
 
 /* A scalar in the style of the one that it replaces, as far as that can hold it. */
-static const char *as_scalar(const Pass *pass, const Span *span, Surround around, const Node *new)
+static const char *as_scalar(const Pass *pass, const Extent *extent, Surround around,
+                             const Node *new)
 {
     Arena *arena = pass->arena;
     const char *text = new->text;
     Placeholder placeholder;
-    if (span->text && text && placeholder_with_default(span->text, &placeholder) &&
+    if (extent->text && text && placeholder_with_default(extent->text, &placeholder) &&
         !strpbrk(text, " \t\r\n\"'\\{}#") && text_ends_with(text, placeholder.rest) &&
-        span->style != '|')
-        return arena_printf(arena, "%.1s%.*s%.*s}%s%.1s", &span->style,
-                            (int)(placeholder.value - span->text), span->text,
+        extent->style != '|')
+        return arena_printf(arena, "%.1s%.*s%.*s}%s%.1s", &extent->style,
+                            (int)(placeholder.value - extent->text), extent->text,
                             (int)(strlen(text) - strlen(placeholder.rest)), text, placeholder.rest,
-                            &span->style);
-    if (new->kind == NODE_STRING && span->style == '|' && around.key &&*text > ' ')
+                            &extent->style);
+    if (new->kind == NODE_STRING && extent->style == '|' && around.key &&*text > ' ')
         return indented(arena,
                         arena_printf(arena, "|%s\n%s", text_ends_with(text, "\n") ? "" : "-", text),
                         column_of(pass, around.key->start) + INDENT);
-    if (new->kind == NODE_STRING && span->style == '\'' && !strpbrk(text, "'\r\n"))
+    if (new->kind == NODE_STRING && extent->style == '\'' && !strpbrk(text, "'\r\n"))
         return arena_printf(arena, "'%s'", text);
-    if (new->kind == NODE_STRING && span->style == '"')
+    if (new->kind == NODE_STRING && extent->style == '"')
         return node_to_json_text(arena, new);
     return around.in_flow ? as_flow(pass, NULL, new) : node_to_flow(arena, new);
 }
 
-static size_t after_colon(const Pass *pass, const Span *key)
+static size_t after_colon(const Pass *pass, const Extent *key)
 {
     size_t at = key->end + strspn(pass->text + key->end, " \t");
     return at + (pass->text[at] == ':');
 }
 
 /* Writes the value anew. Its anchor stays, for the aliases that a later pass may spell out. */
-static void replace(Pass *pass, const Span *span, Surround around, const Node *new)
+static void replace(Pass *pass, const Extent *extent, Surround around, const Node *new)
 {
     Arena *arena = pass->arena;
-    const char *anchor = span->anchor ? arena_printf(arena, "&%s ", span->anchor) : "";
-    bool was_block = span->children.count > 0 && !span->style;
+    const char *anchor = extent->anchor ? arena_printf(arena, "&%s ", extent->anchor) : "";
+    bool was_block = extent->children.count > 0 && !extent->style;
     bool is_block = new->count > 0 && !around.in_flow && !pass->is_json &&
-                    (span->style != '[' || span->children.count == 0);
+                    (extent->style != '[' || extent->children.count == 0);
     if (!is_block) {
         const char *text =
-            new->count > 0 ? as_flow(pass, NULL, new) : as_scalar(pass, span, around, new);
-        bool moves_up = around.key && was_block, was_empty = span->start == span->end;
-        splice(pass, moves_up ? after_colon(pass, around.key) : span->start, span->end,
+            new->count > 0 ? as_flow(pass, NULL, new) : as_scalar(pass, extent, around, new);
+        bool moves_up = around.key && was_block, was_empty = extent->start == extent->end;
+        splice(pass, moves_up ? after_colon(pass, around.key) : extent->start, extent->end,
                arena_printf(arena, "%s%s%s", moves_up || was_empty ? " " : "", anchor, text));
     } else if (around.key) {
         /* What followed a one-line value on its line, such as a comment, stays on that line. */
         int column = column_of(pass, around.key->start) + INDENT;
-        size_t end = was_block ? span->end : line_end(pass, span->end);
+        size_t end = was_block ? extent->end : line_end(pass, extent->end);
         splice(pass, after_colon(pass, around.key), end,
-               arena_printf(arena, "%s%s%.*s\n%*s%s", span->anchor ? " &" : "",
-                            span->anchor ? span->anchor : "", (int)(end - span->end),
-                            pass->text + span->end, column, "", as_block(pass, new, column)));
+               arena_printf(arena, "%s%s%.*s\n%*s%s", extent->anchor ? " &" : "",
+                            extent->anchor ? extent->anchor : "", (int)(end - extent->end),
+                            pass->text + extent->end, column, "", as_block(pass, new, column)));
     } else {
-        int column = column_of(pass, span->start);
-        splice(pass, span->start, span->end,
-               span->anchor ? arena_printf(arena, "&%s\n%*s%s", span->anchor, column, "",
-                                           as_block(pass, new, column))
-                            : as_block(pass, new, column));
+        int column = column_of(pass, extent->start);
+        splice(pass, extent->start, extent->end,
+               extent->anchor ? arena_printf(arena, "&%s\n%*s%s", extent->anchor, column, "",
+                                             as_block(pass, new, column))
+                              : as_block(pass, new, column));
     }
 }
 
 /* Adds an entry, or with a null key an item, after the last. `column` is that of a block's own. */
-static void append(Pass *pass, const Span *span, const char *key, const Node *value, int column)
+static void append(Pass *pass, const Extent *extent, const char *key, const Node *value, int column)
 {
     Arena *arena = pass->arena;
-    const Span *last = &span->children.items[span->children.count - 1];
-    if (span->style) {
+    const Extent *last = &extent->children.items[extent->children.count - 1];
+    if (extent->style) {
         size_t start = (key ? last - 1 : last)->start, line = own_line(pass, start, " \t");
         const char *gap = line == SIZE_MAX ? " "
                                            : arena_printf(arena, "\n%.*s", (int)(start - line),
@@ -177,10 +173,7 @@ static void append(Pass *pass, const Span *span, const char *key, const Node *va
         return;
     }
     Node *holder = (key ? node_new_map : node_new_list)(arena, NOWHERE);
-    if (key)
-        node_put(arena, holder, key, value);
-    else
-        node_append(arena, holder, value);
+    node_put(arena, holder, key, value);
     size_t end = line_end(pass, last->end);
     splice(pass, end, end,
            arena_printf(arena, "\n%*s%s", column, "", as_block(pass, holder, column)));
@@ -197,24 +190,24 @@ static void remove_lines(Pass *pass, size_t line, size_t end)
     splice(pass, line, stop, "");
 }
 
-static bool is_merge_key(const Span *key)
+static bool is_merge_key(const Extent *key)
 {
     return !key->style && text_equal(key->text, "<<");
 }
 
 /* Whether each key that goes can go with its lines. `own` gets the keys written in the map. */
-static bool can_keep_map(const Pass *pass, const Span *span, const Node *old, const Node *new,
+static bool can_keep_map(const Pass *pass, const Extent *extent, const Node *old, const Node *new,
                          Node *own)
 {
-    for (size_t i = 0; i < span->children.count; i += 2) {
-        const Span *key = &span->children.items[i];
+    for (size_t i = 0; i < extent->children.count; i += 2) {
+        const Extent *key = &extent->children.items[i];
         if (is_merge_key(key))
             continue;
         if (!node_entry(old, key->text))
             return false;
         node_put(pass->arena, own, key->text, old);
         if (!node_entry(new, key->text) &&
-            (span->style || own_line(pass, key->start, " ") == SIZE_MAX))
+            (extent->style || own_line(pass, key->start, " ") == SIZE_MAX))
             return false;
     }
     for (size_t i = 0; i < old->count && !pass->leaves_aliases; i++)
@@ -223,34 +216,34 @@ static bool can_keep_map(const Pass *pass, const Span *span, const Node *old, co
     return true;
 }
 
-static void rewrite_map(Pass *pass, const Span *span, Surround around, const Node *old,
+static void rewrite_map(Pass *pass, const Extent *extent, Surround around, const Node *old,
                         const Node *new)
 {
     Node *own = node_new_map(pass->arena, NOWHERE);
-    if (!can_keep_map(pass, span, old, new, own)) {
-        replace(pass, span, around, new);
+    if (!can_keep_map(pass, extent, old, new, own)) {
+        replace(pass, extent, around, new);
         return;
     }
-    bool merges = own->count < span->children.count / 2;
-    for (size_t i = 0; i < span->children.count; i += 2) {
-        const Span *key = &span->children.items[i], *value = key + 1;
+    bool merges = own->count < extent->children.count / 2;
+    for (size_t i = 0; i < extent->children.count; i += 2) {
+        const Extent *key = &extent->children.items[i], *value = key + 1;
         const Entry *wanted = node_entry(new, key->text);
         if (wanted && !is_merge_key(key))
-            rewrite(pass, value, (Surround){key, span->style != 0},
+            rewrite(pass, value, (Surround){key, extent->style != 0},
                     node_entry(old, key->text)->value, wanted->value);
         else if (!is_merge_key(key))
             remove_lines(pass, line_start(pass, key->start), value->end);
     }
-    int column = span->style ? 0 : column_of(pass, span->children.items[0].start);
+    int column = extent->style ? 0 : column_of(pass, extent->children.items[0].start);
     for (size_t i = 0; i < new->count && !(merges && pass->leaves_aliases); i++) {
         const Entry *wanted = &new->entries[i], *merged = node_entry(old, wanted->key);
         if (!node_entry(own, wanted->key) && !(merged && node_equal(merged->value, wanted->value)))
-            append(pass, span, wanted->key, wanted->value, column);
+            append(pass, extent, wanted->key, wanted->value, column);
     }
 }
 
 /* The column of the dash before a block list's item; -1 unless both begin one line. */
-static int dash_column(const Pass *pass, const Span *item)
+static int dash_column(const Pass *pass, const Extent *item)
 {
     size_t line = own_line(pass, item->start, " -");
     if (line == SIZE_MAX)
@@ -261,35 +254,36 @@ static int dash_column(const Pass *pass, const Span *item)
     return is_alone ? (int)(dash - line) : -1;
 }
 
-static void rewrite_list(Pass *pass, const Span *span, Surround around, const Node *old,
+static void rewrite_list(Pass *pass, const Extent *extent, Surround around, const Node *old,
                          const Node *new)
 {
-    const Span *items = span->children.items;
+    const Extent *items = extent->children.items;
     size_t shared = LESSER(old->count, new->count);
-    int column = span->style ? 0 : dash_column(pass, &items[LESSER(shared, old->count - 1)]);
-    if (old->count != new->count && (column < 0 || (span->style && new->count < old->count))) {
-        replace(pass, span, around, new);
+    int column = extent->style ? 0 : dash_column(pass, &items[LESSER(shared, old->count - 1)]);
+    if (old->count != new->count && (column < 0 || (extent->style && new->count < old->count))) {
+        replace(pass, extent, around, new);
         return;
     }
     for (size_t i = 0; i < shared; i++)
-        rewrite(pass, &items[i], (Surround){NULL, span->style != 0}, node_item(old, i),
+        rewrite(pass, &items[i], (Surround){NULL, extent->style != 0}, node_item(old, i),
                 node_item(new, i));
     if (shared < old->count)
-        remove_lines(pass, line_start(pass, items[shared].start), span->end);
+        remove_lines(pass, line_start(pass, items[shared].start), extent->end);
     for (size_t i = shared; i < new->count; i++)
-        append(pass, span, NULL, node_item(new, i), column);
+        append(pass, extent, NULL, node_item(new, i), column);
 }
 
-static void rewrite(Pass *pass, const Span *span, Surround around, const Node *old, const Node *new)
+static void rewrite(Pass *pass, const Extent *extent, Surround around, const Node *old,
+                    const Node *new)
 {
-    if (node_equal(old, new) || (span->kind == SPAN_ALIAS && pass->leaves_aliases))
+    if (node_equal(old, new) || (extent->kind == EXTENT_ALIAS && pass->leaves_aliases))
         return;
-    if (old->kind != new->kind || new->count == 0 || span->children.count == 0)
-        replace(pass, span, around, new);
-    else if (span->kind == SPAN_MAP)
-        rewrite_map(pass, span, around, old, new);
+    if (old->kind != new->kind || new->count == 0 || extent->children.count == 0)
+        replace(pass, extent, around, new);
+    else if (extent->kind == EXTENT_MAP)
+        rewrite_map(pass, extent, around, old, new);
     else
-        rewrite_list(pass, span, around, old, new);
+        rewrite_list(pass, extent, around, old, new);
 }
 
 static int by_place(const void *a, const void *b)
@@ -338,30 +332,30 @@ static bool all_equal(Documents a, Documents b)
     return true;
 }
 
-static bool is_json(const Span *root)
+static bool is_json(const Extent *root)
 {
-    while (root->kind == SPAN_LIST && root->style && root->children.count > 0)
+    while (root->kind == EXTENT_LIST && root->style && root->children.count > 0)
         root = root->children.items;
     return root->style == '[' && root->children.count > 0 && root->children.items->style == '"';
 }
 
 const char *document_rewrite(Context *ctx, const char *text, Documents wanted)
 {
-    const char *mark = text_after(text, BOM) ? BOM : "";
+    const char *mark = text_after(text, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     text += strlen(mark);
     for (int passes = 0; passes < MOST_PASSES; passes++) {
         Documents read = {0};
-        Spans spans = {0};
+        Extents extents = {0};
         if (!read_quietly(ctx, text, &read) || read.count != wanted.count)
             return NULL;
         if (all_equal(read, wanted))
             return arena_printf(&ctx->arena, "%s%s", mark, text);
-        if (!outline_read(&ctx->arena, text, &spans) || spans.count != read.count)
+        if (!outline_read(&ctx->arena, text, &extents) || extents.count != read.count)
             return NULL;
         Pass pass = {&ctx->arena, text, .leaves_aliases = passes == 0};
-        for (size_t i = 0; i < spans.count; i++) {
-            pass.is_json = is_json(&spans.items[i]);
-            rewrite(&pass, &spans.items[i], (Surround){0}, read.items[i], wanted.items[i]);
+        for (size_t i = 0; i < extents.count; i++) {
+            pass.is_json = is_json(&extents.items[i]);
+            rewrite(&pass, &extents.items[i], (Surround){0}, read.items[i], wanted.items[i]);
         }
         text = spliced(&pass);
     }

@@ -97,9 +97,7 @@ static Index index_side(Arena *arena, const Side *side, PairKey key_of)
         const char *key = takes_part ? key_of(arena, &side->configs->items[i]) : NULL;
         if (!key)
             continue;
-        Positions *positions = index_find(&index, key);
-        if (!positions)
-            index_put(arena, &index, key, positions = ARENA_NEW(arena, Positions));
+        Positions *positions = index_find_or_add(arena, &index, key, sizeof *positions);
         LIST_ADD(arena, *positions, i);
     }
     return index;

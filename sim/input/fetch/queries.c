@@ -175,14 +175,6 @@ static const char *unusual_pods(Arena *arena, const WorkloadSelector *workload)
                         literally(arena, workload->name, length));
 }
 
-static const char *either(Arena *arena, const Words *patterns)
-{
-    const char *joined = patterns->count ? patterns->items[0] : "";
-    for (size_t i = 1; i < patterns->count; i++)
-        joined = arena_printf(arena, "%s|%s", joined, patterns->items[i]);
-    return joined;
-}
-
 /* What stands for each %WORD of a template. A word comes before any that it begins with. */
 enum { NAMESPACE, NAMES, PODS_MATCHED, OWNER, OPEN_OWNER, CLOSE_OWNER, WINDOW, LEAD, WORD_COUNT };
 static const char *const WORDS[WORD_COUNT] = {"%NAMESPACE", "%NAMES", "%PODS",   "%OWNER",
@@ -208,11 +200,12 @@ static void fill_in_workloads(Arena *arena, const Selection *selection, const ch
                              quoted(arena, workload->name), quoted(arena, unusual));
     }
     if (usual.count > 0)
-        LIST_ADD(arena, pods, arena_printf(arena, "(%s)" POD_ENDING, either(arena, &usual)));
+        LIST_ADD(arena, pods,
+                 arena_printf(arena, "(%s)" POD_ENDING, text_join_by(arena, usual, "|")));
     bool is_alone = selection->count == 1;
-    values[NAMES] = quoted(arena, either(arena, &names));
-    values[PODS_MATCHED] =
-        arena_printf(arena, "%s,pod=~%s", values[NAMESPACE], quoted(arena, either(arena, &pods)));
+    values[NAMES] = quoted(arena, text_join_by(arena, names, "|"));
+    values[PODS_MATCHED] = arena_printf(arena, "%s,pod=~%s", values[NAMESPACE],
+                                        quoted(arena, text_join_by(arena, pods, "|")));
     values[OWNER] = is_alone ? "" : "owner, ";
     values[OPEN_OWNER] = is_alone ? "" : open;
     values[CLOSE_OWNER] = is_alone ? "" : close;

@@ -80,9 +80,7 @@ const HpaMetricName *hpa_metric_names(Arena *arena, const Node *metrics)
         const Node *metric = node_item(metrics, i);
         const char *name = hpa_metric_name(metric), *series = series_of(arena, metric);
         if (!index_find(&name_of_series, series)) {
-            int *use = index_find(&uses, name);
-            if (!use)
-                index_put(arena, &uses, name, use = ARENA_NEW(arena, int));
+            int *use = index_find_or_add(arena, &uses, name, sizeof *use);
             ++*use;
             index_put(arena, &name_of_series, series,
                       arena_printf(arena, *use > 1 ? "%s#%d" : "%s", name, *use));

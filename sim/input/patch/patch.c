@@ -34,7 +34,7 @@ static Amendment of_autoscaler(Context *ctx, const WorkloadInput *workload)
         amendment.after = dialect->export(ctx, own);
     }
     if (dialect->dropped && changes_anything(&amendment))
-        amendment.obstacle = dialect->dropped(&ctx->arena, read, own);
+        amendment.obstacle = dialect->dropped(ctx, read, own);
     return amendment;
 }
 

@@ -98,9 +98,7 @@ static Words keys_of(Arena *arena, const Series *series)
 
 static void file_name_under(Arena *arena, Index *index, const char *key, const char *name)
 {
-    Words *names = index_find(index, key);
-    if (!names)
-        index_put(arena, index, key, names = ARENA_NEW(arena, Words));
+    Words *names = index_find_or_add(arena, index, key, sizeof *names);
     LIST_ADD(arena, *names, name);
 }
 
@@ -138,9 +136,7 @@ void series_set_add(Arena *arena, SeriesSet *set, Series *series)
     Words keys = keys_of(arena, series);
     LIST_ADD(arena, set->all, series);
     for (size_t i = 0; i < keys.count; i++) {
-        SeriesList *list = index_find(&set->by_key, keys.items[i]);
-        if (!list)
-            index_put(arena, &set->by_key, keys.items[i], list = ARENA_NEW(arena, SeriesList));
+        SeriesList *list = index_find_or_add(arena, &set->by_key, keys.items[i], sizeof *list);
         if (list->count == 0 || list->items[list->count - 1] != series)
             LIST_ADD(arena, *list, series);
     }

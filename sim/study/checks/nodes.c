@@ -46,7 +46,7 @@ void check_pool_room(const Inspection *inspection)
     caution(inspection, subject_origin(subject, "maxReplicas"),
             "%s is %d, but at their largest and with no other workload the pools hold %" PRId64
             " of these pods (%s), so the rest would stay Pending; raise a pool's %s, or lower this",
-            dialect_own_key(arena, &subject->input.source, "maxReplicas"),
+            dialect_own_key(inspection->ctx, &subject->input.source, "maxReplicas"),
             subject->hpa->max_replicas, most, pools,
             plan->spec.autoscaler_count > 1 ? "limits" : "max");
 }

@@ -87,7 +87,6 @@ void check_vertical_autoscaler(const Inspection *inspection)
 
 void check_equal_bounds(const Inspection *inspection)
 {
-    Arena *arena = &inspection->ctx->arena;
     const Subject *subject = inspection->subject;
     const KedaSpec *keda = subject->resolved.translation.autoscaler.keda;
     Count least = keda ? keda_resting_replicas(keda) : subject->hpa->min_replicas;
@@ -95,6 +94,6 @@ void check_equal_bounds(const Inspection *inspection)
         return;
     caution(inspection, subject_origin(subject, "maxReplicas"),
             "%s and %s are both %d, so the count never changes; widen them, or drop the autoscaler",
-            dialect_own_key(arena, &subject->input.source, "minReplicas"),
-            dialect_own_key(arena, &subject->input.source, "maxReplicas"), least);
+            dialect_own_key(inspection->ctx, &subject->input.source, "minReplicas"),
+            dialect_own_key(inspection->ctx, &subject->input.source, "maxReplicas"), least);
 }

@@ -246,7 +246,7 @@ static void judge_rounding(const Usage *usage)
             "become one only at %s or less; budget for the second pod (%s: 2), or use smaller pods",
             level(usage, usage->metric->target), level(usage, stays_from),
             level(usage, stays_from - 1),
-            dialect_own_key(usage->arena, &usage->subject->input.source, "minReplicas"));
+            dialect_own_key(usage->inspection->ctx, &usage->subject->input.source, "minReplicas"));
 }
 
 void check_rounding(const Inspection *inspection)

@@ -239,8 +239,8 @@ void validation_check(Validation *validation)
     const Catalog *catalog = &validation->catalog;
     check_inputs(validation);
     Inputs inputs = validation->inputs;
-    for (size_t i = 0; i < catalog->apart.count; i++) {
-        validation_take(validation, catalog->apart.items[i]);
+    for (size_t i = 0; i < catalog->alternatives.count; i++) {
+        validation_take(validation, catalog->alternatives.items[i]);
         check_inputs(validation);
     }
     validation->inputs = inputs;

@@ -67,10 +67,10 @@ static const Catalog *merged(Context *ctx, const Catalog *old, const Catalog *ne
         if (!catalog_add_document(ctx, catalog, new->objects.items[i].root))
             return NULL;
     catalog->sources = merged_sources(arena, &old->sources, successors, &new->sources);
-    for (size_t i = 0; i < old->held.count; i++)
-        LIST_ADD(&ctx->arena, catalog->held, old->held.items[i]);
-    for (size_t i = 0; i < new->held.count; i++)
-        LIST_ADD(&ctx->arena, catalog->held, new->held.items[i]);
+    for (size_t i = 0; i < old->labelled.count; i++)
+        LIST_ADD(&ctx->arena, catalog->labelled, old->labelled.items[i]);
+    for (size_t i = 0; i < new->labelled.count; i++)
+        LIST_ADD(&ctx->arena, catalog->labelled, new->labelled.items[i]);
     catalog->scenario = old->scenario;
     catalog->fallback = old->fallback;
     catalog->files = new->files;
@@ -95,8 +95,8 @@ bool rival_load(Context *ctx, const Inputs *baseline, const Words *paths, Inputs
 {
     Catalog *own = ARENA_NEW(&ctx->arena, Catalog);
     own->fallback = baseline->shared->fallback;
-    own->holding = baseline->needs_labels ? HOLDING_ALL : HOLDING_SUCCESSORS;
-    if (!catalog_add_files(ctx, own, paths) || !inputs_refuse_twins(ctx, own))
+    own->label_rule = baseline->needs_labels ? LABELS_ALWAYS : LABELS_ON_SUCCESSORS;
+    if (!catalog_add_files(ctx, own, paths) || !inputs_refuse_two_versions(ctx, own))
         return false;
     const Catalog *catalog = own->scenario ? own : merged(ctx, baseline->shared, own);
     if (!catalog || !inputs_from_catalog(ctx, catalog, rival))

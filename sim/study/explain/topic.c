@@ -56,7 +56,7 @@ void topic_try(const Scene *scene, Topic *topic, const char *aim, size_t workloa
 
 const char *scene_key(const Scene *scene, size_t workload, const char *common_key)
 {
-    return dialect_own_key(scene->arena, &scene->inputs->workloads[workload].source, common_key);
+    return dialect_own_key(scene->ctx, &scene->inputs->workloads[workload].source, common_key);
 }
 
 void topic_try_bound(const Scene *scene, Topic *topic, size_t workload, const char *common_key,

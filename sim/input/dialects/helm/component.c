@@ -1,5 +1,6 @@
 #include "sim/input/dialects/helm/component.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/dialects/helm/values.h"
 #include "sim/input/document/edit.h"
@@ -94,32 +95,25 @@ static const HelmConvention *convention_of(const char *path, const Node *stated)
     return has_own_fields && !has_long_keys ? &TRAEFIK : &STARTER;
 }
 
-/* Layering keeps the origin of the first file. */
+/* Whether the first of the layered files, whose origin the sum keeps, is a chart's values.yaml. */
 static bool begins_with_chart_values(Arena *arena, const Node *values)
 {
-    const char *file = values->origin.file, *slash = file ? strrchr(file, '/') : NULL;
-    const char *name = slash ? slash + 1 : file;
-    return text_equal(name, "values.yaml") &&
-           access(arena_printf(arena, "%.*sChart.yaml", (int)(name - file), file), F_OK) == 0;
+    const char *file = values->origin.file;
+    return file && text_equal(path_name(file), "values.yaml") &&
+           access(path_in(arena, path_folder(arena, file), "Chart.yaml"), F_OK) == 0;
 }
 
-static const Node *constant(Arena *arena, const char *yaml, Origin origin)
+static const Node *defaults_of(Context *ctx, const HelmComponent *component)
 {
-    Context borrower = {.arena = *arena};
-    const Node *value = document_read_value(&borrower, yaml, origin);
-    *arena = borrower.arena;
-    return value;
-}
-
-static const Node *defaults_of(Arena *arena, const HelmComponent *component)
-{
+    Arena *arena = &ctx->arena;
     const Node *block = node_at(component->stated, component->block_path);
     Origin origin = (block ? block : component->stated)->origin;
-    Node *defaults = node_copy(arena, constant(arena, component->convention->beside, origin));
+    Node *defaults =
+        node_copy(arena, document_read_value(ctx, component->convention->beside, origin));
     const char *inner = component->convention->defaults;
     if (strchr(component->block_path, '.'))
         inner = arena_printf(arena, "{hpa: %s}", inner);
-    node_put(arena, defaults, "autoscaling", constant(arena, inner, origin));
+    node_put(arena, defaults, "autoscaling", document_read_value(ctx, inner, origin));
     return defaults;
 }
 
@@ -131,14 +125,15 @@ static bool has_known_defaults(const HelmComponent *component)
            (component->convention == &NGINX_CONTROLLER || component->convention == &NGINX_BACKEND);
 }
 
-/* A scaling key beside the block, or beside a block `hpa`. Or, with no switch, any in the block. */
-static const Entry *strange_entry(const HelmComponent *component)
+/* A scaling key that no convention reads: one beside `autoscaling` or beside its `hpa`, or any in a
+ * block that has no `enabled` to say whether it is in force. Null when there is none. */
+static const Entry *unknown_entry(const HelmComponent *component)
 {
-    const Entry *found = helm_strange_entry(component->stated, component->path);
+    const Entry *found = helm_unknown_entry(component->stated, component->path);
     const Node *outer = node_get(component->stated, "autoscaling"),
-               *lever = node_get(outer, "enabled");
-    for (size_t i = 0;
-         node_get(outer, "hpa") && (!lever || helm_is_true(lever)) && i < outer->count && !found;
+               *enabled = node_get(outer, "enabled");
+    for (size_t i = 0; node_get(outer, "hpa") && (!enabled || helm_is_true(enabled)) &&
+                       i < outer->count && !found;
          i++) {
         const Entry *entry = &outer->entries[i];
         if (text_equal(entry->key, "keda") && helm_is_true(node_get(entry->value, "enabled")))
@@ -148,7 +143,7 @@ static const Entry *strange_entry(const HelmComponent *component)
             found = hpa_scaling_entry(entry);
     }
     const Node *block = node_at(component->stated, component->block_path);
-    bool is_off = (lever && !helm_is_true(lever)) || has_known_defaults(component);
+    bool is_off = (enabled && !helm_is_true(enabled)) || has_known_defaults(component);
     if (!found && !is_off && !node_entry(block, "enabled") && node_is(block, NODE_MAP))
         found = hpa_scaling_entry_in(block);
     return found;
@@ -160,23 +155,24 @@ static HelmScaling scaling_of(const HelmComponent *component)
     const Node *outer = node_at(component->stated, "autoscaling.enabled");
     bool hpa =
         helm_is_true(node_get(component->block, "enabled")) && (!outer || helm_is_true(outer));
-    bool keda = helm_is_true(node_at(component->settled, "keda.enabled"));
+    bool keda = helm_is_true(node_at(component->effective, "keda.enabled"));
     if (hpa != keda)
         return hpa ? HELM_HPA : HELM_KEDA;
-    return strange_entry(component) ? HELM_UNKNOWN : HELM_FIXED;
+    return unknown_entry(component) ? HELM_UNKNOWN : HELM_FIXED;
 }
 
 const char *helm_block_path(Arena *arena, const HelmComponent *component, const char *key)
 {
-    const char *own = helm_path(arena, component->block_path, key);
-    const char *outer = helm_path(arena, "autoscaling", key);
+    const char *own = key_path_join(arena, component->block_path, key);
+    const char *outer = key_path_join(arena, "autoscaling", key);
     bool is_outside = text_index(key, BOUNDS, LENGTH(BOUNDS)) >= 0 &&
                       !node_at(component->stated, own) && node_at(component->stated, outer);
     return is_outside ? outer : own;
 }
 
-HelmComponent helm_component(Arena *arena, const Source *source)
+HelmComponent helm_component(Context *ctx, const Source *source)
 {
+    Arena *arena = &ctx->arena;
     const Node *stated = node_at(source->document, source->section);
     if (!stated || stated->kind != NODE_MAP)
         stated = node_new_map(arena, source->document->origin);
@@ -191,10 +187,10 @@ HelmComponent helm_component(Arena *arena, const Source *source)
     };
     component.list_path = component.convention->list
                               ? component.convention->list
-                              : helm_path(arena, component.block_path, "metrics");
-    component.settled =
-        component.is_complete ? stated : node_merged(arena, defaults_of(arena, &component), stated);
-    component.block = node_at(component.settled, component.block_path);
+                              : key_path_join(arena, component.block_path, "metrics");
+    component.effective =
+        component.is_complete ? stated : node_merged(arena, defaults_of(ctx, &component), stated);
+    component.block = node_at(component.effective, component.block_path);
     for (size_t i = 0; i < LENGTH(BOUNDS) && node_is(component.block, NODE_MAP); i++) {
         Node *block = node_copy(arena, component.block);
         node_put(arena, block, BOUNDS[i],
@@ -219,9 +215,9 @@ Words helm_block_keys(Arena *arena)
 static void list_defaults(Arena *arena, const HelmComponent *component, const char *path,
                           Words *assumed)
 {
-    const Node *settled = node_at(component->settled, path);
-    for (size_t i = 0; node_is(settled, NODE_MAP) && i < settled->count; i++) {
-        const Entry *entry = &settled->entries[i];
+    const Node *effective = node_at(component->effective, path);
+    for (size_t i = 0; node_is(effective, NODE_MAP) && i < effective->count; i++) {
+        const Entry *entry = &effective->entries[i];
         if (!node_entry(node_at(component->stated, path), entry->key) &&
             !(text_equal(path, component->block_path) &&
               node_at(component->stated, helm_block_path(arena, component, entry->key))))
@@ -240,7 +236,7 @@ static void report_convention(Context *ctx, const HelmComponent *component)
     list_defaults(arena, component, block, &assumed);
     list_defaults(arena, component, "resources.requests", &assumed);
     assume(ctx, "the values under %s mean what they do in %s%s%s",
-           helm_path(arena, component->path, block), component->convention->name,
+           key_path_join(arena, component->path, block), component->convention->name,
            assumed.count ? ", which by default has " : "",
            assumed.count ? text_join(arena, assumed.items, assumed.count, " and ") : "");
 }
@@ -255,23 +251,23 @@ static bool ask_for_chart(Context *ctx, const HelmComponent *component, Origin o
     return false;
 }
 
-static bool is_left_open(Arena *arena, const HelmComponent *component, const char *key)
+static bool is_unstated(Arena *arena, const HelmComponent *component, const char *key)
 {
     return !component->is_complete && !has_known_defaults(component) &&
            !node_at(component->stated, helm_block_path(arena, component, key));
 }
 
-bool helm_bounds_are_plain(Context *ctx, const HelmComponent *component)
+bool helm_check_bounds(Context *ctx, const HelmComponent *component)
 {
     Arena *arena = &ctx->arena;
-    const Entry *strange = component->scaling == HELM_UNKNOWN ? strange_entry(component) : NULL;
-    if (strange)
+    const Entry *unknown = component->scaling == HELM_UNKNOWN ? unknown_entry(component) : NULL;
+    if (unknown)
         return ask_for_chart(
-            ctx, component, strange->origin,
+            ctx, component, unknown->origin,
             arena_printf(
                 arena,
                 "\"%s\" is not where a known convention has it, or has no `enabled` beside it",
-                strange->key ? strange->key : "this"));
+                unknown->key ? unknown->key : "this"));
     if (component->scaling != HELM_HPA)
         return true;
 
@@ -279,7 +275,7 @@ bool helm_bounds_are_plain(Context *ctx, const HelmComponent *component)
     bool knows_least = component->convention != &BITNAMI && !component->is_partial;
     Words open = {0};
     for (size_t i = knows_least; i < LENGTH(BOUNDS); i++)
-        if (is_left_open(arena, component, BOUNDS[i]))
+        if (is_unstated(arena, component, BOUNDS[i]))
             LIST_ADD(arena, open, BOUNDS[i]);
     return open.count == 0 ||
            ask_for_chart(ctx, component, node_at(component->stated, component->block_path)->origin,
@@ -300,25 +296,25 @@ static bool states_targets(const HelmComponent *component)
     return states_one;
 }
 
-bool helm_rest_is_plain(Context *ctx, const HelmComponent *component)
+bool helm_check_rest(Context *ctx, const HelmComponent *component)
 {
     Arena *arena = &ctx->arena;
     const Node *block = component->scaling == HELM_HPA ? component->block : NULL;
-    const Entry *strange = strange_entry(component);
+    const Entry *unknown = unknown_entry(component);
     Words known = helm_block_keys(arena);
-    for (size_t i = 0; block && i < block->count && !strange; i++) {
+    for (size_t i = 0; block && i < block->count && !unknown; i++) {
         const Entry *entry = &block->entries[i];
-        const Node *lever = node_get(entry->value, "enabled");
-        if (helm_is_true(lever ? lever : entry->value) &&
+        const Node *enabled = node_get(entry->value, "enabled");
+        if (helm_is_true(enabled ? enabled : entry->value) &&
             text_index(entry->key, known.items, known.count) < 0 &&
             text_index(entry->key, HARMLESS_KEYS, LENGTH(HARMLESS_KEYS)) < 0)
-            strange = entry;
+            unknown = entry;
     }
-    if (strange) {
-        const char *key = strange->key ? strange->key : "this";
+    if (unknown) {
+        const char *key = unknown->key ? unknown->key : "this";
         const char *meant = text_nearest(key, known.items, known.count);
         return ask_for_chart(
-            ctx, component, strange->origin,
+            ctx, component, unknown->origin,
             arena_printf(arena, "no known convention reads \"%s\" here%s", key,
                          meant && !text_equal(meant, key)
                              ? arena_printf(arena, " (did you mean \"%s\"?)", meant)
@@ -348,11 +344,11 @@ static void report_block(Context *ctx, const HelmComponent *component)
 static void report_fixed(Context *ctx, const HelmComponent *component)
 {
     const Node *enabled = node_get(component->block, "enabled");
-    const char *path = helm_path(&ctx->arena, component->path, component->block_path);
+    const char *path = key_path_join(&ctx->arena, component->path, component->block_path);
     const Node *outer = node_at(component->stated, "autoscaling.enabled");
     if (outer && !helm_is_true(outer)) {
         enabled = outer;
-        path = helm_path(&ctx->arena, component->path, "autoscaling");
+        path = key_path_join(&ctx->arena, component->path, "autoscaling");
     }
     if (helm_is_true(enabled))
         warn(ctx, "autoscaling-disabled", enabled->origin,
@@ -364,8 +360,7 @@ static void report_fixed(Context *ctx, const HelmComponent *component)
                                  : component->stated)
                  ->origin,
              "%s.enabled is %s, so the size is taken as fixed; try --set %s.enabled=true, or give "
-             "the "
-             "chart's folder if it has an autoscaler by default",
+             "the chart's folder if it has an autoscaler by default",
              path, enabled ? "false" : "not set", path);
 }
 

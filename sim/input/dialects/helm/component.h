@@ -33,23 +33,23 @@ typedef struct {
     const char *block_path;  /* in the component: "autoscaling" or "autoscaling.hpa" */
     const char *list_path;   /* in the component */
     const Node *stated;      /* the component as the files have it */
-    const Node *settled;     /* the same over the convention's defaults */
-    const Node *block;       /* in `settled` */
+    const Node *effective;   /* the same over the convention's defaults */
+    const Node *block;       /* in `effective` */
     HelmScaling scaling;
     bool is_complete; /* the chart's own values.yaml is among the files, so no default is assumed */
     bool is_partial;  /* other values lie under these, unseen, so no default can be trusted */
 } HelmComponent;
 
 /* The component that a source of the Helm dialect stands for. */
-HelmComponent helm_component(Arena *arena, const Source *source);
+HelmComponent helm_component(Context *ctx, const Source *source);
 
 /* The path in the component of a key of the HPA's spec, such as minReplicas. */
 const char *helm_block_path(Arena *arena, const HelmComponent *component, const char *key);
 
-/* Each fails, with CHECK_NOT_CHECKED, where only the chart can tell: the first what the bounds are
- * or whether there is an autoscaler, and the second anything else about it. */
-bool helm_bounds_are_plain(Context *ctx, const HelmComponent *component);
-bool helm_rest_is_plain(Context *ctx, const HelmComponent *component);
+/* Each fails with CHECK_NOT_CHECKED where only the chart's templates could tell. The first asks
+ * whether there is an autoscaler and what its bounds are, and the second about its other keys. */
+bool helm_check_bounds(Context *ctx, const HelmComponent *component);
+bool helm_check_rest(Context *ctx, const HelmComponent *component);
 
 /* Says which convention and defaults are assumed, and warns of values that have no effect. */
 void helm_component_report(Context *ctx, const HelmComponent *component);

@@ -29,9 +29,9 @@ static void set(Editor *editor, const char *path, const Node *value)
 {
     Arena *arena = &editor->ctx->arena;
     if (editor->values)
-        editor->values =
-            helm_with(editor->ctx, editor->values, helm_path(arena, editor->component.path, path),
-                      value ? value : node_null(arena, editor->origin));
+        editor->values = helm_with(editor->ctx, editor->values,
+                                   key_path_join(arena, editor->component.path, path),
+                                   value ? value : node_null(arena, editor->origin));
 }
 
 static void set_in_block(Editor *editor, const char *key, const Node *value)
@@ -49,7 +49,8 @@ static const Node *plain_percentage(Arena *arena, const Node *metric, const char
 }
 
 /* Each metric goes back where it came from: the first ones to their keys, the rest to the list. */
-static void carry_metrics(Editor *editor, const Node *old, const Node *edited, Words target_keys)
+static void write_back_metrics(Editor *editor, const Node *old, const Node *edited,
+                               Words target_keys)
 {
     Arena *arena = &editor->ctx->arena;
     const HelmComponent *component = &editor->component;
@@ -70,7 +71,7 @@ static void carry_metrics(Editor *editor, const Node *old, const Node *edited, W
     Node *listed = node_new_list(arena, editor->origin);
     for (; next < node_count(edited); next++)
         node_append(arena, listed, node_item(edited, next));
-    if (listed->count || node_count(node_at(component->settled, component->list_path)))
+    if (listed->count || node_count(node_at(component->effective, component->list_path)))
         set(editor, component->list_path, listed);
 }
 
@@ -91,7 +92,8 @@ static EditResult edit_hpa(Editor *editor, const char *key, const Node *value)
         set_in_block(editor, "behavior.enabled",
                      node_bool(&editor->ctx->arena, editor->origin, true));
     if (node_get(old, "metrics") != node_get(edited, "metrics"))
-        carry_metrics(editor, node_get(old, "metrics"), node_get(edited, "metrics"), target_keys);
+        write_back_metrics(editor, node_get(old, "metrics"), node_get(edited, "metrics"),
+                           target_keys);
     return EDIT_DONE;
 }
 
@@ -102,21 +104,21 @@ static EditResult edit_keda(Editor *editor, const Node *settings, const char *ke
     const Node *old = helm_render_scaled_object(ctx, &editor->component);
     Source object = {.dialect = dialect_of(old), .name = editor->component.name, .document = old};
     EditResult result = object.dialect->edit(ctx, &object, settings, key, value);
-    bool is_carried = node_equal(old, object.document);
+    bool is_written_back = node_equal(old, object.document);
     for (size_t i = 0; result == EDIT_DONE && i < HELM_KEDA_FIELD_COUNT; i++) {
         const HelmKedaField *field = &HELM_KEDA_FIELDS[i];
         const Node *edited = node_at(object.document, field->path);
         if (!node_equal(node_at(old, field->path), edited)) {
-            set(editor, helm_path(&ctx->arena, "keda", field->key), edited);
-            is_carried = true;
+            set(editor, key_path_join(&ctx->arena, "keda", field->key), edited);
+            is_written_back = true;
         }
     }
-    return is_carried ? result : EDIT_UNKNOWN_KEY;
+    return is_written_back ? result : EDIT_UNKNOWN_KEY;
 }
 
 static bool begins_with_one_of(Arena *arena, const char *path, Words keys)
 {
-    return text_index(arena_text(arena, path, strcspn(path, ".[")), keys.items, keys.count) >= 0;
+    return text_index(key_path_head(arena, path), keys.items, keys.count) >= 0;
 }
 
 /* Helm would take any key without a word, and a misspelt one would then change nothing. */
@@ -138,7 +140,7 @@ static EditResult edit_component(Editor *editor, const Node *settings, const cha
                                  const Node *value)
 {
     Arena *arena = &editor->ctx->arena;
-    const char *in_block = text_after(key, helm_path(arena, editor->component.block_path, ""));
+    const char *in_block = text_after(key, key_path_join(arena, editor->component.block_path, ""));
     if (in_block || !begins_with_one_of(arena, key, helm_component_keys(arena)))
         return edit_block(editor, settings, in_block ? in_block : key, value);
     set(editor, key, value);
@@ -146,12 +148,12 @@ static EditResult edit_component(Editor *editor, const Node *settings, const cha
 }
 
 /* Takes a path as `helm --set` has it, one from the component or from its block, or a common key.
- * A common key is applied to the rendered autoscaler, and the change is carried back. */
+ * A common key is applied to the rendered autoscaler, and the change is written back. */
 static EditResult helm_edit(Context *ctx, Source *source, const Node *settings, const char *key,
                             const Node *value)
 {
-    Editor editor = {ctx, helm_component(&ctx->arena, source), source->document, value->origin};
-    const char *in_component = text_after(key, helm_path(&ctx->arena, source->section, ""));
+    Editor editor = {ctx, helm_component(ctx, source), source->document, value->origin};
+    const char *in_component = text_after(key, key_path_join(&ctx->arena, source->section, ""));
     EditResult result = edit_component(&editor, settings, in_component ? in_component : key, value);
     if (!editor.values)
         return EDIT_FAILED;
@@ -160,16 +162,17 @@ static EditResult helm_edit(Context *ctx, Source *source, const Node *settings, 
     return result;
 }
 
-static Words helm_edit_keys(Arena *arena, const Source *source)
+static Words helm_edit_keys(Context *ctx, const Source *source)
 {
-    HelmComponent component = helm_component(arena, source);
+    Arena *arena = &ctx->arena;
+    HelmComponent component = helm_component(ctx, source);
     Words keys = hpa_spec_keys(arena, helm_render_spec(arena, &component, &(Words){0}));
     Words in_block = helm_block_keys(arena), beside = helm_component_keys(arena);
-    const char *block = helm_path(arena, component.path, component.block_path);
+    const char *block = key_path_join(arena, component.path, component.block_path);
     for (size_t i = 0; i < in_block.count; i++)
-        LIST_ADD(arena, keys, helm_path(arena, block, in_block.items[i]));
+        LIST_ADD(arena, keys, key_path_join(arena, block, in_block.items[i]));
     for (size_t i = 0; i < beside.count; i++)
-        LIST_ADD(arena, keys, helm_path(arena, component.path, beside.items[i]));
+        LIST_ADD(arena, keys, key_path_join(arena, component.path, beside.items[i]));
     return keys;
 }
 
@@ -177,7 +180,7 @@ static Words helm_edit_keys(Arena *arena, const Source *source)
 static const Node *helm_export(Context *ctx, const Source *source)
 {
     Arena *arena = &ctx->arena;
-    HelmComponent component = helm_component(arena, source);
+    HelmComponent component = helm_component(ctx, source);
     Words wanted = helm_component_keys(arena);
     Node *kept = node_new_map(arena, component.stated->origin);
     for (size_t i = 0; i < wanted.count; i++) {
@@ -189,9 +192,9 @@ static const Node *helm_export(Context *ctx, const Source *source)
     return *component.path ? node_with(ctx, NULL, component.path, kept) : kept;
 }
 
-static const char *helm_dropped(Arena *arena, const Source *before, const Source *after)
+static const char *helm_dropped(Context *ctx, const Source *before, const Source *after)
 {
-    HelmComponent old = helm_component(arena, before), new = helm_component(arena, after);
+    HelmComponent old = helm_component(ctx, before), new = helm_component(ctx, after);
     if (old.convention->copies_behavior || node_entry(old.block, "behavior") ||
         !node_get(new.block, "behavior"))
         return NULL;
@@ -226,9 +229,9 @@ static const char *component_name(Arena *arena, const Node *values, const char *
     return *fit ? fit : "app";
 }
 
-static Rank rank_of(Arena *arena, const Source *source)
+static Rank rank_of(Context *ctx, const Source *source)
 {
-    HelmComponent component = helm_component(arena, source);
+    HelmComponent component = helm_component(ctx, source);
     const Node *deployed = node_get(component.stated, "enabled");
     if (deployed && !helm_is_true(deployed))
         return RANK_NOT_DEPLOYED;
@@ -268,11 +271,11 @@ static bool restates(const Node *later, const Node *earlier)
 static bool proposes_change(Context *ctx, const Source *earlier, const Node *document)
 {
     Arena *arena = &ctx->arena;
-    HelmComponent old = helm_component(arena, earlier);
+    HelmComponent old = helm_component(ctx, earlier);
     const Node *own = *old.path ? node_at(document, old.path) : document;
     bool is_sized =
         node_at(old.stated, "resources.requests.cpu") || node_get(old.stated, "resourcesPreset");
-    if (!node_is(own, NODE_MAP) || !is_sized || rank_of(arena, earlier) != RANK_SCALED)
+    if (!node_is(own, NODE_MAP) || !is_sized || rank_of(ctx, earlier) != RANK_SCALED)
         return false;
     Words scaling_keys = helm_component_keys(arena);
     bool is_only_scaling = true;
@@ -303,7 +306,7 @@ static bool find(Context *ctx, const Node *document, Sources *sources)
         const Source *before = source_find(&earlier, source.identity);
         if (before && (before->deployed || proposes_change(ctx, before, document)))
             source = source_succeeding(arena, before, source);
-        Rank rank = rank_of(arena, &source);
+        Rank rank = rank_of(ctx, &source);
         if (rank > highest)
             sources->count = others;
         highest = GREATER(highest, rank);
@@ -320,9 +323,9 @@ static bool translate_hpa(Context *ctx, const HelmComponent *component, Translat
     if (!node_get(spec, "maxReplicas"))
         return fail(ctx, spec->origin,
                     "%s has no maxReplicas, and the chart has no default for it; add it",
-                    helm_path(arena, component->path, component->block_path));
+                    key_path_join(arena, component->path, component->block_path));
 
-    const Node *listed = node_at(component->settled, component->list_path);
+    const Node *listed = node_at(component->effective, component->list_path);
     if (!node_equal(listed, hpa_metrics_nested(arena, listed)))
         warn(ctx, "flat-metrics", listed->origin,
              "these metrics are in the form of autoscaling/v2beta1, which only an old chart "
@@ -352,8 +355,8 @@ static bool has_utilization(const HpaSpec *spec)
 static bool translate(Context *ctx, const Source *source, const Node *settings,
                       Translation *translation)
 {
-    HelmComponent component = helm_component(&ctx->arena, source);
-    if (!helm_bounds_are_plain(ctx, &component))
+    HelmComponent component = helm_component(ctx, source);
+    if (!helm_check_bounds(ctx, &component))
         return false;
     helm_component_report(ctx, &component);
     *translation = (Translation){.target_kind = "Deployment", .target_name = source->name};
@@ -361,7 +364,7 @@ static bool translate(Context *ctx, const Source *source, const Node *settings,
                 : component.scaling == HELM_KEDA
                     ? translate_keda(ctx, &component, settings, translation)
                     : helm_render_replicas(ctx, &component, &translation->replicas);
-    if (!done || !helm_rest_is_plain(ctx, &component) ||
+    if (!done || !helm_check_rest(ctx, &component) ||
         !helm_render_deployment(ctx, &component, &translation->target))
         return false;
     if (!translation->target && has_utilization(translation->autoscaler.hpa))
@@ -382,9 +385,9 @@ const KeySpelling HELM_SPELLINGS[] = {
     {0},
 };
 
-bool helm_is_scaled(Arena *arena, const Source *source)
+bool helm_is_scaled(Context *ctx, const Source *source)
 {
-    return rank_of(arena, source) == RANK_SCALED;
+    return rank_of(ctx, source) == RANK_SCALED;
 }
 
 const Dialect HELM_DIALECT = {

@@ -9,6 +9,6 @@ extern const Dialect HELM_DIALECT;
 extern const Dialect RELEASE_DIALECT;
 
 /* Whether the values of a source in HELM_DIALECT give it an autoscaler, or may. */
-bool helm_is_scaled(Arena *arena, const Source *source);
+bool helm_is_scaled(Context *ctx, const Source *source);
 
 extern const KeySpelling HELM_SPELLINGS[];

@@ -95,7 +95,7 @@ static bool find_at(Context *ctx, const Node *document, const char *at, Sources 
     release = release ? release : "app";
     for (size_t i = 0; i < components.count; i++) {
         const Source *component = &components.items[i];
-        if (!helm_is_scaled(arena, component))
+        if (!helm_is_scaled(ctx, component))
             continue;
         Node *defaults = node_new_map(arena, holder->origin);
         node_put_text(arena, defaults, "at", at);
@@ -229,16 +229,16 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
     return EDIT_DONE;
 }
 
-static const char *dropped(Arena *arena, const Source *before, const Source *after)
+static const char *dropped(Context *ctx, const Source *before, const Source *after)
 {
     Source old = as_values(before), new = as_values(after);
-    return HELM_DIALECT.dropped(arena, &old, &new);
+    return HELM_DIALECT.dropped(ctx, &old, &new);
 }
 
-static Words keys(Arena *arena, const Source *source)
+static Words keys(Context *ctx, const Source *source)
 {
     Source values = as_values(source);
-    return HELM_DIALECT.keys(arena, &values);
+    return HELM_DIALECT.keys(ctx, &values);
 }
 
 static const Node *export(Context *ctx, const Source *source)

@@ -66,7 +66,7 @@ const Node *helm_render_spec(Arena *arena, const HelmComponent *component, Words
         LIST_ADD(arena, *target_keys, target->key);
     }
     const Node *listed =
-        hpa_metrics_nested(arena, node_at(component->settled, component->list_path));
+        hpa_metrics_nested(arena, node_at(component->effective, component->list_path));
     for (size_t i = 0; i < node_count(listed); i++)
         node_append(arena, metrics, node_item(listed, i));
 
@@ -101,25 +101,25 @@ const Node *helm_render_scaled_object(Context *ctx, const HelmComponent *compone
                                NAMES, LENGTH(NAMES));
     for (size_t i = 0; i < HELM_KEDA_FIELD_COUNT; i++) {
         const Node *value = helm_printed(
-            &ctx->arena, node_get(node_get(component->settled, "keda"), HELM_KEDA_FIELDS[i].key));
+            &ctx->arena, node_get(node_get(component->effective, "keda"), HELM_KEDA_FIELDS[i].key));
         if (value && (value->text || value->count))
             object = node_with(ctx, object, HELM_KEDA_FIELDS[i].path, value);
     }
     return object;
 }
 
-static bool settle_resources(Context *ctx, const HelmComponent *component, const Node **resources)
+static bool read_resources(Context *ctx, const HelmComponent *component, const Node **resources)
 {
     const char *names[LENGTH(PRESETS) + 1] = {[LENGTH(PRESETS)] = "none"};
     for (size_t i = 0; i < LENGTH(PRESETS); i++)
         names[i] = PRESETS[i].name;
-    const Node *preset = node_get(component->settled, "resourcesPreset");
-    *resources = node_get(component->settled, "resources");
+    const Node *preset = node_get(component->effective, "resourcesPreset");
+    *resources = node_get(component->effective, "resources");
     if (helm_is_true(*resources) || !helm_is_true(preset))
         return true;
 
     int row = 0;
-    if (!field_choice(ctx, component->settled, "resourcesPreset", names, LENGTH(names), &row))
+    if (!field_choice(ctx, component->effective, "resourcesPreset", names, LENGTH(names), &row))
         return false;
     const char *yaml = "{}";
     if (row < (int)LENGTH(PRESETS))
@@ -134,7 +134,7 @@ static bool settle_resources(Context *ctx, const HelmComponent *component, const
 /* The first container that a metric names must be the one that has the resources. */
 static const Node *container_name(Arena *arena, const HelmComponent *component)
 {
-    const Node *listed = node_at(component->settled, component->list_path);
+    const Node *listed = node_at(component->effective, component->list_path);
     for (size_t i = 0; i < node_count(listed); i++)
         if (node_text(node_at(node_item(listed, i), "containerResource.container")))
             return node_at(node_item(listed, i), "containerResource.container");
@@ -147,7 +147,7 @@ bool helm_render_deployment(Context *ctx, const HelmComponent *component, const 
                                         "spec.template.metadata.labels.app"};
     const Node *resources = NULL;
     *deployment = NULL;
-    if (!settle_resources(ctx, component, &resources))
+    if (!read_resources(ctx, component, &resources))
         return false;
     if (!resources)
         return true;
@@ -160,7 +160,7 @@ bool helm_render_deployment(Context *ctx, const HelmComponent *component, const 
     object = node_with(ctx, object, POD "containers[0]", container);
     for (size_t i = 0; i < LENGTH(COPIED); i++) {
         /* Bitnami's probes have a switch of their own. */
-        const Node *value = node_get(component->settled, COPIED[i].key);
+        const Node *value = node_get(component->effective, COPIED[i].key);
         const Node *enabled = node_get(value, "enabled");
         if (helm_is_true(value) && (!enabled || helm_is_true(enabled)))
             object =
@@ -173,9 +173,9 @@ bool helm_render_deployment(Context *ctx, const HelmComponent *component, const 
 bool helm_render_replicas(Context *ctx, const HelmComponent *component, Count *replicas)
 {
     *replicas = 1;
-    return field_count(ctx, node_get(component->settled, "deployment"), "replicas", 0, INT32_MAX,
+    return field_count(ctx, node_get(component->effective, "deployment"), "replicas", 0, INT32_MAX,
                        replicas) &&
-           field_count(ctx, component->settled, "replicaCount", 0, INT32_MAX, replicas);
+           field_count(ctx, component->effective, "replicaCount", 0, INT32_MAX, replicas);
 }
 
 Words helm_component_keys(Arena *arena)

@@ -38,11 +38,6 @@ static bool describes_pods(const Node *map)
            node_get(map, "resourcesPreset") || node_get(map, "replicaCount");
 }
 
-const char *helm_path(Arena *arena, const char *path, const char *key)
-{
-    return *path ? arena_printf(arena, "%s.%s", path, key) : key;
-}
-
 /* Whether the entry is a block that the conventions read. */
 static bool is_known_block(const Node *map, const Entry *entry)
 {
@@ -63,7 +58,7 @@ static bool could_be_component(const Node *map, const char *path, const Entry *e
            hpa_scaling_entry(entry) != entry;
 }
 
-const Entry *helm_strange_entry(const Node *component, const char *path)
+const Entry *helm_unknown_entry(const Node *component, const char *path)
 {
     const Entry *found = NULL;
     for (size_t i = 0; i < component->count && !found; i++) {
@@ -74,19 +69,20 @@ const Entry *helm_strange_entry(const Node *component, const char *path)
     return found;
 }
 
-/* What is not understood counts only where nothing around it is switched off. */
+/* Adds the paths of the components at and under `map`: those that describe pods if `by_pods`, else
+ * those with scaling keys. An unknown key counts only where nothing around it is switched off. */
 static void collect(Arena *arena, const Node *map, const char *path, bool by_pods,
-                    bool may_be_strange, Words *paths)
+                    bool may_be_unknown, Words *paths)
 {
-    may_be_strange = may_be_strange && hpa_scaling_entry_in(map);
+    may_be_unknown = may_be_unknown && hpa_scaling_entry_in(map);
     if (by_pods ? describes_pods(map)
-                : has_block(map) || (may_be_strange && helm_strange_entry(map, path)))
+                : has_block(map) || (may_be_unknown && helm_unknown_entry(map, path)))
         LIST_ADD(arena, *paths, path);
     for (size_t i = 0; i < map->count; i++) {
         const Entry *entry = &map->entries[i];
         if (could_be_component(map, path, entry))
-            collect(arena, entry->value, helm_path(arena, path, entry->key), by_pods,
-                    may_be_strange, paths);
+            collect(arena, entry->value, key_path_join(arena, path, entry->key), by_pods,
+                    may_be_unknown, paths);
     }
 }
 
@@ -129,8 +125,8 @@ const Node *helm_printed(Arena *arena, const Node *value)
 
 const Node *helm_behavior(Arena *arena, const Node *block)
 {
-    const Node *behavior = node_get(block, "behavior"), *lever = node_get(behavior, "enabled");
-    if (lever)
-        behavior = helm_is_true(lever) ? node_without(arena, behavior, "enabled") : NULL;
+    const Node *behavior = node_get(block, "behavior"), *enabled = node_get(behavior, "enabled");
+    if (enabled)
+        behavior = helm_is_true(enabled) ? node_without(arena, behavior, "enabled") : NULL;
     return helm_is_true(behavior) ? behavior : NULL;
 }

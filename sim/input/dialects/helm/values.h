@@ -8,10 +8,7 @@
 Words helm_component_paths(Arena *arena, const Node *values);
 
 /* A scaling key of the component at `path` that no convention reads, or null. */
-const Entry *helm_strange_entry(const Node *component, const char *path);
-
-/* `key` under `path`, which may be empty. */
-const char *helm_path(Arena *arena, const char *path, const char *key);
+const Entry *helm_unknown_entry(const Node *component, const char *path);
 
 /* As node_with, but a NODE_NULL is stored, so that it can go on to delete a default of the chart.
  */

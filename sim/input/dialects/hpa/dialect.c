@@ -41,13 +41,13 @@ static bool translate(Context *ctx, const Source *source, const Node *settings,
 }
 
 /* The document in autoscaling/v2. An invalid one stays as it is, for `translate` to report. */
-static const Node *newest_form(Arena *arena, const Node *document)
+static const Node *newest_form(Context *ctx, const Node *document)
 {
     if (hpa_version(document) == HPA_V2)
         return document;
-    Context quiet = {.arena = *arena};
-    const Node *upgraded = hpa_upgraded(&quiet, document);
-    *arena = quiet.arena;
+    Checkpoint mark = context_mark(ctx);
+    const Node *upgraded = hpa_upgraded(ctx, document);
+    context_rewind(ctx, mark);
     return upgraded ? upgraded : document;
 }
 
@@ -65,13 +65,13 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
     /* The bounds are spelt alike in every version, so they need no upgrade, and can mend an invalid
      * manifest. */
     bool is_bound = text_ends_with(key, "Replicas");
-    const Node *document = is_bound ? source->document : newest_form(arena, source->document);
+    const Node *document = is_bound ? source->document : newest_form(ctx, source->document);
     const Node *spec = node_get(document, "spec");
     EditResult result = hpa_edit_spec(ctx, &spec, key, value);
     if (result != EDIT_DONE)
         return result;
 
-    /* Upgrading aloud reports what the older form would have. */
+    /* The upgrade hides the faults of the older form from `translate`, so they are reported now. */
     if (hpa_version(source->document) != HPA_V2 && !is_bound &&
         !hpa_upgraded(ctx, source->document))
         return EDIT_FAILED;
@@ -81,9 +81,10 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
     return EDIT_DONE;
 }
 
-static Words keys(Arena *arena, const Source *source)
+static Words keys(Context *ctx, const Source *source)
 {
-    Words known = hpa_spec_keys(arena, node_get(newest_form(arena, source->document), "spec"));
+    Arena *arena = &ctx->arena;
+    Words known = hpa_spec_keys(arena, node_get(newest_form(ctx, source->document), "spec"));
     if (text_equal(source->section, HPA_VERSION_NAMES[HPA_V1]))
         LIST_ADD(arena, known, HPA_V1_TARGET);
     return known;

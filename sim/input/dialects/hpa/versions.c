@@ -137,10 +137,7 @@ const char *hpa_path_nested(Arena *arena, const char *path)
     if (!place || !place->parent)
         return path;
     steps.items[2] = arena_printf(arena, "%s.%s", place->parent, place->key);
-    const char *nested = steps.items[0];
-    for (size_t i = 1; i < steps.count; i++)
-        nested = arena_printf(arena, "%s.%s", nested, steps.items[i]);
-    return nested;
+    return text_join_by(arena, steps, ".");
 }
 
 typedef struct {

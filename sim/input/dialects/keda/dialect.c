@@ -48,14 +48,14 @@ static EditResult set_path(Context *ctx, Source *source, const char *path, const
 }
 
 /* Empty for an object that is not valid, which translating it will report. */
-static Triggers triggers_of(Arena *arena, const Source *source)
+static Triggers triggers_of(Context *ctx, const Source *source)
 {
-    Context quiet = {.arena = *arena};
+    Checkpoint mark = context_mark(ctx);
     Triggers triggers = {0};
-    const Node *object = schema_read(&quiet, source->document, SCALED_OBJECT_FIELDS, "");
+    const Node *object = schema_read(ctx, source->document, SCALED_OBJECT_FIELDS, "");
     if (object)
-        triggers_read(&quiet, object, KEDA_RELEASE_UNKNOWN, &triggers);
-    *arena = quiet.arena;
+        triggers_read(ctx, object, KEDA_RELEASE_UNKNOWN, &triggers);
+    context_rewind(ctx, mark);
     return triggers;
 }
 
@@ -89,7 +89,7 @@ static EditResult set_threshold(Context *ctx, Source *source, const Trigger *tri
 static EditResult set_setpoint(Context *ctx, Source *source, const char *key, const Node *value)
 {
     Arena *arena = &ctx->arena;
-    Triggers triggers = triggers_of(arena, source);
+    Triggers triggers = triggers_of(ctx, source);
     if (triggers.count == 0)
         return EDIT_DONE;
     Words meant = {0};
@@ -159,7 +159,7 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
         path = arena_printf(arena, "%.3sReplicaCount", path);
     if (text_after(path, KEDA_BEHAVIOR))
         path = strstr(path, "behavior");
-    const char *root = arena_text(arena, path, strcspn(path, ".["));
+    const char *root = key_path_head(arena, path);
     if (text_equal(root, "behavior"))
         return set_behavior(ctx, source, path, value);
 
@@ -170,8 +170,9 @@ static EditResult edit(Context *ctx, Source *source, const Node *settings, const
                     as_keda_takes(arena, path, value));
 }
 
-static Words keys(Arena *arena, const Source *source)
+static Words keys(Context *ctx, const Source *source)
 {
+    Arena *arena = &ctx->arena;
     Words known = own_keys(arena), common = hpa_spec_keys(arena, NULL);
     for (size_t i = 0; i < common.count; i++) {
         const char *key = common.items[i];
@@ -179,7 +180,7 @@ static Words keys(Arena *arena, const Source *source)
             text_equal(key, "setpoint"))
             LIST_ADD(arena, known, key);
     }
-    Triggers triggers = triggers_of(arena, source);
+    Triggers triggers = triggers_of(ctx, source);
     for (size_t i = 0; i < triggers.count; i++)
         if (triggers.items[i].setpoint_path)
             LIST_ADD(arena, known, setpoint_key(arena, triggers.items[i].name));

@@ -12,8 +12,8 @@ const PaastaBlock *paasta_section_block(const Node *section, Era era)
     return is_list ? &PAASTA_LIST : &PAASTA_FLAT;
 }
 
-/* A key that the era lacks weighs more than a value that it lacks. */
-static size_t strangeness(const PaastaBlock *block, const Entry *entry, Era era)
+/* How badly the entry suits the era: 2 for a key that it lacks, 1 for such a value, else 0. */
+static size_t misfit(const PaastaBlock *block, const Entry *entry, Era era)
 {
     const PaastaKey *key = paasta_key(block, entry->key, 1U << era);
     if (!key)
@@ -27,7 +27,7 @@ static size_t count_unknown(const PaastaBlock *block, const Node *map, Era era)
 {
     size_t unknown = 0;
     for (size_t i = 0; node_is(map, NODE_MAP) && i < map->count; i++)
-        unknown += strangeness(block, &map->entries[i], era);
+        unknown += misfit(block, &map->entries[i], era);
     return unknown;
 }
 

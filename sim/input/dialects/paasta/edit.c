@@ -7,7 +7,6 @@
 #include "sim/input/document/edit.h"
 
 #include <math.h>
-#include <string.h>
 
 #define LIST_PATH "autoscaling.metrics_providers"
 #define SCALE_DOWN_PATH "autoscaling.scaledown_policies"
@@ -26,12 +25,6 @@ static EditResult put(Editing *editing, const char *path, const Node *value)
 {
     editing->keys = editing->keys ? node_with(editing->ctx, editing->keys, path, value) : NULL;
     return editing->keys ? EDIT_DONE : EDIT_FAILED;
-}
-
-/* The first step of a path. */
-static const char *head_of(Editing *editing, const char *path)
-{
-    return arena_text(&editing->ctx->arena, path, strcspn(path, ".["));
 }
 
 /* What follows `prefix` where it is whole steps of `path`: "", ".b" or "[0]". Otherwise null. */
@@ -72,7 +65,7 @@ static EditResult edit_scale_down(Editing *editing, const char *key)
         return EDIT_UNKNOWN_KEY;
 
     const Node *usual = paasta_default_scale_down(arena, value->origin);
-    const char *field = *rest == '.' ? head_of(editing, rest + 1) : NULL;
+    const char *field = *rest == '.' ? key_path_head(&editing->ctx->arena, rest + 1) : NULL;
     if (field && !node_get(usual, field) &&
         !(text_equal(field, "tolerance") && editing->config->era == ERA_2026))
         return EDIT_UNKNOWN_KEY;
@@ -117,7 +110,10 @@ static const char *spelling_for(Editing *editing, const Provider *provider, cons
         return provider_is(provider, PROVIDER_REQUESTS) ? provider->target_key : NULL;
     if (text_equal(key, "metrics_provider") && config->form == FORM_LIST)
         return "type";
-    return paasta_key(block_of(config, provider), head_of(editing, key), IN_ALL_ERAS) ? key : NULL;
+    return paasta_key(block_of(config, provider), key_path_head(&editing->ctx->arena, key),
+                      IN_ALL_ERAS)
+               ? key
+               : NULL;
 }
 
 /* PaaSTA takes plain numbers only, where other dialects take "60%" or "500m". */
@@ -175,11 +171,11 @@ static EditResult refuse_ambiguity(Editing *editing, const char *key)
 /* A key that names no provider goes to each that has a use for it. */
 static EditResult edit_providers(Editing *editing, const char *key)
 {
-    static const char *const PERSONAL[] = {"setpoint", "target_average_value", "target_value",
-                                           "type", "metrics_provider"};
+    static const char *const OF_ONE_PROVIDER[] = {"setpoint", "target_average_value",
+                                                  "target_value", "type", "metrics_provider"};
     const PaastaConfig *config = editing->config;
     bool several = config->providers.count > 1;
-    if (several && text_index(key, PERSONAL, LENGTH(PERSONAL)) >= 0)
+    if (several && text_index(key, OF_ONE_PROVIDER, LENGTH(OF_ONE_PROVIDER)) >= 0)
         return refuse_ambiguity(editing, key);
 
     EditResult result = EDIT_UNKNOWN_KEY;
@@ -211,7 +207,7 @@ static EditResult edit_beside_providers(Editing *editing, const char *key)
 /* A new value keeps the old one's comment, which PaaSTA asks of `cpus`. */
 static EditResult edit_instance(Editing *editing, const char *key)
 {
-    if (!paasta_key(&PAASTA_INSTANCE, head_of(editing, key), IN_ALL_ERAS))
+    if (!paasta_key(&PAASTA_INSTANCE, key_path_head(&editing->ctx->arena, key), IN_ALL_ERAS))
         return EDIT_UNKNOWN_KEY;
     const Node *old = node_get(editing->keys, key);
     Node *value = node_copy(&editing->ctx->arena, editing->value);
@@ -262,10 +258,11 @@ EditResult paasta_edit(Context *ctx, Source *source, const Node *settings, const
     return result;
 }
 
-Words paasta_edit_keys(Arena *arena, const Source *source)
+Words paasta_edit_keys(Context *ctx, const Source *source)
 {
     static const char *const SCALE_DOWN[] = {"stabilizationWindowSeconds", "selectPolicy",
                                              "policies"};
+    Arena *arena = &ctx->arena;
     PaastaConfig config = paasta_config_in(arena, source, paasta_default_era(arena, source));
     Words keys = {0};
     LIST_ADD(arena, keys, "setpoint");

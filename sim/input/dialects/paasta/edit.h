@@ -10,4 +10,4 @@ EditResult paasta_edit(Context *ctx, Source *source, const Node *settings, const
                        const Node *value);
 
 /* Dialect.keys. */
-Words paasta_edit_keys(Arena *arena, const Source *source);
+Words paasta_edit_keys(Context *ctx, const Source *source);

@@ -1,5 +1,6 @@
 #include "sim/input/dialects/paasta/instance.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/input/dialects/paasta/dialect.h"
 #include "sim/input/dialects/paasta/vocabulary.h"
@@ -7,7 +8,6 @@
 #include "sim/input/document/read.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -100,16 +100,22 @@ static bool hints_at_paasta(const Entry *entry)
            any_entry(entry->value, is_size);
 }
 
-static const char *file_name(const char *path)
+/* For a path that ends in TYPE-CLUSTER.yaml, what follows "TYPE-"; otherwise null. */
+static const char *after_file_type(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    static const char *const TYPES[] = {"kubernetes-", "eks-", "marathon-"};
+    if (!path || !text_ends_with(path, ".yaml"))
+        return NULL;
+    const char *rest = NULL;
+    for (size_t i = 0; !rest && i < LENGTH(TYPES); i++)
+        rest = text_after(path_name(path), TYPES[i]);
+    return rest;
 }
 
 /* These share an instance's keys, but hold no service that runs. */
 static bool is_other_soa_config(const char *path)
 {
-    return path && (text_after(file_name(path), "tron-") || text_after(file_name(path), "adhoc-") ||
+    return path && (text_after(path_name(path), "tron-") || text_after(path_name(path), "adhoc-") ||
                     strstr(path, "autotuned_defaults/"));
 }
 
@@ -127,31 +133,19 @@ PaastaShape paasta_shape(const Node *document)
     if (any_entry(document, is_marked_instance))
         return SHAPE_FILE;
 
-    bool hinted =
-        any_entry(document, hints_at_paasta) || paasta_after_file_type(document->origin.file);
+    bool hinted = any_entry(document, hints_at_paasta) || after_file_type(document->origin.file);
     return hinted && all_entries(document, could_be_instance) ? SHAPE_FILE : SHAPE_FOREIGN;
 }
 
-const char *paasta_after_file_type(const char *path)
-{
-    static const char *const TYPES[] = {"kubernetes-", "eks-", "marathon-"};
-    if (!path || !text_ends_with(path, ".yaml"))
-        return NULL;
-    const char *rest = NULL;
-    for (size_t i = 0; !rest && i < LENGTH(TYPES); i++)
-        rest = text_after(file_name(path), TYPES[i]);
-    return rest;
-}
-
-/* The file and those beside it. Any of the nodes may be null. */
+/* A service's folder in soa-configs: the file, and those beside it. Any node may be null. */
 typedef struct {
     const char *file_name, *service, *cluster;
     const Node *service_keys, *autotuned, *smartstack;
-} Neighbourhood;
+} ServiceFolder;
 
-static bool read_neighbour(Context *ctx, const char *folder, const char *name, const Node **root)
+static bool read_if_present(Context *ctx, const char *folder, const char *name, const Node **root)
 {
-    const char *path = arena_printf(&ctx->arena, "%s%s", folder, name);
+    const char *path = path_in(&ctx->arena, folder, name);
     Documents documents = {0};
     if (access(path, F_OK) == 0 && !document_read_file(ctx, path, NOWHERE, &documents))
         return false;
@@ -159,28 +153,20 @@ static bool read_neighbour(Context *ctx, const char *folder, const char *name, c
     return true;
 }
 
-static const char *folder_name(Arena *arena, const char *folder)
-{
-    char *real = realpath(*folder ? folder : ".", NULL);
-    const char *name = real ? strrchr(arena_adopt(arena, real), '/') + 1 : "";
-    return *name ? name : NULL;
-}
-
-static bool read_neighbourhood(Context *ctx, const char *path, Neighbourhood *found)
+static bool read_service_folder(Context *ctx, const char *path, ServiceFolder *found)
 {
     Arena *arena = &ctx->arena;
-    const char *cluster = paasta_after_file_type(path);
+    const char *cluster = after_file_type(path);
     if (!cluster)
         return true;
-    const char *slash = strrchr(path, '/');
-    found->file_name = slash ? slash + 1 : path;
-    const char *folder = arena_text(arena, path, (size_t)(found->file_name - path));
-    found->service = folder_name(arena, folder);
+    const char *folder = path_folder(arena, path), *resolved = path_resolved(arena, folder);
+    found->file_name = path_name(path);
+    found->service = resolved && *path_name(resolved) ? path_name(resolved) : NULL;
     found->cluster = arena_text(arena, cluster, strlen(cluster) - strlen(".yaml"));
     const char *autotuned = arena_printf(arena, "autotuned_defaults/%s", found->file_name);
-    return read_neighbour(ctx, folder, "service.yaml", &found->service_keys) &&
-           read_neighbour(ctx, folder, autotuned, &found->autotuned) &&
-           read_neighbour(ctx, folder, "smartstack.yaml", &found->smartstack);
+    return read_if_present(ctx, folder, "service.yaml", &found->service_keys) &&
+           read_if_present(ctx, folder, autotuned, &found->autotuned) &&
+           read_if_present(ctx, folder, "smartstack.yaml", &found->smartstack);
 }
 
 /* The entries of `map` that are an instance's settings, or those that are not. */
@@ -193,21 +179,21 @@ static Node *settings_among(Arena *arena, const Node *map, bool wanted)
     return chosen;
 }
 
-static const Node *defaults_of(Arena *arena, const Neighbourhood *around, const char *instance)
+static const Node *defaults_of(Arena *arena, const ServiceFolder *folder, const char *instance)
 {
-    if (!around->service)
+    if (!folder->service)
         return NULL;
-    const Node *keys = around->service_keys;
-    const Node *tuned = node_get(around->autotuned, instance);
+    const Node *keys = folder->service_keys;
+    const Node *tuned = node_get(folder->autotuned, instance);
     if (node_is(tuned, NODE_MAP))
         keys = keys ? node_merged(arena, keys, tuned) : tuned;
 
     Node *defaults = node_new_map(arena, NOWHERE);
-    node_put(arena, defaults, "file", node_string(arena, NOWHERE, around->file_name));
-    node_put(arena, defaults, "service", node_string(arena, NOWHERE, around->service));
-    node_put(arena, defaults, "cluster", node_string(arena, NOWHERE, around->cluster));
+    node_put(arena, defaults, "file", node_string(arena, NOWHERE, folder->file_name));
+    node_put(arena, defaults, "service", node_string(arena, NOWHERE, folder->service));
+    node_put(arena, defaults, "cluster", node_string(arena, NOWHERE, folder->cluster));
     node_put(arena, defaults, "keys", keys ? settings_among(arena, keys, true) : NULL);
-    node_put(arena, defaults, "smartstack", around->smartstack);
+    node_put(arena, defaults, "smartstack", folder->smartstack);
     return defaults;
 }
 
@@ -232,11 +218,7 @@ typedef LIST(size_t) Namesakes;
 
 static void note_position(Arena *arena, Sources *sources, const char *key, size_t position)
 {
-    Namesakes *namesakes = index_find(&sources->namesakes, key);
-    if (!namesakes) {
-        namesakes = ARENA_NEW(arena, Namesakes);
-        index_put(arena, &sources->namesakes, key, namesakes);
-    }
+    Namesakes *namesakes = index_find_or_add(arena, &sources->namesakes, key, sizeof *namesakes);
     LIST_ADD(arena, *namesakes, position);
 }
 
@@ -325,15 +307,15 @@ bool paasta_find(Context *ctx, const Node *document, Sources *instances)
         return true;
     }
 
-    Neighbourhood around = {0};
-    if (!read_neighbourhood(ctx, document->origin.file, &around))
+    ServiceFolder folder = {0};
+    if (!read_service_folder(ctx, document->origin.file, &folder))
         return false;
     for (const Entry *entry = document->entries; entry < document->entries + document->count;
          entry++)
         if (!paasta_is_template(entry->key) || !node_is(entry->value, NODE_MAP))
             LIST_ADD(arena, *instances,
                      (Source){&PAASTA_DIALECT, .document = document, .section = entry->key,
-                              .defaults = defaults_of(arena, &around, entry->key)});
+                              .defaults = defaults_of(arena, &folder, entry->key)});
     return true;
 }
 

@@ -23,9 +23,6 @@ static inline bool paasta_is_template(const char *key)
     return key[0] == '_';
 }
 
-/* For a path that ends in TYPE-CLUSTER.yaml, what follows "TYPE-"; otherwise null. */
-const char *paasta_after_file_type(const char *path);
-
 /* Where an instance stands. The path SERVICE/TYPE-CLUSTER.yaml alone gives the first two. */
 typedef struct {
     const char *service, *cluster, *instance;

@@ -141,7 +141,7 @@ static bool meets_new_rules(const Migration *migration, const Node *keys)
         paasta_config_in(&ctx->arena, &(Source){.document = keys}, migration->era);
     config.is_pasted = migration->old->is_pasted;
     size_t errors = ctx->errors;
-    review_rules(&(Review){ctx, &config});
+    review_rules(&(PaastaReview){ctx, &config});
     return ctx->errors == errors;
 }
 
@@ -151,7 +151,7 @@ static const Node *new_keys(const Migration *migration)
     Arena *arena = &migration->ctx->arena;
     const PaastaConfig *old = migration->old;
     Checkpoint mark = context_mark(migration->ctx);
-    review_schema(&(Review){migration->ctx, old});
+    review_schema(&(PaastaReview){migration->ctx, old});
     bool is_readable = migration->ctx->errors == mark.errors;
     if (is_readable)
         context_rewind(migration->ctx, mark);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <regex.h>
 
-void review_report(const Review *review, Flaw flaw, Origin origin, const char *format, ...)
+void review_report(const PaastaReview *review, Flaw flaw, Origin origin, const char *format, ...)
 {
     static const char *const CHECKS[] = {
         [FLAW_REFUSED] = "paasta-refuses",
@@ -38,7 +38,7 @@ static bool has_override_comment(const Node *cpus)
 }
 
 /* Yelp tunes `cpus` automatically, and wants a ticket from those who override it. */
-static void check_cpus(const Review *review, const Provider *provider)
+static void check_cpus(const PaastaReview *review, const Provider *provider)
 {
     const PaastaConfig *config = review->config;
     const Node *cpus = node_get(config->own.value, "cpus");
@@ -54,7 +54,7 @@ static void check_cpus(const Review *review, const Provider *provider)
                       "\"cpus: N # override-cpu-setting (see ABC-123 for why)\" to the instance");
 }
 
-static void check_requests(const Review *review, const Provider *provider)
+static void check_requests(const PaastaReview *review, const Provider *provider)
 {
     const Entry *registrations = node_entry(review->config->keys, "registrations");
     if (provider->setpoint != DEFAULT_SETPOINT)
@@ -67,7 +67,7 @@ static void check_requests(const Review *review, const Provider *provider)
                       "keep one, or use another provider");
 }
 
-static void check_query(const Review *review, const Provider *provider)
+static void check_query(const PaastaReview *review, const Provider *provider)
 {
     bool is_2024 = review->config->era == ERA_2024;
     if (!provider->query)
@@ -85,7 +85,7 @@ static void check_query(const Review *review, const Provider *provider)
                       provider->setpoint);
 }
 
-static void check_keys_suit_type(const Review *review, const Provider *provider)
+static void check_keys_suit_type(const PaastaReview *review, const Provider *provider)
 {
     static const struct {
         const char *key;
@@ -108,7 +108,7 @@ static void check_keys_suit_type(const Review *review, const Provider *provider)
 }
 
 /* Stops at the first repeat, so that no more entries are compared than there are types. */
-static bool check_beside_others(const Review *review, const Provider *provider)
+static bool check_beside_others(const PaastaReview *review, const Provider *provider)
 {
     const PaastaConfig *config = review->config;
     for (const Provider *earlier = config->providers.items; earlier < provider; earlier++) {
@@ -126,7 +126,7 @@ static bool check_beside_others(const Review *review, const Provider *provider)
     return true;
 }
 
-void review_rules(const Review *review)
+void review_rules(const PaastaReview *review)
 {
     const PaastaConfig *config = review->config;
     if (config->era < ERA_2024 || (config->max == NO_COUNT && !config->is_pasted))
@@ -151,7 +151,7 @@ void review_rules(const Review *review)
     }
 }
 
-static void check_bounds(const Review *review)
+static void check_bounds(const PaastaReview *review)
 {
     Context *ctx = review->ctx;
     const PaastaConfig *config = review->config;
@@ -169,7 +169,7 @@ static void check_bounds(const Review *review)
                        : "PaaSTA makes no HPA and nothing scales");
 }
 
-static void check_overruled_keys(const Review *review)
+static void check_overruled_keys(const PaastaReview *review)
 {
     static const char *const KEYS[] = {"instances", "min_instances", "max_instances",
                                        "autoscaling"};
@@ -183,7 +183,7 @@ static void check_overruled_keys(const Review *review)
     }
 }
 
-static void check_target(const Review *review, const Provider *provider)
+static void check_target(const PaastaReview *review, const Provider *provider)
 {
     Context *ctx = review->ctx;
     const char *key = provider->target_key;
@@ -223,7 +223,7 @@ static bool hpa_honours(const PaastaConfig *config, const Provider *provider, co
     return averages && !text_equal(entry->key, "good_enough_window");
 }
 
-static void check_ignored_policies(const Review *review, const Provider *provider)
+static void check_ignored_policies(const PaastaReview *review, const Provider *provider)
 {
     static const char *const KEYS[] = {"decision_policy", "forecast_policy", WINDOW_KEY, "offset",
                                        "good_enough_window"};
@@ -242,7 +242,7 @@ static void check_ignored_policies(const Review *review, const Provider *provide
     }
 }
 
-static void check_rule(const Review *review, const Provider *provider)
+static void check_rule(const PaastaReview *review, const Provider *provider)
 {
     MetricRule rule;
     if (!paasta_rule(review->config, provider, &rule) || provider->target <= 0)
@@ -263,7 +263,7 @@ static void check_rule(const Review *review, const Provider *provider)
                       provider->setpoint);
 }
 
-static void review_surprises(const Review *review)
+static void review_surprises(const PaastaReview *review)
 {
     const PaastaConfig *config = review->config;
     if (config->max != NO_COUNT) {
@@ -289,9 +289,10 @@ static void review_surprises(const Review *review)
     }
 }
 
-bool paasta_review(const Review *review)
+bool paasta_review(const PaastaReview *review)
 {
-    static void (*const STAGES[])(const Review *) = {review_schema, review_rules, review_surprises};
+    static void (*const STAGES[])(const PaastaReview *) = {review_schema, review_rules,
+                                                           review_surprises};
     size_t errors = review->ctx->errors;
     for (size_t i = 0; i < LENGTH(STAGES) && review->ctx->errors == errors; i++)
         STAGES[i](review);

@@ -21,12 +21,12 @@ static bool is_label(const char *name, const char *inner)
 }
 
 /* Until 2020 the schema took any map as `autoscaling`. */
-static bool is_unchecked(const Review *review, const PaastaBlock *block)
+static bool is_unchecked(const PaastaReview *review, const PaastaBlock *block)
 {
     return block == &PAASTA_FLAT && review->config->era <= ERA_2020;
 }
 
-static bool check_value(const Review *review, const PaastaBlock *block, const PaastaKey *key,
+static bool check_value(const PaastaReview *review, const PaastaBlock *block, const PaastaKey *key,
                         const Entry *entry, Origin origin)
 {
     if (paasta_value_fits(key->value, entry->value))
@@ -38,7 +38,7 @@ static bool check_value(const Review *review, const PaastaBlock *block, const Pa
 }
 
 /* Where a key of another form or era goes, or what it may be a slip for. */
-static const char *remedy_for(const Review *review, const PaastaBlock *block, const char *key)
+static const char *remedy_for(const PaastaReview *review, const PaastaBlock *block, const char *key)
 {
     Arena *arena = &review->ctx->arena;
     bool in_section = block == &PAASTA_FLAT || block == &PAASTA_LIST;
@@ -64,7 +64,7 @@ static const char *remedy_for(const Review *review, const PaastaBlock *block, co
     return text_suggest(arena, key, known.items, is_slip ? known.count : own);
 }
 
-static void report_unknown(const Review *review, const PaastaBlock *block, const Entry *entry)
+static void report_unknown(const PaastaReview *review, const PaastaBlock *block, const Entry *entry)
 {
     const char *title = era_title(review->config->era);
     const char *remedy = remedy_for(review, block, entry->key);
@@ -85,7 +85,7 @@ static void report_unknown(const Review *review, const PaastaBlock *block, const
                       entry->key, block->title, remedy);
 }
 
-static void check_map(const Review *review, const PaastaBlock *block, const Node *map,
+static void check_map(const PaastaReview *review, const PaastaBlock *block, const Node *map,
                       Origin origin)
 {
     if (!node_is(map, NODE_MAP)) {
@@ -107,7 +107,7 @@ static void check_map(const Review *review, const PaastaBlock *block, const Node
                           block->keys[i].name, block->keys[i].value->description);
 }
 
-static void check_provider_type(const Review *review, const Provider *provider)
+static void check_provider_type(const PaastaReview *review, const Provider *provider)
 {
     if (provider->type)
         return;
@@ -129,7 +129,7 @@ static void check_provider_type(const Review *review, const Provider *provider)
                       remedy);
 }
 
-static void check_provider(const Review *review, const Provider *provider)
+static void check_provider(const PaastaReview *review, const Provider *provider)
 {
     const Entry *adapter = node_entry(provider->keys, "prometheus_adapter_config");
     if (review->config->form == FORM_LIST && provider->keys)
@@ -140,7 +140,7 @@ static void check_provider(const Review *review, const Provider *provider)
 }
 
 /* One message for a section in the wrong generation, rather than one for each of its keys. */
-static bool check_generation(const Review *review, const Node *section)
+static bool check_generation(const PaastaReview *review, const Node *section)
 {
     const Entry *singular = node_entry(section, "metrics_provider");
     if (singular && node_is(singular->value, NODE_LIST)) {
@@ -168,7 +168,7 @@ static bool check_generation(const Review *review, const Node *section)
     return true;
 }
 
-static void check_section(const Review *review)
+static void check_section(const PaastaReview *review)
 {
     const PaastaConfig *config = review->config;
     if (!config->section || !check_generation(review, config->section))
@@ -181,7 +181,7 @@ static void check_section(const Review *review)
         check_provider(review, &config->providers.items[i]);
 }
 
-static void check_horizontal(const Review *review)
+static void check_horizontal(const PaastaReview *review)
 {
     const PaastaConfig *config = review->config;
     const Node *section = config->section;
@@ -211,7 +211,7 @@ static void check_horizontal(const Review *review)
                       "--set max_instances=N");
 }
 
-static void check_instance_key(const Review *review, const Entry *entry)
+static void check_instance_key(const PaastaReview *review, const Entry *entry)
 {
     const PaastaConfig *config = review->config;
     const PaastaKey *key = paasta_key(&PAASTA_INSTANCE, entry->key, 1U << config->era);
@@ -243,7 +243,7 @@ static void check_instance_key(const Review *review, const Entry *entry)
              entry->key);
 }
 
-static bool check_instance(const Review *review)
+static bool check_instance(const PaastaReview *review)
 {
     const PaastaConfig *config = review->config;
     const Entry *own = &config->own;
@@ -268,7 +268,7 @@ static bool check_instance(const Review *review)
     return is_readable;
 }
 
-void review_schema(const Review *review)
+void review_schema(const PaastaReview *review)
 {
     if (!check_instance(review))
         return;

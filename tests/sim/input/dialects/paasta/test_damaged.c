@@ -66,7 +66,7 @@ static void check_contracts(Context *ctx, Source *source, uint64_t *seed)
     errors = ctx->errors;
     bool migrates = paasta_to_list(ctx, source, settings);
     assert_int_equal(migrates, ctx->errors == errors);
-    assert_true(PAASTA_DIALECT.keys(&ctx->arena, source).count > 0);
+    assert_true(PAASTA_DIALECT.keys(ctx, source).count > 0);
 }
 
 static void damage_gives_a_result_or_an_error(void **state)
