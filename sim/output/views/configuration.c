@@ -1,5 +1,7 @@
 /* The section of a report on the settings in force, whatever dialect they were written in. */
 #include "models/cluster_autoscaler/spec.h"
+#include "models/karpenter/karpenter.h"
+#include "models/karpenter/spec.h"
 #include "models/paasta/legacy.h"
 #include "sim/base/duration.h"
 #include "sim/base/format.h"
@@ -108,11 +110,10 @@ static void add_workload(Arena *arena, Page *page, const Scenario *scenario,
     page_table(page, table);
 }
 
-static void add_pool(Table *table, const ClusterSpec *cluster, size_t index)
+static void add_pool(Table *table, const ClusterSpec *cluster, const CaSpec *autoscaler, size_t index)
 {
     const PoolSpec *pool = &cluster->pools[index];
     const NodeShape *shape = &cluster->shapes[pool->first_shape];
-    const CaSpec *autoscaler = cluster->autoscalers[0].settings;
     Arena *arena = table->arena;
     PoolBounds bounds = pool->bounds;
     const char *const row[] = {
@@ -128,15 +129,58 @@ static void add_pool(Table *table, const ClusterSpec *cluster, size_t index)
     table_add_all(table, row, LENGTH(row));
 }
 
-static void add_cluster(Arena *arena, Page *page, const ClusterSpec *cluster)
+static void add_pools(Page *page, const ClusterSpec *cluster, size_t autoscaler)
 {
     static const char *const HEADER[] = {"pool",          "nodes",         "at the start",
                                          "cpu",           "memory",        "Ready after",
                                          "unneeded time", "price per hour"};
-    Table table = table_new(arena, "llrrrrrr", HEADER);
+    Table table = table_new(page_arena(page), "llrrrrrr", HEADER);
     for (size_t i = 0; i < cluster->pool_count; i++)
-        add_pool(&table, cluster, i);
+        if (cluster->pools[i].autoscaler == autoscaler)
+            add_pool(&table, cluster, cluster->autoscalers[autoscaler].settings, i);
     page_table(page, table);
+}
+
+static const char *duration_or_never(Arena *arena, Seconds seconds)
+{
+    return seconds == NEVER ? "never" : duration_format(arena, seconds);
+}
+
+static void add_nodepools(Page *page, const ClusterSpec *cluster, const KarpenterSpec *karpenter)
+{
+    static const char *const HEADER[] = {"NodePool", "consolidates", "after",
+                                         "expires after", "cpu limit", "Ready after"};
+    static const char *const POLICIES[POLICY_COUNT] = {
+        [POLICY_WHEN_EMPTY] = "empty nodes",
+        [POLICY_WHEN_UNDERUTILIZED] = "empty or underutilized nodes",
+        [POLICY_BALANCED] = "where the saving is worth the disruption",
+    };
+    Arena *arena = page_arena(page);
+    Table table = table_new(arena, "llrrrr", HEADER);
+    for (size_t i = 0; i < karpenter->pool_count; i++) {
+        const KarpenterPool *pool = &karpenter->pools[i];
+        int64_t limit = pool->limits.of[RESOURCE_CPU];
+        const char *const row[] = {
+            cluster->pools[pool->pool].name,
+            POLICIES[pool->policy],
+            duration_or_never(arena, pool->consolidate_after),
+            duration_or_never(arena, pool->expire_after),
+            limit == NO_LIMIT ? "none" : resource_format(arena, RESOURCE_CPU, limit),
+            duration_format(arena, cluster->pools[pool->pool].ready_after),
+        };
+        table_add_all(&table, row, LENGTH(row));
+    }
+    page_table(page, table);
+}
+
+static void add_cluster(Page *page, const ClusterSpec *cluster)
+{
+    for (size_t i = 0; i < cluster->autoscaler_count; i++) {
+        if (cluster->autoscalers[i].type == &KARPENTER)
+            add_nodepools(page, cluster, cluster->autoscalers[i].settings);
+        else
+            add_pools(page, cluster, i);
+    }
 }
 
 void section_configuration(Page *page, const Scenario *scenario, const size_t *indexes,
@@ -149,5 +193,5 @@ void section_configuration(Page *page, const Scenario *scenario, const size_t *i
         page_paragraph(page, arena_printf(page_arena(page), "These are %zu of the %zu workloads.",
                                           count, scenario->workload_count));
     if (scenario->cluster)
-        add_cluster(page_arena(page), page, &scenario->cluster->spec);
+        add_cluster(page, &scenario->cluster->spec);
 }

@@ -163,6 +163,16 @@ static void the_chart_shows_nodes_by_type(void **state)
     assert_lacks(chart, "medium");
 }
 
+static void the_report_lists_a_nodepool_by_its_own_settings(void **state)
+{
+    Context *ctx = *state;
+    assert_status(shell(ctx, "hpasim run '%s' --set duration=10m --set expect=null --no-charts -o out",
+                        source_path(ctx, "scenarios/karpenter/after.yaml")), 0);
+    const char *summary = read_file(ctx, "out/summary.md");
+    assert_contains(summary, "| default | empty or underutilized nodes | 5m | 30d | 64 |");
+    assert_lacks(summary, "unneeded time");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +183,7 @@ int main(void)
         TEST(tune_writes_its_answer_into_the_nodepools_own_file),
         TEST(explain_says_why_a_node_was_launched_kept_and_replaced),
         TEST(the_chart_shows_nodes_by_type),
+        TEST(the_report_lists_a_nodepool_by_its_own_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
