@@ -1,10 +1,12 @@
 #include "plots/axis.h"
 
+#include "sim/base/duration.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <time.h>
 
-enum { MINUTE = 60, HOUR = 3600, DAY = 86400, WEEK = 7 * DAY, MONTH = 30 * DAY };
+enum { WEEK = 7 * DAY, MONTH = 30 * DAY };
 enum {
     FIRST_MONDAY = 4 * DAY,
     PIXELS_PER_TICK = 86,
@@ -32,7 +34,7 @@ static const Magnitude MAGNITUDES[] = {
 static Magnitude magnitude_of(PlotUnit unit, double largest)
 {
     PlotUnit written_as = unit == PLOT_WHOLE ? PLOT_NUMBER : unit;
-    for (size_t i = 0; i < sizeof MAGNITUDES / sizeof *MAGNITUDES; i++)
+    for (size_t i = 0; i < LENGTH(MAGNITUDES); i++)
         if (MAGNITUDES[i].unit == written_as && largest >= MAGNITUDES[i].from)
             return MAGNITUDES[i];
     return (Magnitude){unit, 0, 1, ""};
@@ -101,20 +103,10 @@ static void label_date(PlotTick *tick, double unix_time, long step, bool narrow)
 /* "1d6h", as a user would write the moment. */
 static void label_elapsed(PlotTick *tick)
 {
-    static const struct {
-        long seconds;
-        char letter;
-    } UNITS[] = {{DAY, 'd'}, {HOUR, 'h'}, {MINUTE, 'm'}, {1, 's'}};
-
-    long left = lround(tick->at);
-    size_t used = 0;
-    snprintf(tick->label, PLOT_TICK_SIZE, "0");
-    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS && used < PLOT_TICK_SIZE; i++) {
-        if (left >= UNITS[i].seconds)
-            used += (size_t)snprintf(tick->label + used, PLOT_TICK_SIZE - used, "%ld%c",
-                                     left / UNITS[i].seconds, UNITS[i].letter);
-        left %= UNITS[i].seconds;
-    }
+    Arena arena = {0};
+    Seconds moment = llround(tick->at);
+    snprintf(tick->label, PLOT_TICK_SIZE, "%s", moment ? duration_format(&arena, moment) : "0");
+    arena_free(&arena);
 }
 
 static long time_step(double least)
@@ -125,7 +117,7 @@ static long time_step(double least)
         HOUR,       2L * HOUR,   3L * HOUR,   6L * HOUR,    12L * HOUR,   DAY,
         2L * DAY,   4L * DAY,    WEEK,        2L * WEEK,    MONTH,        2L * MONTH,
         3L * MONTH, 6L * MONTH,  12L * MONTH};
-    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++)
+    for (size_t i = 0; i < LENGTH(STEPS); i++)
         if ((double)STEPS[i] >= least)
             return STEPS[i];
     return (long)round_step(least / (12.0 * MONTH)) * 12 * MONTH;

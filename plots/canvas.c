@@ -1,5 +1,6 @@
 #include "plots/canvas.h"
 
+#include "models/common/alloc.h"
 #include "plots/text.h"
 
 #include <math.h>
@@ -58,33 +59,26 @@ const char *canvas_ink(PlotInk ink)
     return INKS[ink].name;
 }
 
-static bool part_open(CanvasPart *part)
+static void part_open(CanvasPart *part)
 {
     part->stream = open_memstream(&part->text, &part->size);
-    return part->stream;
+    if (!part->stream)
+        alloc_failed();
 }
 
 static void part_free(CanvasPart *part)
 {
-    if (part->stream)
-        fclose(part->stream);
+    fclose(part->stream);
     free(part->text);
 }
 
 /* Moves what was written to `out`. */
-static bool part_drain(CanvasPart *part, FILE *out)
+static void part_drain(CanvasPart *part, FILE *out)
 {
-    bool whole = !ferror(part->stream) && fflush(part->stream) == 0 &&
-                 fwrite(part->text, 1, part->size, out) == part->size;
+    if (ferror(part->stream) || fflush(part->stream) != 0 ||
+        fwrite(part->text, 1, part->size, out) != part->size)
+        alloc_failed();
     rewind(part->stream);
-    return whole;
-}
-
-static void canvas_free(Canvas *canvas)
-{
-    part_free(&canvas->data);
-    part_free(&canvas->drawing);
-    part_free(&canvas->curves);
 }
 
 static void write_text(Canvas *canvas, PlotPoint at, const char *text, size_t length,
@@ -129,17 +123,15 @@ static void write_wrapped(Canvas *canvas, const char *text, CanvasFont font, dou
     canvas->top += row;
 }
 
-bool canvas_open(Canvas *canvas, const PlotHeading *heading)
+void canvas_open(Canvas *canvas, const PlotHeading *heading)
 {
     *canvas = (Canvas){.top = 20};
-    if (!part_open(&canvas->data) || !part_open(&canvas->drawing) || !part_open(&canvas->curves)) {
-        canvas_free(canvas);
-        return false;
-    }
+    part_open(&canvas->data);
+    part_open(&canvas->drawing);
+    part_open(&canvas->curves);
     write_wrapped(canvas, heading->title, (CanvasFont){TITLE_SIZE, .bold = true}, TITLE_ROW);
     write_wrapped(canvas, heading->subtitle, (CanvasFont){CANVAS_NORMAL, PLOT_GREY}, 24);
     canvas->top += 8;
-    return true;
 }
 
 static void write_settings(FILE *out, double height)
@@ -156,19 +148,19 @@ static void write_settings(FILE *out, double height)
 
 Plot canvas_close(Canvas *canvas, double height)
 {
-    Plot plot = {.height = ceil(height)};
-    size_t size = 0;
-    FILE *out = open_memstream(&plot.script, &size);
-    if (out) {
-        write_settings(out, plot.height);
-        fputs("\nset multiplot\n", canvas->data.stream);
-        fputs("unset multiplot\n", canvas->drawing.stream);
-        bool whole = part_drain(&canvas->data, out) && part_drain(&canvas->drawing, out);
-        if (fclose(out) != 0 || !whole)
-            plot_free(&plot);
-    }
-    canvas_free(canvas);
-    return plot;
+    CanvasPart script;
+    part_open(&script);
+    write_settings(script.stream, ceil(height));
+    fputs("\nset multiplot\n", canvas->data.stream);
+    fputs("unset multiplot\n", canvas->drawing.stream);
+    part_drain(&canvas->data, script.stream);
+    part_drain(&canvas->drawing, script.stream);
+    if (fclose(script.stream) != 0)
+        alloc_failed();
+    part_free(&canvas->data);
+    part_free(&canvas->drawing);
+    part_free(&canvas->curves);
+    return (Plot){script.text, ceil(height)};
 }
 
 void plot_free(Plot *plot)

@@ -51,8 +51,8 @@ typedef struct {
     double tint; /* of a patch, from 0 to 1 */
 } CanvasKey;
 
-/* Begins a figure with its heading. False when memory ran out. */
-bool canvas_open(Canvas *canvas, const PlotHeading *heading);
+/* Begins a figure with its heading. */
+void canvas_open(Canvas *canvas, const PlotHeading *heading);
 Plot canvas_close(Canvas *canvas, double height);
 
 /* The script's name for a colour. */

@@ -149,8 +149,7 @@ static void draw_scale(Canvas *canvas, const PlotHeatmap *heatmap, PlotBox cells
 Plot plot_heatmap(const PlotHeatmap *heatmap)
 {
     Canvas canvas;
-    if (!canvas_open(&canvas, &heatmap->heading))
-        return (Plot){0};
+    canvas_open(&canvas, &heatmap->heading);
     PlotBox box = {ceil(CANVAS_MARGIN + 40 + widest_label(&heatmap->rows)), canvas.top + 30,
                    PLOT_WIDTH - SCALE_ROOM - CANVAS_MARGIN, HEIGHT - 70};
     PlotAxis scale = scale_of(heatmap);

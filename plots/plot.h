@@ -51,7 +51,7 @@ typedef struct {
 } PlotHeading;
 
 typedef struct {
-    char *script; /* with its data; null when memory ran out */
+    char *script; /* with its data */
     double height;
 } Plot;
 

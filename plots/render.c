@@ -4,7 +4,6 @@
 #include "plots/svg.h"
 #include "sim/base/process.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,7 +58,7 @@ PlotPicture plot_render(const Plot *plot, PlotFormat format, const char *id)
 {
     /* A page's pictures are drawn at once, so each needs a context of its own. */
     Context ctx = {0};
-    PlotPicture picture = plot->script ? draw(&ctx, plot, format, id) : failed(strerror(ENOMEM));
+    PlotPicture picture = draw(&ctx, plot, format, id);
     context_free(&ctx);
     return picture;
 }

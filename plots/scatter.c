@@ -1,5 +1,6 @@
 #include "plots/scatter.h"
 
+#include "models/common/alloc.h"
 #include "plots/canvas.h"
 #include "plots/text.h"
 
@@ -74,9 +75,9 @@ static int by_x(const void *a, const void *b)
 static void draw_front(Sheet *sheet)
 {
     const PlotScatter *scatter = sheet->scatter;
-    PlotPoint *front = calloc(scatter->dot_count + 1, sizeof *front);
+    PlotPoint *front = alloc_zeroed(scatter->dot_count, sizeof *front);
     size_t count = 0;
-    for (size_t i = 0; front && i < scatter->dot_count; i++)
+    for (size_t i = 0; i < scatter->dot_count; i++)
         if (scatter->dots[i].on_front && is_known(&scatter->dots[i]))
             front[count++] = (PlotPoint){scatter->dots[i].x, scatter->dots[i].y};
     if (count > 1) {
@@ -227,8 +228,7 @@ Plot plot_scatter(const PlotScatter *scatter)
 {
     Sheet sheet = {.scatter = scatter};
     Canvas *canvas = &sheet.canvas;
-    if (!canvas_open(canvas, &scatter->heading))
-        return (Plot){0};
+    canvas_open(canvas, &scatter->heading);
     PlotBox box = {110, canvas->top + 36, PLOT_WIDTH - CANVAS_MARGIN, HEIGHT - 70};
     sheet.box = box;
     fit_axes(&sheet);

@@ -244,7 +244,7 @@ CanvasKey series_key(const PlotSeries *series)
     static const double TINTS[PLOT_LANE + 1] = {
         [PLOT_AREA] = AREA_TINT, [PLOT_BAND] = BAND_TINT, [PLOT_SHADE] = SHADE_TINT};
     return (CanvasKey){series->label,
-                       series->shape <= PLOT_GUIDE ? CANVAS_STROKE : CANVAS_PATCH,
+                       series_is_line(series) ? CANVAS_STROKE : CANVAS_PATCH,
                        {series->ink, series->dash, line_width(series)},
                        TINTS[series->shape]};
 }
@@ -263,7 +263,7 @@ void series_draw(Canvas *canvas, const PlotSeries *series, const PlotPeriod *per
 {
     Reduced reduced;
     reduce(&reduced, series->steps, period, pixels);
-    if (series->shape <= PLOT_GUIDE)
+    if (series_is_line(series))
         draw_line(canvas, series, &reduced);
     else if (series->shape == PLOT_AREA)
         draw_area(canvas, series, &reduced);

@@ -38,3 +38,9 @@ void series_draw_range(Canvas *canvas, const PlotSeries *series, const PlotPerio
  * and `high`. */
 void series_draw(Canvas *canvas, const PlotSeries *series, const PlotPeriod *period, size_t pixels,
                  double low, double high);
+
+static inline bool series_is_line(const PlotSeries *series)
+{
+    return series->shape == PLOT_LINE || series->shape == PLOT_THIN_LINE ||
+           series->shape == PLOT_GUIDE;
+}

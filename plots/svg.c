@@ -1,13 +1,11 @@
 #include "plots/svg.h"
 
+#include "models/common/units.h"
+#include "sim/base/text.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool begins(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static const char *past_space(const char *at)
 {
@@ -70,8 +68,8 @@ static const struct {
 /* Copies one character, or makes the edit that begins there. Returns where to go on. */
 static const char *copy_part(FILE *out, const char *at, const char *id)
 {
-    for (size_t i = 0; i < sizeof EDITS / sizeof *EDITS; i++) {
-        if (*at != *EDITS[i].found || !begins(at, EDITS[i].found))
+    for (size_t i = 0; i < LENGTH(EDITS); i++) {
+        if (*at != *EDITS[i].found || !text_after(at, EDITS[i].found))
             continue;
         fputs(EDITS[i].written, out);
         at += strlen(EDITS[i].found);
@@ -103,7 +101,7 @@ static const char *copy_text(FILE *out, const char *at)
     for (; *at && *at != '<'; at++) {
         if (*at == '>')
             fputs("&gt;", out);
-        else if (begins(at, "&#"))
+        else if (text_after(at, "&#"))
             fputs("&amp;", out);
         else
             fputc(*at, out);
@@ -115,19 +113,19 @@ static const char *copy_text(FILE *out, const char *at)
 static const char *end_of_empty_group(const char *at)
 {
     static const char NO_TEXT[] = "<text></text>";
-    const char *inside = begins(at, "<g ") ? strchr(at, '>') : NULL;
+    const char *inside = text_after(at, "<g ") ? strchr(at, '>') : NULL;
     if (!inside)
         return NULL;
     inside = past_space(inside + 1);
-    if (begins(inside, NO_TEXT))
+    if (text_after(inside, NO_TEXT))
         inside = past_space(inside + strlen(NO_TEXT));
-    return begins(inside, "</g>") ? past_space(inside + strlen("</g>")) : NULL;
+    return text_after(inside, "</g>") ? past_space(inside + strlen("</g>")) : NULL;
 }
 
 /* Where the element at `at` ends, when it is one to drop; otherwise null. */
 static const char *dropped_until(const char *at)
 {
-    if (!begins(at, "<title>") && !begins(at, "<desc>"))
+    if (!text_after(at, "<title>") && !text_after(at, "<desc>"))
         return end_of_empty_group(at);
     const char *closing = strstr(at, "</");
     const char *last = closing ? strchr(closing, '>') : NULL;

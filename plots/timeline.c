@@ -35,7 +35,7 @@ typedef enum { LAYER_AREAS, LAYER_RANGES, LAYER_WASHES, LAYER_LINES, LAYER_COUNT
 
 static Layer layer_of(const PlotSeries *series)
 {
-    if (series->shape <= PLOT_GUIDE)
+    if (series_is_line(series))
         return LAYER_LINES;
     return series->shape == PLOT_AREA ? LAYER_AREAS : LAYER_WASHES;
 }
@@ -66,7 +66,7 @@ static double panel_top(const PlotPanel *panel, const PlotPeriod *period)
 static bool is_visible(const PlotSeries *series, const PlotPeriod *period, double top)
 {
     PlotColumn extent = series_extent(series, period);
-    return series->shape <= PLOT_GUIDE ? extent.least < top : extent.most > 0;
+    return series_is_line(series) ? extent.least < top : extent.most > 0;
 }
 
 /* Adds each label that the legend lacks, of the series that can be seen. */
@@ -245,8 +245,7 @@ static void draw_time_labels(Canvas *canvas, const PlotPeriod *period, PlotBox b
 Plot plot_timeline(const PlotTimeline *timeline)
 {
     Canvas canvas;
-    if (!canvas_open(&canvas, &timeline->heading))
-        return (Plot){0};
+    canvas_open(&canvas, &timeline->heading);
     const PlotPeriod *period = &timeline->period;
     PlotBox frame = frame_of(timeline);
     PlotBox box = frame;
@@ -288,8 +287,7 @@ Plot plot_multiples(const PlotTimeline *timeline, bool same_scale)
 {
     enum { HEADER = 54 };
     Canvas canvas;
-    if (!canvas_open(&canvas, &timeline->heading))
-        return (Plot){0};
+    canvas_open(&canvas, &timeline->heading);
     const PlotPeriod *period = &timeline->period;
     size_t count = timeline->panel_count;
     size_t across = count <= 3 ? 1 : count <= 8 ? 2 : count <= 15 ? 3 : 4;
