@@ -7,10 +7,11 @@
 #include "sim/cli/parse.h"
 
 #include "schema.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#define PURPOSE "replay recorded load through Kubernetes and PaaSTA autoscalers"
+#define PURPOSE "replay recorded load through Kubernetes autoscalers"
 #define EACH_COMMAND(command)                                                                      \
     for (const Command *const *(command) = COMMANDS; *(command); (command)++)
 
@@ -21,13 +22,6 @@ static const char *escaped(Arena *arena, const char *text, const char *special, 
     for (; *text; text++)
         end = stpncpy(strchr(special, *text) ? stpcpy(end, escape) : end, text, 1);
     return result;
-}
-
-static const char *form_of(Arena *arena, const Option *option)
-{
-    const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
-    return arena_printf(arena, "%s--%s%s%s", letter, option->name, option->value ? " " : "",
-                        option->value ? option->value : "");
 }
 
 static bool is_shared(const Option *table)
@@ -103,7 +97,8 @@ static void man_command(Arena *arena, const Command *command)
 static void man_options(Arena *arena, const Option *table)
 {
     for (const Option *option = table; option->name; option++)
-        printf(".TP\n.B %s\n%s\n", roff(arena, form_of(arena, option)), roff(arena, option->help));
+        printf(".TP\n.B %s\n%s\n", roff(arena, option_form(arena, option)),
+               roff(arena, option->help));
 }
 
 static void man_examples(Arena *arena, const char *examples)
@@ -140,7 +135,7 @@ static void markdown_options(Arena *arena, const Option *table)
 {
     puts("\n| option | |\n|---|---|");
     for (const Option *option = table; option->name; option++)
-        printf("| `%s` | %s |\n", escaped(arena, form_of(arena, option), "|", "\\"),
+        printf("| `%s` | %s |\n", escaped(arena, option_form(arena, option), "|", "\\"),
                escaped(arena, option->help, "|*<", "\\"));
 }
 
@@ -188,7 +183,7 @@ static void write_bash(Arena *arena)
         puts("' ;;");
     }
     puts("        esac\n    fi\n"
-         "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"${COMP_WORDS[COMP_CWORD]}\")\n"
+         "    COMPREPLY=($(compgen -W \"$words\" -- \"${COMP_WORDS[COMP_CWORD]}\"))\n"
          "}\ncomplete -o default -F _hpasim hpasim");
 }
 

@@ -1,5 +1,4 @@
-/* Handing a patch to the user: as files of the result folder, or with --write in their own files.
- */
+/* Handing a patch to the user: in the result folder, or with --write in their own files. */
 #pragma once
 
 #include "sim/cli/command.h"

@@ -6,6 +6,7 @@
 #include "sim/cli/destination.h"
 #include "sim/cli/print.h"
 #include "sim/cli/prometheus.h"
+#include "sim/output/fetched.h"
 
 #include <string.h>
 
@@ -145,7 +146,7 @@ static ExitStatus fetch_to_file(Job *job)
     bool done = usage && (!usage->problem ||
                           fail(ctx, (Origin){client_address(job->client)}, "%s", usage->problem));
     if (done)
-        prometheus_write_trace(&ctx->arena, destination.file, &job->request, usage);
+        fetched_write_csv(&ctx->arena, destination.file, &job->request, usage);
     return destination_close(ctx, &destination, done) ? EXIT_DONE : EXIT_ERROR;
 }
 
@@ -169,7 +170,7 @@ static bool write_namespace(Job *job, const Namespace *namespace, Folder *folder
         }
         FILE *file = folder_create(folder, file_of(&own.arena, namespace, i));
         if (file)
-            prometheus_write_trace(&own.arena, file, &job->request, &usages[i]);
+            fetched_write_csv(&own.arena, file, &job->request, &usages[i]);
         done = file && folder_close(folder, file);
     }
     context_absorb(job->ctx, &own, SEVERITY_WARNING);

@@ -51,9 +51,7 @@ void help_print_overview(const Terminal *terminal, const Command *const *command
 static void print_option(const Terminal *terminal, const Option *option)
 {
     Arena *arena = terminal->arena;
-    const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
-    const char *form = arena_printf(arena, "  %s--%s%s%s", letter, option->name,
-                                    option->value ? " " : "", option->value ? option->value : "");
+    const char *form = arena_printf(arena, "  %s", option_form(arena, option));
     if (text_width(form) + 2 > OPTION_COLUMN) {
         terminal_print(terminal, STYLE_PLAIN, "%s\n", form);
         form = "";

@@ -1,5 +1,6 @@
 #include "sim/cli/commands.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/cli/print.h"
 #include "sim/cli/simulate.h"
@@ -8,7 +9,6 @@
 #include "sim/output/folder.h"
 #include "sim/output/template.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #define EDITED_FILE "overrides.yaml"
@@ -52,10 +52,10 @@ static bool write_text(Context *ctx, Folder *folder, const char *name, const cha
 static bool write_to_folder(Context *ctx, const char *path, bool force, const Inputs *inputs,
                             const Scenario *scenario)
 {
-    const char *directory = path, *name = "scenario.yaml", *slash = strrchr(path, '/'), *edited;
+    const char *directory = path, *name = "scenario.yaml", *edited;
     if (text_ends_with(path, ".yaml") || text_ends_with(path, ".yml")) {
-        name = slash ? slash + 1 : path;
-        directory = slash ? arena_text(&ctx->arena, path, (size_t)(name - path)) : ".";
+        name = path_name(path);
+        directory = path_folder(&ctx->arena, path);
     }
     Folder *folder =
         folder_new(ctx, directory, (FolderRules){OUTPUT_SCENARIO, &inputs->files, force});

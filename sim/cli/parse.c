@@ -20,6 +20,13 @@ Options command_options(Arena *arena, const Command *command)
     return options;
 }
 
+const char *option_form(Arena *arena, const Option *option)
+{
+    const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
+    return arena_printf(arena, "%s--%s%s%s", letter, option->name, option->value ? " " : "",
+                        option->value ? option->value : "");
+}
+
 static const char *command_line_of(Arena *arena, int count, char **words)
 {
     Words command = process_command(arena, "hpasim", NULL);

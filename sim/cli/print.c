@@ -7,20 +7,6 @@
 
 enum { MOST_MESSAGES = 20, MOST_NAMES = 8 };
 
-static void print_diagnostic(const Terminal *terminal, const Diagnostic *diagnostic)
-{
-    Origin origin = diagnostic->origin;
-    if (origin.file && origin.line > 0)
-        terminal_print(terminal, STYLE_BOLD, "%s:%d: ", origin.file, origin.line);
-    else
-        terminal_print(terminal, STYLE_BOLD, "%s: ", origin.file ? origin.file : "hpasim");
-    if (diagnostic->severity == SEVERITY_ERROR)
-        terminal_print(terminal, STYLE_BAD, "error: ");
-    else
-        terminal_print(terminal, STYLE_WARN, "warning: ");
-    terminal_print(terminal, STYLE_PLAIN, "%s\n", diagnostic->message);
-}
-
 void print_diagnostics(Context *ctx)
 {
     Terminal terminal = terminal_on(&ctx->arena, stderr);
@@ -32,7 +18,7 @@ void print_diagnostics(Context *ctx)
         if (diagnostic.severity == SEVERITY_ASSUMPTION)
             ctx->diagnostics.items[kept++] = diagnostic;
         else if (diagnostic.severity == shown && count++ < MOST_MESSAGES)
-            print_diagnostic(&terminal, &diagnostic);
+            terminal_diagnostic(&terminal, &diagnostic, false);
     }
     ctx->diagnostics.count = kept;
     if (count > MOST_MESSAGES)

@@ -1,10 +1,8 @@
-/* What the commands that read a Prometheus server share: its options, and the traces they write. */
+/* What the commands that read a Prometheus server share: its options, and their progress. */
 #pragma once
 
 #include "sim/cli/command.h"
 #include "sim/input/fetch/usage.h"
-
-#include <stdio.h>
 
 /* The server, the login and the period. */
 extern const Option PROMETHEUS_OPTIONS[];
@@ -17,7 +15,3 @@ bool prometheus_options_read(Context *ctx, const Arguments *arguments, Seconds u
 
 /* Takes the line of progress off a terminal. */
 void prometheus_end_progress(void);
-
-/* CSV, after comments that hold the windows, the server's warnings and the queries. */
-void prometheus_write_trace(Arena *arena, FILE *file, const RangeRequest *request,
-                            const Usage *usage);

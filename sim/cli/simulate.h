@@ -4,15 +4,13 @@
 #include "sim/cli/command.h"
 #include "sim/input/inputs.h"
 
-/* --capacity, --recorded-replicas, --set, --paasta, --workload... Commands also list TRACE_OPTIONS.
- */
+/* --capacity, --set, --workload and the like. Commands list TRACE_OPTIONS beside them. */
 extern const Option SCENARIO_OPTIONS[];
 
 /* -o and --json. */
 extern const Option RESULT_OPTIONS[];
 
-/* Loads `files` and lays the options over them. Options that the command lacks are simply absent.
- */
+/* Loads `files` and lays the options over them. One that the command lacks is not given. */
 bool simulate_load(Context *ctx, const Arguments *arguments, const Words *files, Inputs *inputs);
 
 /* The part of that which lays the options, and any tables among the files, over loaded inputs. */

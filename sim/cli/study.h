@@ -1,5 +1,4 @@
-/* What `compare`, `tune` and `scan` share: threads, the progress bar, Ctrl-C and the output folder.
- */
+/* What `compare`, `tune` and `scan` share: threads, progress, Ctrl-C and the output folder. */
 #pragma once
 
 #include "sim/cli/command.h"

@@ -81,9 +81,9 @@ static void print_result(const Validation *validation, bool as_json)
     for (size_t i = 0; i < validation->findings.count; i++) {
         const Diagnostic *finding = &validation->findings.items[i];
         if (text_equal(finding->check, CHECK_UNREADABLE))
-            findings_print_one(&err, finding);
+            terminal_diagnostic(&err, finding, true);
         else if (!as_json)
-            findings_print_one(&out, finding);
+            terminal_diagnostic(&out, finding, true);
     }
     if (as_json) {
         json_write(stdout, json_enveloped(validation->ctx, findings_json(validation)));

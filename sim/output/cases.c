@@ -1,5 +1,6 @@
 #include "sim/output/cases.h"
 
+#include "sim/base/index.h"
 #include "sim/base/text.h"
 #include "sim/input/document/read.h"
 
@@ -9,8 +10,7 @@
 Cases cases_of_validation(Arena *arena, const Validation *validation, bool is_strict)
 {
     Cases cases = {0};
-    Node *listed = node_new_map(arena, NOWHERE);
-    const Node *yes = node_bool(arena, NOWHERE, true);
+    Index listed = {0}; /* the files that have a case */
     for (size_t i = 0; i < validation->findings.count; i++) {
         const Diagnostic *found = &validation->findings.items[i];
         bool fails = is_strict || found->severity == SEVERITY_ERROR;
@@ -20,14 +20,14 @@ Cases cases_of_validation(Arena *arena, const Validation *validation, bool is_st
         LIST_ADD(arena, cases,
                  (Case){fails ? CASE_FAILED : CASE_WARNED, name, found->origin, found->message});
         if (found->origin.file)
-            node_put(arena, listed, found->origin.file, yes);
+            index_put(arena, &listed, found->origin.file, &cases);
     }
     for (size_t i = 0; i < validation->inputs.files.count; i++) {
         const char *path = validation->inputs.files.items[i];
         path = text_equal(path, "-") ? STANDARD_INPUT_NAME : path;
-        if (!node_get(listed, path))
+        if (!index_find(&listed, path))
             LIST_ADD(arena, cases, (Case){CASE_PASSED, "valid", {path, 0}, NULL});
-        node_put(arena, listed, path, yes);
+        index_put(arena, &listed, path, &cases);
     }
     return cases;
 }
@@ -50,19 +50,10 @@ Cases cases_of_run(Arena *arena, const ExpectationResults *expectations)
     return cases;
 }
 
-/* XML has no way to write U+FFFE, U+FFFF or a control character. */
 static void put_xml(FILE *file, Arena *arena, const char *text)
 {
-    for (const char *at = text_printable(arena, text); *at;) {
-        const char *start = at;
-        uint32_t character = text_next_character(&at);
-        if (character == 0xFFFE || character == 0xFFFF)
-            fputs("&#65533;", file);
-        else if (at - start == 1 && strchr("<>&\"'", *start))
-            fprintf(file, "&#%d;", *start);
-        else
-            fwrite(start, 1, (size_t)(at - start), file);
-    }
+    for (const char *at = text_printable(arena, text); *at; at++)
+        fprintf(file, strchr("<>&\"'", *at) ? "&#%d;" : "%c", *at);
 }
 
 static void put_attribute(FILE *file, Arena *arena, const char *name, const char *value)
@@ -132,10 +123,7 @@ static const char *plain_path(Arena *arena, const char *path)
         else if (!text_equal(steps.items[i], "."))
             steps.items[kept++] = steps.items[i];
     }
-    const char *plain = kept ? steps.items[0] : path;
-    for (size_t i = 1; i < kept; i++)
-        plain = arena_printf(arena, "%s/%s", plain, steps.items[i]);
-    return plain;
+    return kept ? text_join_by(arena, (Words){steps.items, kept}, "/") : path;
 }
 
 static void put_place(FILE *file, Arena *arena, Origin origin)

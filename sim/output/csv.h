@@ -25,8 +25,7 @@ void csv_put_integer(CsvWriter *csv, int64_t value);
 /* NO_COUNT gives an empty cell. */
 void csv_put_count(CsvWriter *csv, Count count);
 
-/* At least six significant digits and six decimals, less trailing zeros. NaN gives an empty cell.
- */
+/* At least six significant digits and six decimals, less trailing zeros. NaN is left empty. */
 void csv_put_number(CsvWriter *csv, double value);
 
 /* The two cells `seconds` and `time`; the second is empty unless the trace is dated. */

@@ -1,5 +1,6 @@
 #include "sim/output/folder.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 
 #include <dirent.h>
@@ -97,12 +98,6 @@ static void add_temporary(Folder *folder, const char *path)
     folder->temporaries = temporary;
 }
 
-static const char *joined(Arena *arena, const char *directory, const char *name)
-{
-    return arena_printf(arena, "%s%s%s", directory, text_ends_with(directory, "/") ? "" : "/",
-                        name);
-}
-
 static Words names_in(Arena *arena, const char *directory)
 {
     Words names = {0};
@@ -122,7 +117,7 @@ static void remove_stage(Arena *arena, const char *stage)
 {
     Words names = names_in(arena, stage);
     for (size_t i = 0; i < names.count; i++)
-        remove(joined(arena, stage, names.items[i]));
+        remove(path_in(arena, stage, names.items[i]));
     rmdir(stage);
 }
 
@@ -132,7 +127,7 @@ static void remove_abandoned_stages(Arena *arena, const char *path)
     Words names = names_in(arena, path);
     for (size_t i = 0; i < names.count; i++) {
         const char *owner = text_after(names.items[i], STAGE_PREFIX);
-        const char *stage = joined(arena, path, names.items[i]);
+        const char *stage = path_in(arena, path, names.items[i]);
         long process = owner ? strtol(owner, NULL, 10) : 0;
         struct stat status;
         if (process > 0 && kill((pid_t)process, 0) != 0 && errno == ESRCH &&
@@ -189,7 +184,7 @@ Folder *folder_new(Context *ctx, const char *path, FolderRules rules)
 
 const char *folder_path(const Folder *folder, const char *name)
 {
-    return text_equal(folder->path, ".") ? name : joined(&folder->ctx->arena, folder->path, name);
+    return path_in(&folder->ctx->arena, folder->path, name);
 }
 
 static bool fail_to_write(const Folder *folder, const char *name)
@@ -348,7 +343,7 @@ static Words earlier_results(const Folder *folder, const Words *kept)
                           ? names_in(arena, folder_path(folder, top.items[i]))
                           : (Words){0};
         for (size_t j = 0; j < inner.count; j++)
-            LIST_ADD(arena, names, joined(arena, top.items[i], inner.items[j]));
+            LIST_ADD(arena, names, path_in(arena, top.items[i], inner.items[j]));
         LIST_ADD(arena, names, top.items[i]);
     }
     for (size_t i = 0; i < names.count; i++) {
@@ -419,20 +414,17 @@ void folder_discard(Folder *folder)
 FILE *folder_new_file(Context *ctx, const char *path, FolderRules rules, Folder **folder)
 {
     struct stat link, target;
-    char *real = lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && stat(path, &target) == 0 &&
-                         S_ISREG(target.st_mode)
-                     ? realpath(path, NULL)
-                     : NULL;
-    path = real ? arena_adopt(&ctx->arena, real) : path;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && stat(path, &target) == 0 &&
+        S_ISREG(target.st_mode) && path_resolved(&ctx->arena, path))
+        path = path_resolved(&ctx->arena, path);
+    const char *name = path_name(path);
     *folder = NULL;
     if (!*name) {
         fail(ctx, (Origin){.file = path}, "this names no file; add the file's name after -o");
         return NULL;
     }
     rules.keeps_earlier = true;
-    *folder =
-        folder_new(ctx, slash ? arena_text(&ctx->arena, path, (size_t)(name - path)) : ".", rules);
+    *folder = folder_new(ctx, path_folder(&ctx->arena, path), rules);
     FILE *stream = *folder ? folder_create(*folder, name) : NULL;
     if (!stream)
         folder_discard(*folder);

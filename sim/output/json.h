@@ -12,8 +12,7 @@ json_t *json_of_text(const char *text);
 /* A whole number where the value is one, and null for NaN. */
 json_t *json_of_number(double value);
 
-/* {"workloads": [{"name", SCORE...}], "cluster": {SCORE...}}; the cluster only where there is one.
- */
+/* {"workloads": [{"name", SCORE...}], "cluster": {SCORE...}}; the last only with a cluster. */
 json_t *json_of_result(const Scenario *scenario, const RunResult *result);
 
 json_t *json_of_words(Words words);

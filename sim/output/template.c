@@ -4,8 +4,8 @@
 #include "sim/base/duration.h"
 #include "sim/base/text.h"
 #include "sim/input/document/write.h"
-
 #include "sim/input/scenario/keys.h"
+
 #include <stdio.h>
 
 typedef struct {

@@ -86,3 +86,21 @@ void terminal_lines(const Terminal *terminal, Style style, const char *text)
         text += length + (text[length] == '\n');
     }
 }
+
+const char *origin_text(Arena *arena, Origin origin)
+{
+    return origin.file && origin.line > 0 ? arena_printf(arena, "%s:%d", origin.file, origin.line)
+                                          : origin.file;
+}
+
+void terminal_diagnostic(const Terminal *terminal, const Diagnostic *diagnostic, bool names_check)
+{
+    const char *place = origin_text(terminal->arena, diagnostic->origin);
+    bool is_error = diagnostic->severity == SEVERITY_ERROR;
+    terminal_print(terminal, STYLE_BOLD, "%s: ", place ? place : "hpasim");
+    terminal_print(terminal, is_error ? STYLE_BAD : STYLE_WARN, is_error ? "error: " : "warning: ");
+    terminal_print(terminal, STYLE_PLAIN, "%s", diagnostic->message);
+    if (names_check && !is_error)
+        terminal_print(terminal, STYLE_DIM, " [%s]", diagnostic->check);
+    fputc('\n', terminal->file);
+}

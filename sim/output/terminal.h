@@ -27,3 +27,10 @@ void terminal_wrap_styled(const Terminal *terminal, Style style, const char *lea
 
 /* Text of many lines, such as YAML. */
 void terminal_lines(const Terminal *terminal, Style style, const char *text);
+
+/* "FILE:LINE: warning: MESSAGE", the form that editors can follow. With `names_check` a warning
+ * ends in the name that silences it. */
+void terminal_diagnostic(const Terminal *terminal, const Diagnostic *diagnostic, bool names_check);
+
+/* "FILE:LINE", "FILE", or null for nowhere. */
+const char *origin_text(Arena *arena, Origin origin);

@@ -22,7 +22,10 @@ size_t trace_row_at(const Trace *trace, Seconds moment)
     size_t low = 0, high = trace->rows;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(trace->seconds[middle] <= moment ? &low : &high) = middle;
+        if (trace->seconds[middle] <= moment)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

@@ -170,8 +170,13 @@ bool scan_answer(Scan *scan)
         return false;
     scan_page_finish(page, rows, &patch);
     json_t *json = scan_json(rows);
-    if (changes_deliver(ctx, scan->study.arguments, scan->study.folder, &patch, page, json))
-        return study_answer(&scan->study, page, json);
-    json_decref(json);
-    return false;
+    const Study *study = &scan->study;
+    if (!changes_deliver(ctx, study->arguments, study->folder, &patch, page, json)) {
+        json_decref(json);
+        return false;
+    }
+    if (!study_answer(study, page, json))
+        return false;
+    changes_sign_off(&ctx->arena, study->arguments, study->folder, &patch);
+    return true;
 }

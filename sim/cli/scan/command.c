@@ -166,15 +166,24 @@ static bool merge_shards(Scan *scan, Words shards)
     return study_open(&scan->study, NULL, &scan->inputs);
 }
 
+/* The report ends with the command line, where a server's login must not stand. */
+static bool check_merge_usage(Context *ctx, const Arguments *arguments)
+{
+    Origin origin = argument_origin(&ctx->arena, "merge");
+    for (const Option *option = PROMETHEUS_OPTIONS; option->name; option++)
+        if (argument_given(arguments, option->name))
+            return fail(ctx, origin, "a merge asks no server; drop --%s", option->name);
+    return !argument_given(arguments, "shard") ||
+           fail(ctx, origin, "a merge is of all shards; drop --shard");
+}
+
 static ExitStatus run(Context *ctx, const Arguments *arguments)
 {
     Scan scan = {.study = {ctx, arguments}};
     Words shards = shard_folders(&ctx->arena, arguments);
     Inputs inputs;
-    if (shards.count > 0 && argument_given(arguments, "shard")) {
-        fail(ctx, argument_origin(&ctx->arena, "merge"), "a merge is of all shards; drop --shard");
+    if (shards.count > 0 && !check_merge_usage(ctx, arguments))
         return EXIT_ERROR;
-    }
     bool ok = load(&scan, shards, &inputs) && list_entries(&scan, &inputs) &&
               (shards.count > 0 ? merge_shards(&scan, shards) : scan_examine(&scan)) &&
               scan_answer(&scan);

@@ -5,6 +5,7 @@
 #include "sim/cli/scan/scan.h"
 #include "sim/input/document/read.h"
 #include "sim/input/document/write.h"
+#include "sim/output/fetched.h"
 #include "sim/output/json.h"
 #include "sim/output/views/scan_row.h"
 
@@ -30,19 +31,20 @@ typedef struct {
     size_t parts; /* saved so far */
 } Job;
 
+/* A workload that has been fetched, and waits to be examined. */
 typedef struct {
     ScanEntry *entry;
     Observation observation;
     const char *trace_path;
     json_t *row; /* null when the scan was interrupted first */
-} Pending;
+} Task;
 
 typedef struct {
     Job *job;
     Context ctx; /* holds the observations */
     Folder *folder;
     const char *path;
-    LIST(Pending) pending;
+    LIST(Task) tasks;
 } Part;
 
 static const char *parts_path(const Scan *scan)
@@ -69,12 +71,11 @@ static uLong with_text(uLong sum, const char *text)
     return text ? crc32_z(sum, (const Bytef *)text, strlen(text) + 1) : sum;
 }
 
-/* Tells whether saved parts answer the same question. How the server is asked makes no difference.
- */
+/* Tells whether saved parts answer the same question, however the server was asked. */
 static double fingerprint_of(const Scan *scan)
 {
-    static const char *const NEUTRAL[] = {"timeout", "retries", "parallel",  "jobs",      "json",
-                                          "force",   "output",  "no-charts", "token-file"};
+    static const char *const NEUTRAL[] = {"timeout", "retries", "parallel",  "jobs",       "json",
+                                          "force",   "output",  "no-charts", "token-file", "write"};
     const Arguments *arguments = scan->study.arguments;
     Arena arena = {0};
     uLong sum = with_text(0, HPASIM_VERSION);
@@ -146,18 +147,18 @@ static bool add_observed(Part *part, Arena *scratch, ScanEntry *entry, const Usa
 {
     const RangeRequest *request = &part->job->request;
     Usage trace;
-    Pending pending = {entry, observe(&part->ctx, scratch, request, usage, entry->target, &trace)};
-    if (!pending.observation.obstacle) {
+    Task task = {entry, observe(&part->ctx, scratch, request, usage, entry->target, &trace)};
+    if (!task.observation.obstacle) {
         const char *name = model_trace_file(scratch, entry->target);
         FILE *file = folder_create(part->folder, name);
         if (!file)
             return false;
-        prometheus_write_trace(scratch, file, request, &trace);
+        fetched_write_csv(scratch, file, request, &trace);
         if (!folder_close(part->folder, file))
             return false;
-        pending.trace_path = folder_staged_path(part->folder, name);
+        task.trace_path = folder_staged_path(part->folder, name);
     }
-    LIST_ADD(&part->ctx.arena, part->pending, pending);
+    LIST_ADD(&part->ctx.arena, part->tasks, task);
     return true;
 }
 
@@ -188,8 +189,8 @@ static bool add_namespace(Part *part, size_t *next)
         if (entry->row)
             continue;
         if (entry->target->obstacle) {
-            LIST_ADD(&part->ctx.arena, part->pending,
-                     (Pending){entry, observation_blocked(entry->target->obstacle)});
+            LIST_ADD(&part->ctx.arena, part->tasks,
+                     (Task){entry, observation_blocked(entry->target->obstacle)});
             continue;
         }
         LIST_ADD(&own.arena, selectors, observation_selector(&own, entry->target));
@@ -217,18 +218,17 @@ static void examine_one(void *self, size_t index)
 {
     Part *part = self;
     Scan *scan = part->job->scan;
-    Pending *pending = &part->pending.items[index];
+    Task *task = &part->tasks.items[index];
     Executor *executor = &scan->study.executor;
     if (executor_is_interrupted(executor))
         return;
-    Examination examination = {.target = pending->entry->target,
-                               .observation = &pending->observation};
-    examine(&examination, pending->trace_path, executor);
+    Examination examination = {.target = task->entry->target, .observation = &task->observation};
+    examine(&examination, task->trace_path, executor);
     if (!executor_is_interrupted(executor))
-        pending->row = scan_row(&examination, scan->prices);
-    if (pending->row && examination.finding != FINDING_SKIPPED) {
+        task->row = scan_row(&examination, scan->prices);
+    if (task->row && examination.finding != FINDING_SKIPPED) {
 #pragma omp critical(scan_model)
-        pending->observation.model = model_copy(&part->ctx, &examination.model);
+        task->observation.model = model_copy(&part->ctx, &examination.model);
     }
     context_free(&examination.ctx);
     executor_advance(executor, 1);
@@ -237,11 +237,11 @@ static void examine_one(void *self, size_t index)
 static bool save_part(Part *part, json_t *summary)
 {
     Scan *scan = part->job->scan;
-    for (size_t i = 0; i < part->pending.count; i++) {
-        const Pending *pending = &part->pending.items[i];
-        if (json_is_string(json_object_get(pending->row, "scenario")) &&
+    for (size_t i = 0; i < part->tasks.count; i++) {
+        const Task *task = &part->tasks.items[i];
+        if (json_is_string(json_object_get(task->row, "scenario")) &&
             !scan_write_model(scan, part->folder,
-                              (Modelled){pending->entry->target, &pending->observation.model}))
+                              (Modelled){task->entry->target, &task->observation.model}))
             return false;
     }
     FILE *file = folder_create(part->folder, SCAN_SUMMARY);
@@ -271,14 +271,14 @@ static bool finish_part(Part *part)
     Job *job = part->job;
     Study *study = &job->scan->study;
     study_begin_work();
-    executor_run(&study->executor, part->pending.count, examine_one, part);
+    executor_run(&study->executor, part->tasks.count, examine_one, part);
     bool is_interrupted = executor_is_interrupted(&study->executor);
     study_stop(study);
 
     json_t *rows = json_array();
-    for (size_t i = 0; i < part->pending.count; i++)
-        if (part->pending.items[i].row)
-            json_array_append_new(rows, part->pending.items[i].row);
+    for (size_t i = 0; i < part->tasks.count; i++)
+        if (part->tasks.items[i].row)
+            json_array_append_new(rows, part->tasks.items[i].row);
     json_t *summary = json_pack("{sf sI so}", "fingerprint", job->fingerprint, "start",
                                 (json_int_t)job->request.start, "workloads", rows);
     bool ok = json_array_size(rows) == 0 ||
@@ -294,7 +294,7 @@ static bool scan_part(Job *job, size_t *next)
     size_t threads = (size_t)(executor->jobs > 0 ? executor->jobs : omp_get_max_threads());
     Part part = {job};
     bool ok = open_part(&part);
-    while (ok && *next < job->scan->count && part.pending.count < WORKLOADS_A_THREAD * threads)
+    while (ok && *next < job->scan->count && part.tasks.count < WORKLOADS_A_THREAD * threads)
         ok = add_namespace(&part, next);
     if (part.folder && (ok || part.path))
         ok = finish_part(&part) && ok;

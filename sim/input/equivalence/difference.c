@@ -113,3 +113,16 @@ Differences configs_differences(Context *ctx, ConfigPair pair)
     compare_paasta(&c);
     return c.found;
 }
+
+bool configs_compare(Context *ctx, const Configs *a, const Configs *b, Equivalence *equivalence)
+{
+    ConfigPairs pairs = configs_pair(&ctx->arena, a, b);
+    if (pairs.count == 0)
+        return fail(ctx, NOWHERE, "neither side holds an autoscaler; check the paths");
+    for (size_t i = 0; i < pairs.count; i++) {
+        ComparedPair compared = {pairs.items[i], configs_differences(ctx, pairs.items[i])};
+        equivalence->differing += compared.differences.count > 0;
+        LIST_ADD(&ctx->arena, equivalence->pairs, compared);
+    }
+    return ctx->errors == 0;
+}

@@ -208,20 +208,19 @@ const char *page_link(const Page *page, const char *name, ChartWindow window)
 const char *page_spark(const Page *page, const Track *const *tracks, size_t count, Seconds duration)
 {
     Arena scratch = {0};
-    const char *text = "";
+    Words lines = {0};
     Seconds slices = LESSER(duration, SPARK_POINTS);
     for (size_t i = 0; i < count; i++) {
+        Words means = {0};
         for (Seconds slice = 0; slice < slices; slice++) {
             TrackSummary summary = track_summary(tracks[i], duration * slice / slices,
                                                  duration * (slice + 1) / slices);
-            text = arena_printf(&scratch, "%s%s%.3g", text,
-                                slice ? ","
-                                : i   ? ";"
-                                      : "",
-                                summary.integral / (double)summary.seconds);
+            LIST_ADD(&scratch, means,
+                     arena_printf(&scratch, "%.3g", summary.integral / (double)summary.seconds));
         }
+        LIST_ADD(&scratch, lines, text_join_by(&scratch, means, ","));
     }
-    text = arena_printf(page_arena(page), "%s", text);
+    const char *text = text_join_by(page_arena(page), lines, ";");
     arena_free(&scratch);
     return text;
 }

@@ -125,8 +125,7 @@ typedef struct {
 /* Controls that choose which one of the parts is shown. */
 void page_what_if(Page *page, WhatIf what_if);
 
-/* Where a long list of assumptions would push the answer off the screen, prints only their number.
- */
+/* Prints only the number of assumptions, where their list would push the answer off the screen. */
 void page_count_assumptions(Page *page);
 
 /* Prints the page, and then the context's assumptions. */

@@ -63,7 +63,7 @@ static bool save_drawing(const Page *page, Folder *folder, const Drawing *drawin
 
     if (drawing->format == PLOT_SVG) {
         picture->svg = drawn->bytes;
-        if (page->charts.keep_scripts && script &&
+        if (page->charts.keep_scripts &&
             !save_file(arena, folder, picture->name, "gp", script, strlen(script)))
             return false;
     }
@@ -76,12 +76,8 @@ static bool save_drawing(const Page *page, Folder *folder, const Drawing *drawin
 
 static const char *located(Arena *arena, const Diagnostic *diagnostic)
 {
-    Origin origin = diagnostic->origin;
-    if (!origin.file)
-        return diagnostic->message;
-    if (origin.line == 0)
-        return arena_printf(arena, "%s: %s", origin.file, diagnostic->message);
-    return arena_printf(arena, "%s:%d: %s", origin.file, origin.line, diagnostic->message);
+    const char *place = origin_text(arena, diagnostic->origin);
+    return place ? arena_printf(arena, "%s: %s", place, diagnostic->message) : diagnostic->message;
 }
 
 static void list_diagnostics(Page *page, Severity severity, const char *heading)

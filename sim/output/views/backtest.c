@@ -79,8 +79,7 @@ static const char *calibration_caveat(Arena *arena, const Backtest *backtest)
                         agreement_sentence(arena, &backtest->uncalibrated));
 }
 
-/* Calls `visit` for each stretch in which neither the trace's row nor the simulated count changes.
- */
+/* Calls `visit` for each stretch with one row of the trace and one simulated count. */
 static void each_stretch(const Backtest *backtest, void *self,
                          void (*visit)(void *self, const Disagreement *stretch, size_t row))
 {

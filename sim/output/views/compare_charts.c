@@ -145,8 +145,7 @@ static const size_t *positions_of(Arena *arena, const Sweep *sweep, const Varian
     return positions + (sweep->sides.count == 1);
 }
 
-/* The replay of the variant at `index`. The one that is the baseline over again has the baseline's.
- */
+/* The replay of the variant at `index`. One that changes nothing shares the baseline's. */
 static const Replay *replay_at(const Sweep *sweep, const Review *review, size_t index)
 {
     return replays_find(review->replays,

@@ -2,8 +2,8 @@
 #include "sim/output/csv.h"
 #include "sim/output/json.h"
 #include "sim/output/views/compare.h"
-
 #include "sim/output/views/review.h"
+
 #include <math.h>
 
 static json_t *variant_json(const Sweep *sweep, size_t index)

@@ -110,7 +110,8 @@ static void add_workload(Arena *arena, Page *page, const Scenario *scenario,
     page_table(page, table);
 }
 
-static void add_pool(Table *table, const ClusterSpec *cluster, const CaSpec *autoscaler, size_t index)
+static void add_pool(Table *table, const ClusterSpec *cluster, const CaSpec *autoscaler,
+                     size_t index)
 {
     const PoolSpec *pool = &cluster->pools[index];
     const NodeShape *shape = &cluster->shapes[pool->first_shape];
@@ -148,8 +149,8 @@ static const char *duration_or_never(Arena *arena, Seconds seconds)
 
 static void add_nodepools(Page *page, const ClusterSpec *cluster, const KarpenterSpec *karpenter)
 {
-    static const char *const HEADER[] = {"NodePool", "consolidates", "after",
-                                         "expires after", "cpu limit", "Ready after"};
+    static const char *const HEADER[] = {"NodePool",      "consolidates", "after",
+                                         "expires after", "cpu limit",    "Ready after"};
     static const char *const POLICIES[POLICY_COUNT] = {
         [POLICY_WHEN_EMPTY] = "empty nodes",
         [POLICY_WHEN_UNDERUTILIZED] = "empty or underutilized nodes",

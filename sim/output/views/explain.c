@@ -25,11 +25,12 @@ static void add_lever(Page *page, const Lever *lever)
     Arena *arena = page_arena(page);
     Cell label = {LEVER_NAMES[lever->kind]};
     if (lever->kind == LEVER_SETTING) {
-        const char *options = "";
+        Words options = {0};
         for (size_t i = 0; i < lever->settings.count; i++)
-            options = arena_printf(arena, "%s%s--set %s", options, i ? " " : "",
-                                   text_quoted_for_shell(arena, lever->settings.items[i]));
-        page_term(page, label, (Cell){options, STYLE_GOOD});
+            LIST_ADD(arena, options,
+                     arena_printf(arena, "--set %s",
+                                  text_quoted_for_shell(arena, lever->settings.items[i])));
+        page_term(page, label, (Cell){text_join_by(arena, options, " "), STYLE_GOOD});
         label.text = NULL;
     }
     page_term(page, label, (Cell){lever->text});

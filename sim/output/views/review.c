@@ -2,12 +2,12 @@
 
 #include "sim/base/format.h"
 #include "sim/base/text.h"
+#include "sim/output/json.h"
 #include "sim/output/views/diff.h"
 #include "sim/output/views/sections.h"
 #include "sim/scenario/reservation.h"
 #include "sim/study/backtest/verdict.h"
 
-#include "sim/output/json.h"
 #include <string.h>
 
 /* The data past which variants, and a fleet's rows, have no timelines. */
@@ -70,7 +70,7 @@ static const char *cost_effect(Arena *arena, const Review *review, const Measure
                         amount, share);
 }
 
-/* Money is given for a month and risk for the run, so a sentence with both must say which is which.
+/* Money is given for a month and risk for the run, so a sentence with both names the run's length.
  */
 static const char *scored_time(Arena *arena, const Review *review)
 {

@@ -46,17 +46,18 @@ static const char *needs_of(Arena *arena, const Node *row, const char *field, co
     Words words = {0};
     for (size_t i = 0; i < node_count(needs); i++)
         LIST_ADD(arena, words, text_of(node_item(needs, i), field));
-    return words.count > 0 ? text_join(arena, words.items, words.count, last) : "";
+    return text_join(arena, words.items, words.count, last);
 }
 
 static const char *settings_of(Arena *arena, const Node *row)
 {
     const Node *settings = node_get(row, "settings");
-    const char *text = "";
+    Words words = {0};
     for (size_t i = 0; i < node_count(settings); i++)
-        text = arena_printf(arena, "%s%s%s=%s", text, i > 0 ? " " : "", settings->entries[i].key,
-                            node_to_flow(arena, settings->entries[i].value));
-    return text;
+        LIST_ADD(arena, words,
+                 arena_printf(arena, "%s=%s", settings->entries[i].key,
+                              node_to_flow(arena, settings->entries[i].value)));
+    return text_join_by(arena, words, " ");
 }
 
 static const char *conclusion(Arena *arena, const Node *rows)
@@ -209,10 +210,7 @@ void scan_page_finish(Page *page, const Node *rows, const Patch *patch)
     add_reasons(page, rows, FINDING_SKIPPED, "Skipped");
     page_detail_section(page, "The patch", IN_REPORT);
     page_code(page, "diff", patch->diff);
-    page_code(page, "sh",
-              patch->commands.count > 0
-                  ? text_join(page_arena(page), patch->commands.items, patch->commands.count, "\n")
-                  : "");
+    page_code(page, "sh", text_join_by(page_arena(page), patch->commands, "\n"));
 }
 
 json_t *scan_json(const Node *rows)

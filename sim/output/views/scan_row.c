@@ -86,10 +86,7 @@ static const char *reason_for_doubt(Arena *arena, const Examination *examination
     else if (best_bound(&examination->tuning) && !is_starved(observation))
         LIST_ADD(arena, sentences,
                  tune_bound(arena, &examination->tuning, best_bound(&examination->tuning)));
-    const char *reason = "";
-    for (size_t i = 0; i < sentences.count; i++)
-        reason = arena_printf(arena, "%s%s%s", reason, i > 0 ? " " : "", sentences.items[i]);
-    return reason;
+    return text_join_by(arena, sentences, " ");
 }
 
 static const char *reason_of(Arena *arena, const Examination *examination)

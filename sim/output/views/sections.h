@@ -15,8 +15,7 @@ void section_scores(Page *page, const Scenario *scenario, const RunResult *resul
  * tracks. `chart_names` has, for each workload, the chart that its episodes lead to, or null. */
 void section_episodes(Page *page, const History *history, const char *const *chart_names);
 
-/* Overload by level of load and by hour of the week, beside the `baseline`'s unless that is null.
- */
+/* Overload by level of load and by hour of the week, beside the `baseline`'s if not null. */
 void section_overload(Page *page, const ChartRun *baseline, ChartRun run);
 
 /* Without a heading: says so of each workload whose load is not replayed as it was recorded. */

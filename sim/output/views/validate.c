@@ -9,20 +9,6 @@ static const char *severity_name(const Diagnostic *finding)
     return finding->severity == SEVERITY_ERROR ? "error" : "warning";
 }
 
-void findings_print_one(const Terminal *terminal, const Diagnostic *finding)
-{
-    const char *file = finding->origin.file ? finding->origin.file : "hpasim";
-    terminal_print(terminal, STYLE_BOLD, "%s:", file);
-    if (finding->origin.line > 0)
-        terminal_print(terminal, STYLE_BOLD, "%d:", finding->origin.line);
-    terminal_print(terminal, finding->severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_WARN,
-                   " %s: ", severity_name(finding));
-    terminal_print(terminal, STYLE_PLAIN, "%s", finding->message);
-    if (finding->severity == SEVERITY_WARNING)
-        terminal_print(terminal, STYLE_DIM, " [%s]", finding->check);
-    terminal_print(terminal, STYLE_PLAIN, "\n");
-}
-
 Page *findings_page(const Validation *validation)
 {
     Arena *arena = &validation->ctx->arena;

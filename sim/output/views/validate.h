@@ -6,9 +6,6 @@
 
 #include <jansson.h>
 
-/* "FILE:LINE: warning: MESSAGE [CHECK]", the form that editors can follow. */
-void findings_print_one(const Terminal *terminal, const Diagnostic *finding);
-
 /* How many there were of each kind. */
 Page *findings_page(const Validation *validation);
 

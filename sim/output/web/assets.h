@@ -1,6 +1,5 @@
 /* What the build embeds for reports (cmake/Embed.cmake): the files of this folder, and dygraphs
- * from its package. Each ends in a zero byte.
- */
+ * from its package. Each ends in a zero byte. */
 #pragma once
 
 extern const unsigned char WEB_STYLE[];

@@ -166,8 +166,10 @@ static void the_chart_shows_nodes_by_type(void **state)
 static void the_report_lists_a_nodepool_by_its_own_settings(void **state)
 {
     Context *ctx = *state;
-    assert_status(shell(ctx, "hpasim run '%s' --set duration=10m --set expect=null --no-charts -o out",
-                        source_path(ctx, "scenarios/karpenter/after.yaml")), 0);
+    assert_status(shell(ctx,
+                        "hpasim run '%s' --set duration=10m --set expect=null --no-charts -o out",
+                        source_path(ctx, "scenarios/karpenter/after.yaml")),
+                  0);
     const char *summary = read_file(ctx, "out/summary.md");
     assert_contains(summary, "| default | empty or underutilized nodes | 5m | 30d | 64 |");
     assert_lacks(summary, "unneeded time");

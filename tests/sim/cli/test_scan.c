@@ -126,7 +126,11 @@ static void check_shards_merge(Context *ctx, StandIn server)
     Outcome partial = shell(ctx, "hpasim scan k8s --merge one -o merged");
     assert_status(partial, 2);
     assert_contains(partial.err, "no shard has shop/");
-    assert_status(shell(ctx, "hpasim scan k8s --merge two one --no-charts -o merged"), 0);
+    assert_contains(shell(ctx, "hpasim scan k8s --merge two one --header 'X-Key: swordfish'").err,
+                    "a merge asks no server; drop --header");
+    Outcome merged = shell(ctx, "hpasim scan k8s --merge two one --no-charts -o merged");
+    assert_status(merged, 0);
+    assert_contains(merged.err, "To make the change: git apply merged/tuned.patch");
     /* Prometheus adds series up in any order, so a trace's last digits differ between fetches. */
     assert_status(shell(ctx, "for each in tuned.patch scenario.yaml workloads; do "
                              "diff -r out/$each merged/$each || exit; done"),
