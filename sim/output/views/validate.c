@@ -16,12 +16,16 @@ Page *findings_page(const Validation *validation)
     Style style = validation->errors ? STYLE_BAD : validation->warnings ? STYLE_WARN : STYLE_GOOD;
     const char *silenced =
         validation->silenced ? arena_printf(arena, ", %zu silenced", validation->silenced) : "";
-    page_conclusion(
-        page, style,
-        arena_printf(arena, "%s, %s%s (%s)",
-                     format_count(arena, (double)validation->errors, "error"),
-                     format_count(arena, (double)validation->warnings, "warning"), silenced,
-                     format_count(arena, (double)validation->autoscalers, "valid autoscaler")));
+    const char *valid =
+        validation->autoscalers
+            ? arena_printf(arena, " (%s)",
+                           format_count(arena, (double)validation->autoscalers, "valid autoscaler"))
+            : "";
+    page_conclusion(page, style,
+                    arena_printf(arena, "%s, %s%s%s",
+                                 format_count(arena, (double)validation->errors, "error"),
+                                 format_count(arena, (double)validation->warnings, "warning"),
+                                 silenced, valid));
     if (validation->warnings > 0)
         page_note(
             page,
