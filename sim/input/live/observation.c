@@ -167,7 +167,7 @@ static void check_drift(const Job *job)
 }
 
 /* Adds a column to the trace, unless it is there, and gives its name there. That begins with the
- * workload's, so that one scenario can hold several. The CPU must come first: see fetched.h. */
+ * workload's, so that one scenario can hold several.  */
 static const Node *keep_column(const Job *job, const FetchedColumn *column)
 {
     if (!column)

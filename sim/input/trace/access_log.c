@@ -1,5 +1,4 @@
 /* Of an access log only the times matter: each line is one request. */
-#include "sim/base/format.h"
 #include "sim/base/limits.h"
 #include "sim/input/trace/formats.h"
 
@@ -13,8 +12,7 @@ typedef struct {
     Context *ctx;
     ParsedFile *parsed;
     Series *series;
-    size_t skipped;
-    int first_skipped;
+
 } Reader;
 
 /* "03/Mar/2026:09:00:00 +0100", or ISO 8601. */
@@ -60,7 +58,7 @@ static bool read_line(void *state, char *line, int number)
     Reader *reader = state;
     double time;
     if (!find_time(line, strlen(line), &time)) {
-        reader->first_skipped = reader->skipped++ ? reader->first_skipped : number;
+        parsed_file_skip_line(reader->parsed, number);
         return true;
     }
     if (reader->series->samples.count == MOST_SAMPLES)
@@ -83,9 +81,6 @@ bool access_log_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
     Reader reader = {ctx, parsed, parsed_file_add(ctx, parsed, model)};
     if (!reader.series || !text_file_each_line(ctx, file, read_line, &reader))
         return false;
-    if (reader.skipped > 0)
-        warn(ctx, "trace-lines", ((Origin){file->name, reader.first_skipped}),
-             "this line is no request, and is left out (%s in all)",
-             format_count(&ctx->arena, (double)reader.skipped, "line"));
+    parsed_file_report_skipped(ctx, parsed, "is no request");
     return true;
 }

@@ -7,12 +7,14 @@
 
 const char *fetched_prefix(Arena *arena, const char *head)
 {
-    const char *note = text_after(head, FETCHED_WINDOW);
-    char *column = note ? arena_text(arena, note, strcspn(note, ":\r\n")) : NULL;
-    if (!column || !(text_equal(column, "cpu") || text_ends_with(column, ".cpu")))
-        return NULL;
-    column[strlen(column) - strlen("cpu")] = '\0';
-    return column;
+    for (const char *note; (note = text_after(head, FETCHED_WINDOW));
+         head += strspn(head, "\r\n")) {
+        const char *column = arena_text(arena, note, strcspn(note, ":\r\n"));
+        if (text_equal(column, "cpu") || text_ends_with(column, ".cpu"))
+            return arena_text(arena, column, strlen(column) - strlen("cpu"));
+        head += strcspn(head, "\r\n");
+    }
+    return NULL;
 }
 
 const char *fetched_heading(const char *prefix, const char *column)

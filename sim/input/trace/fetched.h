@@ -10,8 +10,9 @@
 /* Followed by what the server warned of. */
 #define FETCHED_WARNING "# warning: "
 
-/* The trace of a workload begins with the window of its CPU. For a file with this `head`, returns
- * what stands before the name of each column: "" or "NAMESPACE/NAME.". Null for any other file. */
+/* The trace of a workload begins with windows, its CPU's among them. For a file with this `head`,
+ * returns what stands before the name of each column: "" or "NAMESPACE/NAME.". Null for any other
+ * file. */
 const char *fetched_prefix(Arena *arena, const char *head);
 
 /* The name of a column in such a file, without the workload or container that it belongs to. Their

@@ -217,7 +217,7 @@ static bool read_line(void *state, char *text, int number)
     Line line;
     int64_t time;
     if (!split_line(text, &line)) {
-        warn(reader->ctx, "trace-lines", origin, "this line is about no HPA, and is left out");
+        parsed_file_skip_line(reader->parsed, number);
         return true;
     }
     if (++reader->lines > MOST_SAMPLES)
@@ -259,6 +259,7 @@ bool hpa_log_read(Context *ctx, const TextFile *file, ParsedFile *parsed)
     parsed->has_one_candidate = true;
     if (!text_file_each_line(ctx, file, read_line, &reader))
         return false;
+    parsed_file_report_skipped(ctx, parsed, "is about no HPA");
     for (size_t i = 0; i < parsed->series.count; i++)
         spread_equal_times(&parsed->series.items[i]->samples, parsed->dated);
     return parsed->series_met > 0 ||

@@ -128,6 +128,20 @@ bool parsed_file_refuse_size(Context *ctx, const ParsedFile *parsed)
                 format_number(&ctx->arena, MOST_SAMPLES));
 }
 
+void parsed_file_skip_line(ParsedFile *parsed, int line)
+{
+    if (parsed->lines_skipped++ == 0)
+        parsed->first_skipped = line;
+}
+
+void parsed_file_report_skipped(Context *ctx, const ParsedFile *parsed, const char *reason)
+{
+    if (parsed->lines_skipped > 0)
+        warn(ctx, "trace-lines", ((Origin){parsed->file, parsed->first_skipped}),
+             "this line %s, and is left out (%s in all)", reason,
+             format_count(&ctx->arena, (double)parsed->lines_skipped, "line"));
+}
+
 static const char *label_value(const Series *series, const char *key)
 {
     for (size_t i = 0; i < series->labels.count; i++)

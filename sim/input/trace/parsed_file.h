@@ -22,9 +22,11 @@ typedef struct {
     bool dated;
     bool has_one_candidate; /* for the load: at most one column of numbers is not wanted by name */
     SeriesList series;      /* all but those that the `series` option rules out */
-    size_t series_met;      /* with those */
-    Words ruled_out;        /* the first few labels that it did rule out */
-    bool filter_met;        /* whether any series had the labels that it asks for */
+    size_t lines_skipped;   /* of a log */
+    int first_skipped;
+    size_t series_met; /* with those */
+    Words ruled_out;   /* the first few labels that it did rule out */
+    bool filter_met;   /* whether any series had the labels that it asks for */
     bool is_synthetic;
     const char *incomplete; /* why the server calls its answer a part, or null */
     bool has_next_page;
@@ -58,3 +60,8 @@ static inline void parsed_file_note_time(ParsedFile *parsed, int64_t time, int l
 
 /* Reports that the file holds more than MOST_SAMPLES. */
 bool parsed_file_refuse_size(Context *ctx, const ParsedFile *parsed);
+
+/* For readers of logs: counts a line that is left out, and at the end warns once of them all.
+ * `reason` completes "this line". */
+void parsed_file_skip_line(ParsedFile *parsed, int line);
+void parsed_file_report_skipped(Context *ctx, const ParsedFile *parsed, const char *reason);

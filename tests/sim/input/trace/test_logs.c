@@ -97,6 +97,16 @@ static void a_watch_runs_on_past_midnight_the_new_year_and_february(void **state
                     "", "0:5 20:7 |40");
 }
 
+static void the_other_lines_of_a_watch_get_one_warning(void **state)
+{
+    Context *ctx = *state;
+    assert_load(ctx, "web Deployment/web 5%/50% 1 9 1 90s\nconnection lost\nconnection lost\n", "",
+                "0:5 |60");
+    assert_int_equal(ctx->diagnostics.count, 1);
+    assert_contains(diagnostics_text(ctx),
+                    "load.csv:2: warning: this line is about no HPA, and is left out (2 lines");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +116,7 @@ int main(void)
         TEST(a_jmeter_transaction_is_no_further_request),
         TEST(each_influxdb_result_is_a_series),
         TEST(a_watch_runs_on_past_midnight_the_new_year_and_february),
+        TEST(the_other_lines_of_a_watch_get_one_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
