@@ -7,8 +7,9 @@
 
 enum { MOST_MINOR_VERSION = 999 };
 
-bool release_parse_of(Context *ctx, const char *product, const char *example, const char *text,
-                      Origin origin, int *release)
+/* The major version must be that of `example`. */
+static bool parse(Context *ctx, const char *product, const char *example, const char *text,
+                  Origin origin, int *release)
 {
     const char major[] = {*example, '.', '\0'};
     const char *minor = text ? text_after(text + (*text == 'v'), major) : NULL;
@@ -23,5 +24,10 @@ bool release_parse_of(Context *ctx, const char *product, const char *example, co
 
 bool release_parse(Context *ctx, const char *text, Origin origin, int *release)
 {
-    return release_parse_of(ctx, "Kubernetes", "1.31", text, origin, release);
+    return parse(ctx, "Kubernetes", "1.31", text, origin, release);
+}
+
+bool release_parse_keda(Context *ctx, const char *text, Origin origin, int *release)
+{
+    return parse(ctx, "KEDA", "2.18", text, origin, release);
 }

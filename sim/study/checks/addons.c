@@ -1,28 +1,49 @@
 /* What KEDA and Argo Rollouts refuse or ignore, though a simulation can go on. */
 #include "models/keda/keda.h"
 #include "sim/base/text.h"
+#include "sim/input/kubernetes/release.h"
 #include "sim/study/checks/check.h"
+#include <limits.h>
+
+/* The release that the object's workload names, or else one later than any. */
+static int keda_release_of(const Inspection *inspection)
+{
+    const Inventory *inventory = inspection->inventory;
+    int release = INT_MAX;
+    for (size_t i = 0; i < inventory->subjects.count; i++) {
+        const WorkloadInput *input = &inventory->subjects.items[i].input;
+        const Node *stated = input->read.document == inspection->object->root
+                                 ? node_at(input->settings, "keda.release")
+                                 : NULL;
+        if (stated)
+            release_parse_keda(inspection->ctx, stated->text, stated->origin, &release);
+    }
+    return release;
+}
 
 /* A simulation still reads these, since the KEDA that runs them may be older. */
 void check_keda_removed(const Inspection *inspection)
 {
     static const struct {
-        const char *type, *key, *release, *instead;
+        const char *type, *key;
+        int release;
+        const char *instead;
     } REMOVED[] = {
-        {"cpu", "type", "2.18", "the trigger's metricType"},
-        {"memory", "type", "2.18", "the trigger's metricType"},
-        {"gcp-pubsub", "subscriptionSize", "2.20", "mode and value"},
-        {"huawei-cloudeye", "minMetricValue", "2.20", "activationTargetMetricValue"},
-        {"influxdb", "authToken", "2.20", "a TriggerAuthentication"},
+        {"cpu", "type", 18, "the trigger's metricType"},
+        {"memory", "type", 18, "the trigger's metricType"},
+        {"gcp-pubsub", "subscriptionSize", 20, "mode and value"},
+        {"huawei-cloudeye", "minMetricValue", 20, "activationTargetMetricValue"},
+        {"influxdb", "authToken", 20, "a TriggerAuthentication"},
     };
     const Node *triggers = node_at(inspection->object->root, "spec.triggers");
     for (size_t i = 0; i < node_count(triggers); i++) {
         const Node *trigger = node_item(triggers, i);
         for (size_t j = 0; j < LENGTH(REMOVED); j++) {
             const Node *old = node_get(node_get(trigger, "metadata"), REMOVED[j].key);
-            if (old && text_equal(node_text(node_get(trigger, "type")), REMOVED[j].type))
+            if (old && text_equal(node_text(node_get(trigger, "type")), REMOVED[j].type) &&
+                keda_release_of(inspection) >= REMOVED[j].release)
                 report(inspection->ctx, SEVERITY_ERROR, inspection->name, old->origin,
-                       "KEDA refuses %s in the metadata of a %s trigger since %s; use %s",
+                       "KEDA refuses %s in the metadata of a %s trigger since 2.%d; use %s",
                        REMOVED[j].key, REMOVED[j].type, REMOVED[j].release, REMOVED[j].instead);
         }
     }

@@ -128,11 +128,8 @@ static void a_key_that_keda_has_removed_is_refused_from_that_release_on(void **s
         ctx,
         "minReplicaCount: 1, triggers: [{type: cpu, metadata: {type: AverageValue, value: '1'}}]",
         1);
-    assert_contains(shell(ctx, "hpasim convert so.yaml").err, "from 2.18 on; write metricType");
-    assert_lacks(shell(ctx, "hpasim convert so.yaml --set keda.release=2.17").err, "2.18");
-    Outcome refused = shell(ctx, "hpasim convert so.yaml --set keda.release=v2.18.1");
-    assert_status(refused, 1);
-    assert_contains(refused.err, "error: KEDA refuses metadata.type");
+    assert_status(shell(ctx, "hpasim validate so.yaml --set keda.release=2.17"), 0);
+    assert_status(shell(ctx, "hpasim validate so.yaml --set keda.release=v2.18.1"), 1);
 }
 
 static void a_default_threshold_that_was_not_meant_is_named(void **state)

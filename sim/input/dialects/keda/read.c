@@ -239,8 +239,8 @@ bool keda_read(Context *ctx, const Node *manifest, const Node *settings, Transla
     KedaSettings own = {.partitions = NO_COUNT};
     int release = KEDA_RELEASE_UNKNOWN;
     if (!keys_read(ctx, node_get(settings, "keda"), &KEDA_KEYS, &own) ||
-        (own.release && !release_parse_of(ctx, "KEDA", "2.18", own.release->text,
-                                          own.release->origin, &release)) ||
+        (own.release &&
+         !release_parse_keda(ctx, own.release->text, own.release->origin, &release)) ||
         !triggers_read(ctx, object, release, &triggers))
         return false;
     list_served(ctx, &triggers, own.partitions, keda);

@@ -120,34 +120,6 @@ static const Node *with_datadog_type(Context *ctx, const Node *node, int release
                      node_string(&ctx->arena, old->origin, HPA_TARGET_NAMES[type]));
 }
 
-/* KEDA fails a trigger that has one of these keys, and then makes no HPA. */
-static bool check_removed_keys(Context *ctx, const Node *node, int release)
-{
-    static const struct {
-        const char *type, *key;
-        int since;
-        const char *instead;
-    } REMOVED[] = {
-        {"cpu", "type", 18, "metricType, beside metadata"},
-        {"memory", "type", 18, "metricType, beside metadata"},
-        {"gcp-pubsub", "subscriptionSize", 20, "mode and value"},
-        {"huawei-cloudeye", "minMetricValue", 20, "activationTargetMetricValue"},
-        {"influxdb", "authToken", 20, "authTokenFromEnv, or a TriggerAuthentication"},
-    };
-    for (size_t i = 0; i < LENGTH(REMOVED); i++) {
-        const Node *value = node_get(node_get(node, "metadata"), REMOVED[i].key);
-        bool is_refused = release >= REMOVED[i].since;
-        if (!value || !text_equal(node_text(node_get(node, "type")), REMOVED[i].type) ||
-            !(is_refused || release == KEDA_RELEASE_UNKNOWN))
-            continue;
-        report(ctx, is_refused ? SEVERITY_ERROR : SEVERITY_WARNING, "keda-removed-key",
-               value->origin, "KEDA refuses metadata.%s on a %s trigger from 2.%d on; write %s",
-               REMOVED[i].key, REMOVED[i].type, REMOVED[i].since, REMOVED[i].instead);
-        return !is_refused;
-    }
-    return true;
-}
-
 static bool read_kafka(Context *ctx, const Node *metadata, Trigger *trigger)
 {
     bool allows_idle = false, limits_to_lag = false, *is_even = &trigger->keda.even_partitions;
@@ -202,8 +174,7 @@ static bool read_trigger(Context *ctx, const Node *object, size_t index, int rel
     bool is_resource = text_equal(type, "cpu") || text_equal(type, "memory");
     if (text_equal(type, "datadog"))
         node = with_datadog_type(ctx, node, release);
-    if (!node || !check_removed_keys(ctx, node, release) ||
-        !field_bool(ctx, node, "useCachedMetrics", &trigger.keda.cached))
+    if (!node || !field_bool(ctx, node, "useCachedMetrics", &trigger.keda.cached))
         return false;
     if (!is_resource && !text_equal(type, "cron"))
         return read_scaler(ctx, object, node, path, trigger, triggers);
