@@ -70,7 +70,17 @@ static bool check_is_text(Context *ctx, const TextFile *file, size_t length)
     return true;
 }
 
-static bool prepare(Context *ctx, TextFile *file, bool is_standard_input)
+/* The open descriptor that a path stands for, as a shell's <(command) does; or -1. */
+static int descriptor_named(const char *path)
+{
+    if (text_equal(path, "-") || text_equal(path, "/dev/stdin"))
+        return STDIN_FILENO;
+    const char *number = text_after(path, "/dev/fd/");
+    number = number ? number : text_after(path, "/proc/self/fd/");
+    return number ? (int)strtol(number, NULL, 10) : -1;
+}
+
+static bool prepare(Context *ctx, TextFile *file, int inherited)
 {
     struct stat status = {0};
     if (fstat(file->descriptor, &status) == 0 && S_ISDIR(status.st_mode))
@@ -78,9 +88,10 @@ static bool prepare(Context *ctx, TextFile *file, bool is_standard_input)
     bool is_regular = S_ISREG(status.st_mode);
     if (!(is_regular && decode_is_needless(file->descriptor)) && !replace_with_copy(ctx, file))
         return false;
-    /* A study may read the trace again for other columns, and a pipe gives its bytes once. */
-    if (is_standard_input && !is_regular)
-        dup2(file->descriptor, STDIN_FILENO);
+    /* A study may read the trace again for other columns, and a pipe gives its bytes once. The copy
+     * therefore takes its place. */
+    if (inherited >= 0 && !is_regular)
+        dup2(file->descriptor, inherited);
     size_t length;
     return read_head(ctx, file, &length) && check_is_text(ctx, file, length);
 }
@@ -94,7 +105,7 @@ bool text_file_open(Context *ctx, const char *path, Origin asked, TextFile *file
     };
     if (file->descriptor < 0)
         return fail(ctx, asked, "cannot open the trace \"%s\": %s", path, strerror(errno));
-    if (prepare(ctx, file, is_standard_input))
+    if (prepare(ctx, file, descriptor_named(path)))
         return true;
     text_file_close(file);
     return false;

@@ -1,6 +1,7 @@
 #include "tests/support/traces.h"
 
 #include "tests/support/documents.h"
+#include <unistd.h>
 
 static void reads_seconds_unix_times_and_iso_dates_alike(void **state)
 {
@@ -127,6 +128,20 @@ static void a_utilization_is_known_by_its_cells_name_or_file(void **state)
     }
 }
 
+static void a_pipe_can_be_read_again_for_another_column(void **state)
+{
+    static const char TEXT[] = "time,a,b\n0,1,2\n";
+    Context *ctx = *state;
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], TEXT, sizeof TEXT - 1), sizeof TEXT - 1);
+    close(ends[1]);
+    const char *path = arena_printf(&ctx->arena, "/dev/fd/%d", ends[0]);
+    assert_string_equal(trace_spelled(ctx, trace_from_setting(ctx, path, "a"), "a"), "0:1 |60");
+    assert_string_equal(trace_spelled(ctx, trace_from_setting(ctx, path, "b"), "b"), "0:2 |60");
+    close(ends[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +154,7 @@ int main(void)
         TEST(keeps_only_the_columns_asked_for_and_lists_the_rest),
         TEST(scaling_leaves_replica_counts_alone),
         TEST(a_utilization_is_known_by_its_cells_name_or_file),
+        TEST(a_pipe_can_be_read_again_for_another_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
