@@ -17,7 +17,7 @@ static const struct {
 };
 
 /* These only describe or refer to autoscalers. */
-static const char *const BYSTANDERS[] = {
+static const char *const HARMLESS_KINDS[] = {
     "CustomResourceDefinition",
     "Event",
     "Scale",
@@ -53,7 +53,8 @@ void unchecked_name(Context *ctx, const Object *object)
     const char *version = node_text(node_get(object->root, "apiVersion"));
     if (object->has_sources || text_equal(object->kind, HPA_KIND) ||
         catalog_is_workload(object->kind) || declared_concerns_cluster(object) ||
-        text_index(object->kind, BYSTANDERS, LENGTH(BYSTANDERS)) >= 0 || is_switched_off(object))
+        text_index(object->kind, HARMLESS_KINDS, LENGTH(HARMLESS_KINDS)) >= 0 ||
+        is_switched_off(object))
         return;
     const Entry *entry = hpa_scaling_entry_in(node_get(object->root, "spec"));
     if (version && text_after(version, "kustomize.config.k8s.io/"))

@@ -102,6 +102,7 @@ bool keys_read(Context *ctx, const Node *map, const KeySet *keys, void *target)
     if (!keys_check(ctx, map, keys))
         return false;
     for (size_t i = 0; (key = keys_at(keys, i)); i++)
+        /* A text that its reader takes from the document is checked here all the same. */
         if (!key_read(ctx, map, key, target) ||
             (key->type == KEY_TEXT && !key->shapes &&
              !field_text(ctx, map, key->name, &(const char *){NULL})))

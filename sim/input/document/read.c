@@ -108,7 +108,7 @@ static bool refuse_size(Context *ctx, const char *name)
                 MOST_YAML_BYTES >> 20);
 }
 
-/* Files joined with cat carry a mark at the start of each. */
+/* Files that were joined with cat carry a byte order mark at the start of each. */
 static void drop_byte_order_marks(char *text)
 {
     if (!strstr(text, BYTE_ORDER_MARK))

@@ -54,22 +54,22 @@ static void add_as_legacy(Arena *arena, const Translation *translation, PaastaTr
 static PaastaTraits traits_beside(Arena *arena, const Translation *own, const Translation *other)
 {
     PaastaTraits all = paasta_traits(arena, own), kept = {0};
-    bool faces_loop = own->autoscaler.hpa && other->autoscaler.legacy;
+    bool other_is_legacy = own->autoscaler.hpa && other->autoscaler.legacy;
     for (size_t i = 0; i < all.count; i++) {
         const char *field = all.items[i].field;
-        bool is_told = text_equal(field, "min_instances") || text_equal(field, "max_instances") ||
-                       (reads_metric_of(own, field) && !reads_metric_of(other, field)) ||
-                       (faces_loop && text_ends_with(field, ".setpoint"));
-        if (!is_told)
+        bool is_reported = text_equal(field, "min_instances") ||
+                           text_equal(field, "max_instances") ||
+                           (reads_metric_of(own, field) && !reads_metric_of(other, field)) ||
+                           (other_is_legacy && text_ends_with(field, ".setpoint"));
+        if (!is_reported)
             LIST_ADD(arena, kept, all.items[i]);
     }
-    if (faces_loop)
+    if (other_is_legacy)
         add_as_legacy(arena, own, &kept);
     return kept;
 }
 
-/* A default is no part of either config, so it makes no difference, but someone's pager may notice.
- */
+/* A default is in neither config, so it is no difference. It still changes when the alert fires. */
 static void warn_of_moved_alert(Contrast *c)
 {
     const Autoscaler *a = &c->a->translation.autoscaler, *b = &c->b->translation.autoscaler;

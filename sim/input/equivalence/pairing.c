@@ -61,7 +61,8 @@ static const char *by_target(Arena *arena, const Config *config)
     return config->translation.target_name;
 }
 
-/* A name that Helm or PaaSTA would make is unknown here, so being alone in a file must do. */
+/* The name that Helm or PaaSTA gives an object is unknown here. As a last resort, two configs that
+ * are each alone in the same file are counterparts. */
 static const char *by_file(Arena *arena, const Config *config)
 {
     (void)arena;

@@ -26,7 +26,7 @@ typedef struct {
 
 void series_set_add(Arena *arena, SeriesSet *set, Series *series);
 
-/* A few series, among which are all that the name could mean. */
+/* A short list from the index, which holds at least every series that the name could mean. */
 SeriesList series_set_near(Arena *arena, const SeriesSet *set, const char *name);
 
 /* The series that the name means; secondary ones only when there are no others. */

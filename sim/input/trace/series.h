@@ -65,7 +65,7 @@ typedef struct {
     ReadAs kind;
     Unit stated; /* the unit of the file's numbers */
     FileUnit applied;
-    double growth;         /* the `scale` option, less any part of it that only converts the unit */
+    double growth;         /* the `scale` option, without any part that only converts the unit */
     Seconds averaged_over; /* as its file says; 0 where it does not */
     Absence absence;
     const char *derivation; /* "is the Sum of ...", where the reader chose or derived it */

@@ -103,6 +103,7 @@ const Node *helm_with(Context *ctx, const Node *values, const char *path, const 
 {
     if (value->kind != NODE_NULL || text_ends_with(path, "]"))
         return node_with(ctx, values, path, value);
+    /* node_with would take a null for a removal, so it is given a map that then becomes one. */
     Node *stand_in = node_new_map(&ctx->arena, value->origin);
     values = node_with(ctx, values, path, stand_in);
     stand_in->kind = NODE_NULL;

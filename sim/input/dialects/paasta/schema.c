@@ -37,7 +37,7 @@ static bool check_value(const PaastaReview *review, const PaastaBlock *block, co
     return false;
 }
 
-/* Where a key of another form or era goes, or what it may be a slip for. */
+/* For an unknown key: where it belongs if it is of another form or era, else the nearest key. */
 static const char *remedy_for(const PaastaReview *review, const PaastaBlock *block, const char *key)
 {
     Arena *arena = &review->ctx->arena;
