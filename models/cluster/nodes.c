@@ -56,6 +56,8 @@ static void add_to_shape(Cluster *cluster, ClusterNode *node)
 static void remove_from_shape(Cluster *cluster, const ClusterNode *node)
 {
     ShapeState *shape = &cluster->shapes[node->shape];
+    if (!shape->rooms.stale)
+        room_remove(&shape->rooms, node->slot, shape->nodes.count);
     VECTOR_REMOVE(shape->nodes, node->slot);
     for (size_t slot = node->slot; slot < shape->nodes.count; slot++)
         cluster_node(cluster, shape->nodes.items[slot])->slot = slot;
@@ -198,7 +200,6 @@ void node_remove(Cluster *cluster, NodeId id)
 {
     ClusterNode *node = cluster_node(cluster, id);
     NodePool *pool = &cluster->pools[node->pool];
-    cluster->shapes[node->shape].rooms.stale = true;
     node_set_soft_taint(cluster, node, false);
     if (node->phase == NODE_CORDONED)
         node_uncordon(cluster, id);

@@ -33,7 +33,7 @@ const RoomIndex *shape_index(Cluster *cluster, size_t index)
 void node_touch(Cluster *cluster, ClusterNode *node)
 {
     RoomIndex *index = &cluster->shapes[node->shape].rooms;
-    if (!index->stale) {
+    if (!index->stale && node->phase != NODE_GONE) {
         Room room = node_room(cluster, node);
         room_set(index, node->slot, &room);
     }

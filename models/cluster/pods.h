@@ -41,5 +41,5 @@ void node_touch(Cluster *cluster, ClusterNode *node);
 /* What the scheduler's index holds for a node. */
 Room node_room(const Cluster *cluster, const ClusterNode *node);
 
-/* That index for a shape's nodes, built again if some came or went. */
+/* That index for a shape's nodes, built again if they have outgrown it. */
 const RoomIndex *shape_index(Cluster *cluster, size_t index);

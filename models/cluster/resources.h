@@ -31,10 +31,10 @@ static inline Resources resources_less(Resources whole, const Resources *part)
 
 static inline bool resources_fit(const Resources *need, const Resources *room)
 {
-    int64_t left = 0;
     for (int i = 0; i < RESOURCE_COUNT; i++)
-        left |= room->of[i] - need->of[i];
-    return left >= 0;
+        if (need->of[i] > room->of[i])
+            return false;
+    return true;
 }
 
 /* How many of `need` fit in `room`, up to `most`. */

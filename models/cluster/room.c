@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A search tries so many neighbouring slots one by one, which is quicker than the lowest branches. */
+enum { BLOCK = 16 };
+
 static Room roomier(const Room *left, const Room *right)
 {
     Room most;
@@ -45,23 +48,45 @@ void room_set(RoomIndex *index, size_t slot, const Room *room)
     }
 }
 
-size_t room_find(const RoomIndex *index, const Resources *need, size_t from)
+void room_remove(RoomIndex *index, size_t slot, size_t slots)
 {
-    if (from >= index->leaves)
-        return NO_SLOT;
-    size_t at = from == 0 ? 1 : index->leaves + from;
+    Room *branches = index->branches.items;
+    size_t first = index->leaves + slot, last = index->leaves + slots - 1;
+    memmove(&branches[first], &branches[first + 1], (last - first) * sizeof *branches);
+    branches[last] = ROOM_CLOSED;
+    for (first /= 2, last /= 2; first > 0; first /= 2, last /= 2)
+        for (size_t at = first; at <= last; at++)
+            branches[at] = roomier(&branches[2 * at], &branches[2 * at + 1]);
+}
+
+/* The first block after the branch `at` that may have room, as a branch too; or 0. The branches from
+ * `blocks` on are those of one block each. */
+static size_t next_block(const Room *branches, size_t blocks, const Resources *need, size_t at)
+{
     for (;;) {
-        if (resources_fit(need, &index->branches.items[at].free)) {
-            if (at >= index->leaves)
-                return at - index->leaves;
-            at *= 2;
-            continue;
-        }
         /* On to the next branch to the right, climbing out of those that end here. */
         while (at % 2 == 1)
             at /= 2;
         if (at == 0)
-            return NO_SLOT;
-        at++;
+            return 0;
+        for (at++; resources_fit(need, &branches[at].free); at *= 2)
+            if (at >= blocks)
+                return at;
     }
+}
+
+size_t room_find(const RoomIndex *index, const Resources *need, size_t from)
+{
+    const Room *branches = index->branches.items;
+    const Resources wanted = *need;
+    size_t leaves = index->leaves;
+    for (size_t at = leaves + from; at >= leaves && at < 2 * leaves;) {
+        size_t block = at / BLOCK;
+        const Room *end = &branches[LESSER((block + 1) * BLOCK, 2 * leaves)];
+        for (const Room *room = &branches[at]; room < end; room++)
+            if (resources_fit(&wanted, &room->free))
+                return (size_t)(room - branches) - leaves;
+        at = next_block(branches, leaves / BLOCK, &wanted, block) * BLOCK;
+    }
+    return NO_SLOT;
 }

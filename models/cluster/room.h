@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     VECTOR(Room) branches;
     size_t leaves;
-    bool stale; /* its owner's note that nodes came or went, and it must be built again */
+    bool stale; /* its owner's note that the nodes have outgrown it, and it must be built again */
 } RoomIndex;
 
 /* Begins an index of so many slots and returns them. Fill each, then call room_index_finish. */
@@ -41,6 +41,16 @@ static inline const Room *room_at(const RoomIndex *index, size_t slot)
 }
 
 void room_set(RoomIndex *index, size_t slot, const Room *room);
+
+/* Takes `times` of `need` from a slot, and leaves the branches above it as they are. That is quicker
+ * where the room is soon given back with room_set, and searches stay right meanwhile. */
+static inline void room_borrow(RoomIndex *index, size_t slot, const Resources *need, Count times)
+{
+    resources_add(&index->branches.items[index->leaves + slot].free, need, -times);
+}
+
+/* Drops a slot, moving the later ones of the `slots` in use down. */
+void room_remove(RoomIndex *index, size_t slot, size_t slots);
 
 /* The first slot from `from` on that has room for `need`; or NO_SLOT. */
 size_t room_find(const RoomIndex *index, const Resources *need, size_t from);

@@ -198,9 +198,9 @@ typedef struct {
     size_t shape;
     bool packs, balances;
 
-    /* Its nodes that have no soft taint and none of the group's pods differ only in those two
-     * scores. In a large cluster most are such, and one with less room than `to_win` needs no
-     * scoring. */
+    /* A node is plain if it has no soft taint and none of the group's pods. Plain nodes differ only
+     * in LeastAllocated and BalancedAllocation, so one with less room than `to_win` needs no
+     * scoring. In a large cluster most nodes are plain. */
     bool prunes;
     bool taint_loses; /* a soft taint costs more than those two scores can make up */
     Resources to_win;
@@ -216,10 +216,32 @@ static void add_candidate(Sample *sample, size_t slot, bool is_plain)
     Count taints = soft_taints(kind, sample->shape, room_at(&shape->rooms, slot)->spare[1] >= 0);
     VECTOR_ADD(sample->cluster->scheduler->candidates,
                (Candidate){shape->nodes.items[slot], score, taints, (uint32_t)sample->shape});
-    if (is_plain && score > sample->best) {
+
+    /* The slots that follow hold younger nodes, which lose a tie. */
+    if (is_plain && score >= sample->best) {
         sample->best = score;
-        sample->to_win = room_to_score(shape->spec, kind, score);
+        sample->to_win = room_to_score(shape->spec, kind, score + 1);
     }
+}
+
+static bool lacks_room_to_win(const Room *room, const Resources *to_win)
+{
+    return room->free.of[RESOURCE_CPU] < to_win->of[RESOURCE_CPU] ||
+           room->free.of[RESOURCE_MEMORY] < to_win->of[RESOURCE_MEMORY];
+}
+
+/* The end of the run of plain nodes from `slot` on that have room for the pod, but too little to
+ * win. Most of a large sample is passed over here. */
+static size_t skip_losers(const Sample *sample, size_t slot, size_t end)
+{
+    const ShapeState *shape = &sample->cluster->shapes[sample->shape];
+    const Resources need = sample->kind->requests, to_win = sample->to_win;
+    const Count *tally = sample->cluster->tally.items;
+    const NodeId *ids = shape->nodes.items;
+    for (const Room *room = room_at(&shape->rooms, slot); slot < end; slot++, room++)
+        if (!lacks_room_to_win(room, &to_win) || !resources_fit(&need, &room->free) || room->spare[1] >= 0 || tally[ids[slot]] > 0)
+            break;
+    return slot;
 }
 
 /* Looks at the slots from `slot` up to `end`, until `wanted` nodes pass the filters. Returns how
@@ -235,6 +257,11 @@ static int64_t sample_slots(Sample *sample, size_t slot, size_t end, int64_t wan
     bool filters = sample->kind->repelled.count > 0 || sample->kind->has_hard_spread;
     int64_t left = wanted;
     for (; slot < end; slot++) {
+        if (sample->prunes && !filters) {
+            size_t next = skip_losers(sample, slot, LESSER(end, slot + (size_t)left) - 1);
+            left -= (int64_t)(next - slot);
+            slot = next;
+        }
         if (!resources_fit(&need, &rooms[slot].free) &&
             (slot = room_find(&shape->rooms, &need, slot + 1)) >= end)
             break;
@@ -243,10 +270,7 @@ static int64_t sample_slots(Sample *sample, size_t slot, size_t end, int64_t wan
         const Room *room = &rooms[slot];
         bool is_bare = sample->prunes && tally[ids[slot]] == 0,
              is_plain = is_bare && room->spare[1] < 0;
-        bool loses = is_plain
-                         ? room->free.of[RESOURCE_CPU] < sample->to_win.of[RESOURCE_CPU] ||
-                               room->free.of[RESOURCE_MEMORY] < sample->to_win.of[RESOURCE_MEMORY]
-                         : is_bare && sample->taint_loses && sample->best > 0;
+        bool loses = is_plain ? lacks_room_to_win(room, &sample->to_win) : is_bare && sample->taint_loses && sample->best > 0;
         if (!loses)
             add_candidate(sample, slot, is_plain);
         if (--left == 0) {
@@ -270,8 +294,11 @@ static void sample_shape(Cluster *cluster, size_t index, const PodKind *kind, in
     size_t count = cluster->shapes[index].nodes.count,
            start = LESSER(cluster->shapes[index].sample_from, count);
     int64_t found = sample_slots(&sample, start, count, wanted);
-    if (found < wanted)
+    if (found < wanted) {
+        /* Back at the start the nodes are older, and win a tie. */
+        sample.to_win = room_to_score(cluster->shapes[index].spec, kind, sample.best);
         found += sample_slots(&sample, 0, start, wanted - found);
+    }
     cluster->scheduler->feasible += found;
 }
 

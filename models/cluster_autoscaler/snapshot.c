@@ -260,9 +260,8 @@ void snapshot_classify_kinds(ClusterAutoscaler *ca)
     free(sizes);
 }
 
-/* The shape's first slot from `slot` on that has room and no pod that repels this one; or NO_SLOT.
- */
-static size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const PodKind *kind, size_t slot)
+/* The first slot from `slot` on with room and no pod that repels this one; or NO_SLOT. */
+static inline size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const PodKind *kind, size_t slot)
 {
     const NodeId *ids = ca->cluster->shapes[shape].nodes.items;
     while ((slot = room_find(&ca->shapes[shape].rooms, &kind->requests, slot)) != NO_SLOT &&
@@ -273,7 +272,7 @@ static size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const PodKind 
 
 /* The same from the start, for the shape at that place among those in use. It does not look where
  * the nodes that are left are all younger than `found`, which may be null. */
-static size_t advance_cursor(ClusterAutoscaler *ca, const PodGroup *group, size_t in_use,
+static inline size_t advance_cursor(ClusterAutoscaler *ca, const PodGroup *group, size_t in_use,
                              const ClusterNode *found)
 {
     const Indexes *shapes = &ca->cluster->shapes_in_use;
@@ -316,20 +315,11 @@ void snapshot_look_ahead(ClusterAutoscaler *ca, size_t group)
     first_fit(ca, cluster_group(ca->cluster, group), NULL);
 }
 
-static void change_room(ClusterAutoscaler *ca, const ClusterNode *node, const PodKind *kind,
-                        Count pods)
-{
-    RoomIndex *index = &ca->shapes[node->shape].rooms;
-    Room room = *room_at(index, node->slot);
-    resources_add(&room.free, &kind->requests, -pods);
-    room_set(index, node->slot, &room);
-}
-
 static void place(ClusterAutoscaler *ca, const ClusterNode *node, size_t group, Count count)
 {
     int32_t *of_node = &ca_node(ca, node)->last_placement,
             *of_group = &ca->groups.items[group].last_placement;
-    change_room(ca, node, cluster_group(ca->cluster, group)->spec, count);
+    room_borrow(&ca->shapes[node->shape].rooms, node->slot, &cluster_group(ca->cluster, group)->spec->requests, count);
     VECTOR_ADD(ca->placements,
                (Placement){group, count, node_id(ca->cluster, node), *of_node, *of_group});
     *of_node = *of_group = (int32_t)ca->placements.count - 1;
@@ -387,8 +377,10 @@ void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark)
         ClusterNode *node = cluster_node(ca->cluster, placement->node);
         ca_node(ca, node)->last_placement = placement->previous;
         ca->groups.items[placement->group].last_placement = placement->previous_of_group;
-        change_room(ca, node, cluster_group(ca->cluster, placement->group)->spec,
-                    -placement->count);
+        RoomIndex *index = &ca->shapes[node->shape].rooms;
+        Room room = *room_at(index, node->slot);
+        resources_add(&room.free, &cluster_group(ca->cluster, placement->group)->spec->requests, placement->count);
+        room_set(index, node->slot, &room);
     }
 }
 

@@ -1,8 +1,11 @@
 /* The cost of a run with a cluster, from its files to its scores.
  *
  *     bench_cluster SIZE FOLDER [SCHEDULER [karpenter] [spread]]
+ *     bench_cluster again FOLDER
  *
  * SIZE is a row of SIZES. The scenario is generated into FOLDER, where `hpasim run` can use it too.
+ * `again` runs what is there, so that a count of instructions leaves the generating out.
+ *
  * Load follows the day with 5% of noise each minute; a third of the workloads have a budget, and
  * one in fifty runs one pod per node. Karpenter gets a NodePool with the default settings, over
  * the common EC2 types up to the size of the other's nodes. With `spread`, every workload must keep
@@ -176,23 +179,26 @@ static int measure(Context *ctx)
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; argc > 2 && i < LENGTH(SIZES); i++) {
-        if (!text_equal(argv[1], SIZES[i].name))
-            continue;
-        mkdir(argv[2], 0777);
-        if (chdir(argv[2]) != 0) {
-            perror(argv[2]);
-            return 2;
-        }
-        write_trace(&SIZES[i]);
-        write_scenario(&SIZES[i], argc > 3 ? argv[3] : "default",
-                       (Words){(const char **)argv, (size_t)argc});
-        Context ctx = {0};
-        int status = measure(&ctx);
-        context_free(&ctx);
-        return status;
+    const Size *size = NULL;
+    for (size_t i = 0; argc > 2 && i < LENGTH(SIZES); i++)
+        size = text_equal(argv[1], SIZES[i].name) ? &SIZES[i] : size;
+    if (!size && (argc != 3 || !text_equal(argv[1], "again"))) {
+        fputs("usage: bench_cluster month|day|tenfold FOLDER [SCHEDULER [karpenter] [spread]]\n"
+              "       bench_cluster again FOLDER\n",
+              stderr);
+        return 2;
     }
-    fputs("usage: bench_cluster month|day|tenfold FOLDER [SCHEDULER [karpenter] [spread]]\n",
-          stderr);
-    return 2;
+    mkdir(argv[2], 0777);
+    if (chdir(argv[2]) != 0) {
+        perror(argv[2]);
+        return 2;
+    }
+    if (size) {
+        write_trace(size);
+        write_scenario(size, argc > 3 ? argv[3] : "default", (Words){(const char **)argv, (size_t)argc});
+    }
+    Context ctx = {0};
+    int status = measure(&ctx);
+    context_free(&ctx);
+    return status;
 }
