@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A search tries so many neighbouring slots one by one, which is quicker than the lowest branches. */
+/* A search tries so many neighbouring slots one by one, which is quicker than the lowest branches.
+ */
 enum { BLOCK = 16 };
 
 static Room roomier(const Room *left, const Room *right)
@@ -59,8 +60,8 @@ void room_remove(RoomIndex *index, size_t slot, size_t slots)
             branches[at] = roomier(&branches[2 * at], &branches[2 * at + 1]);
 }
 
-/* The first block after the branch `at` that may have room, as a branch too; or 0. The branches from
- * `blocks` on are those of one block each. */
+/* The first block after the branch `at` that may have room, as a branch too; or 0. The branches
+ * from `blocks` on are those of one block each. */
 static size_t next_block(const Room *branches, size_t blocks, const Resources *need, size_t at)
 {
     for (;;) {

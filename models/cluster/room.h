@@ -42,8 +42,8 @@ static inline const Room *room_at(const RoomIndex *index, size_t slot)
 
 void room_set(RoomIndex *index, size_t slot, const Room *room);
 
-/* Takes `times` of `need` from a slot, and leaves the branches above it as they are. That is quicker
- * where the room is soon given back with room_set, and searches stay right meanwhile. */
+/* Takes `times` of `need` from a slot, and leaves the branches above it as they are. That is
+ * quicker where the room is soon given back with room_set, and searches stay right meanwhile. */
 static inline void room_borrow(RoomIndex *index, size_t slot, const Resources *need, Count times)
 {
     resources_add(&index->branches.items[index->leaves + slot].free, need, -times);

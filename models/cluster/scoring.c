@@ -239,7 +239,8 @@ static size_t skip_losers(const Sample *sample, size_t slot, size_t end)
     const Count *tally = sample->cluster->tally.items;
     const NodeId *ids = shape->nodes.items;
     for (const Room *room = room_at(&shape->rooms, slot); slot < end; slot++, room++)
-        if (!lacks_room_to_win(room, &to_win) || !resources_fit(&need, &room->free) || room->spare[1] >= 0 || tally[ids[slot]] > 0)
+        if (!lacks_room_to_win(room, &to_win) || !resources_fit(&need, &room->free) ||
+            room->spare[1] >= 0 || tally[ids[slot]] > 0)
             break;
     return slot;
 }
@@ -270,7 +271,8 @@ static int64_t sample_slots(Sample *sample, size_t slot, size_t end, int64_t wan
         const Room *room = &rooms[slot];
         bool is_bare = sample->prunes && tally[ids[slot]] == 0,
              is_plain = is_bare && room->spare[1] < 0;
-        bool loses = is_plain ? lacks_room_to_win(room, &sample->to_win) : is_bare && sample->taint_loses && sample->best > 0;
+        bool loses = is_plain ? lacks_room_to_win(room, &sample->to_win)
+                              : is_bare && sample->taint_loses && sample->best > 0;
         if (!loses)
             add_candidate(sample, slot, is_plain);
         if (--left == 0) {

@@ -61,7 +61,7 @@ void snapshot_discard(ClusterAutoscaler *ca);
 Resources snapshot_load(const ClusterAutoscaler *ca, const ClusterNode *node);
 
 /* Whether anti-affinity keeps the kind from joining the chain of placements that ends at `last`. */
-bool placements_repel(const ClusterAutoscaler *ca, const Placements *placements, int32_t last,
+bool placements_repel(const ClusterAutoscaler *ca, const PlacementList *placements, int32_t last,
                       const PodKind *kind);
 
 /* Orders and backoff, in orders.c. */
@@ -105,8 +105,7 @@ Count totals_resources_left(const ClusterAutoscaler *ca, size_t pool);
 /* Places the pending pods in the snapshot, and lists those that are left over. */
 void unhelped_find(ClusterAutoscaler *ca);
 
-/* Tries one pod of each unhelped group on a new node of each shape, for ClusterAutoscaler.passes.
- */
+/* Tries one pod of each unhelped group on a new node of each shape, and fills in `passes`. */
 void templates_try(ClusterAutoscaler *ca);
 
 static inline bool template_passes(const ClusterAutoscaler *ca, const Unhelped *unhelped,

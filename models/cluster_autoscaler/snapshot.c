@@ -167,8 +167,11 @@ void snapshot_show_upcoming(ClusterAutoscaler *ca, bool shown)
 
 void snapshot_count_upcoming(ClusterAutoscaler *ca)
 {
-    for (size_t i = 0; i < ca->cluster->shapes_in_use.count; i++)
-        ca->shapes[ca->cluster->shapes_in_use.items[i]].upcoming = 0;
+    for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
+        const PoolSpec *pool = &ca->cluster->spec->pools[i];
+        for (size_t at = 0; owns_pool(ca, i) && at < pool->shape_count; at++)
+            ca->shapes[pool->first_shape + at].upcoming = 0;
+    }
     visit_upcoming(ca, count_upcoming);
 }
 
@@ -209,7 +212,7 @@ Spread *snapshot_spread(ClusterAutoscaler *ca, size_t group)
     return spread;
 }
 
-bool placements_repel(const ClusterAutoscaler *ca, const Placements *placements, int32_t last,
+bool placements_repel(const ClusterAutoscaler *ca, const PlacementList *placements, int32_t last,
                       const PodKind *kind)
 {
     for (int32_t at = last; kind->repelled.count > 0 && at >= 0;
@@ -261,7 +264,8 @@ void snapshot_classify_kinds(ClusterAutoscaler *ca)
 }
 
 /* The first slot from `slot` on with room and no pod that repels this one; or NO_SLOT. */
-static inline size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const PodKind *kind, size_t slot)
+static inline size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const PodKind *kind,
+                              size_t slot)
 {
     const NodeId *ids = ca->cluster->shapes[shape].nodes.items;
     while ((slot = room_find(&ca->shapes[shape].rooms, &kind->requests, slot)) != NO_SLOT &&
@@ -273,7 +277,7 @@ static inline size_t next_fit(const ClusterAutoscaler *ca, size_t shape, const P
 /* The same from the start, for the shape at that place among those in use. It does not look where
  * the nodes that are left are all younger than `found`, which may be null. */
 static inline size_t advance_cursor(ClusterAutoscaler *ca, const PodGroup *group, size_t in_use,
-                             const ClusterNode *found)
+                                    const ClusterNode *found)
 {
     const Indexes *shapes = &ca->cluster->shapes_in_use;
     const NodeId *ids = ca->cluster->shapes[shapes->items[in_use]].nodes.items;
@@ -319,7 +323,8 @@ static void place(ClusterAutoscaler *ca, const ClusterNode *node, size_t group, 
 {
     int32_t *of_node = &ca_node(ca, node)->last_placement,
             *of_group = &ca->groups.items[group].last_placement;
-    room_borrow(&ca->shapes[node->shape].rooms, node->slot, &cluster_group(ca->cluster, group)->spec->requests, count);
+    room_borrow(&ca->shapes[node->shape].rooms, node->slot,
+                &cluster_group(ca->cluster, group)->spec->requests, count);
     VECTOR_ADD(ca->placements,
                (Placement){group, count, node_id(ca->cluster, node), *of_node, *of_group});
     *of_node = *of_group = (int32_t)ca->placements.count - 1;
@@ -371,7 +376,7 @@ void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark)
         const CursorMove *move = &ca->cursor_moves.items[--ca->cursor_moves.count];
         ca->cursors.items[move->at] = move->before;
     }
-    Placements *placements = &ca->placements;
+    PlacementList *placements = &ca->placements;
     while (placements->count > mark.placements) {
         const Placement *placement = &placements->items[--placements->count];
         ClusterNode *node = cluster_node(ca->cluster, placement->node);
@@ -379,7 +384,8 @@ void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark)
         ca->groups.items[placement->group].last_placement = placement->previous_of_group;
         RoomIndex *index = &ca->shapes[node->shape].rooms;
         Room room = *room_at(index, node->slot);
-        resources_add(&room.free, &cluster_group(ca->cluster, placement->group)->spec->requests, placement->count);
+        resources_add(&room.free, &cluster_group(ca->cluster, placement->group)->spec->requests,
+                      placement->count);
         room_set(index, node->slot, &room);
     }
 }

@@ -71,7 +71,7 @@ typedef struct {
     int32_t previous, previous_of_group;
 } Placement;
 
-typedef VECTOR(Placement) Placements;
+typedef VECTOR(Placement) PlacementList;
 
 /* Where the search of one shape's nodes goes on, for pods of one class. Trials only take room away,
  * so the slots before it need no second look. */
@@ -166,7 +166,7 @@ struct ClusterAutoscaler {
     int64_t snapshots;
     VECTOR(Cursor) cursors; /* by class, then as Cluster.shapes_in_use */
     VECTOR(CursorMove) cursor_moves;
-    Placements placements;
+    PlacementList placements;
     VECTOR(PendingBatch) batches;
     VECTOR(Unhelped) unhelped;
     Seconds oldest_unhelped, oldest_unhelped_gpu;
@@ -174,7 +174,7 @@ struct ClusterAutoscaler {
     VECTOR(bool) passes; /* by unhelped group and shape: a new node would take such a pod */
     Spread spread;
     VECTOR(Bin) bins;
-    Placements bin_placements;
+    PlacementList bin_placements;
     ExpansionOption *options; /* room for one for each pool */
     size_t *similar;          /* likewise */
     NodeIds eligible[3];      /* the empty nodes, those unneeded in the last loop, and the rest */

@@ -12,7 +12,7 @@ const ReasonText CA_STAY_REASONS[CA_STAY_COUNT] = {
                         "their requests reached the utilization threshold"},
     [STAY_BLOCKED_BY_POD] = {"blocked_by_pod", "BlockedByPod", "a pod on them may not be evicted"},
     [STAY_BLOCKED_BY_BUDGET] = {"blocked_by_budget", "NotEnoughPdb",
-                                "a disruption budget had nothing left"},
+                                "a PodDisruptionBudget had no disruption left"},
     [STAY_NO_PLACE] = {"no_place_to_move_pods", "NoPlaceToMovePods",
                        "their pods fitted nowhere else"},
     [STAY_TIMER_RUNNING] = {"not_unneeded_long_enough", "NotUnneededLongEnough",

@@ -147,11 +147,11 @@ void candidates_find(Candidates *candidates, DisruptionReason reason)
         const NodeState *state = state_of(karpenter, id);
         if (state->pool != NO_POOL && (reason != REASON_EMPTY || state->is_empty) &&
             is_candidate(karpenter, id, reason))
-            VECTOR_ADD(candidates->list, (Candidate){0, {id, state->serial}});
+            VECTOR_ADD(candidates->list, (RankedNode){0, {id, state->serial}});
     }
 }
 
-static void merge(const Candidate *from, Candidate *to, size_t middle, size_t end)
+static void merge(const RankedNode *from, RankedNode *to, size_t middle, size_t end)
 {
     for (size_t left = 0, right = middle, at = 0; at < end; at++)
         to[at] = right == end || (left < middle && from[left].rank <= from[right].rank)
@@ -164,13 +164,13 @@ void candidates_sort(Candidates *candidates)
 {
     size_t count = candidates->list.count;
     VECTOR_RESIZE(candidates->spare, count);
-    Candidate *from = candidates->list.items, *to = candidates->spare.items;
+    RankedNode *from = candidates->list.items, *to = candidates->spare.items;
     for (size_t i = 0; i < count; i++)
         from[i].rank = rank_of(candidates->karpenter, from[i].node.id);
     for (size_t width = 1; width < count; width *= 2) {
         for (size_t at = 0; at < count; at += 2 * width)
             merge(from + at, to + at, LESSER(width, count - at), LESSER(2 * width, count - at));
-        Candidate *merged = to;
+        RankedNode *merged = to;
         to = from;
         from = merged;
     }
@@ -182,7 +182,7 @@ void candidates_sort(Candidates *candidates)
 Seconds candidates_reordered_at(const Candidates *candidates)
 {
     const Karpenter *karpenter = candidates->karpenter;
-    const Candidate *list = candidates->list.items;
+    const RankedNode *list = candidates->list.items;
     double soonest = (double)CRON_HORIZON;
     for (size_t i = 1; i < candidates->list.count; i++) {
         double gain =

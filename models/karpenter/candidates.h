@@ -6,7 +6,7 @@
 typedef struct {
     double rank; /* the lowest goes first */
     NodeRef node;
-} Candidate;
+} RankedNode;
 
 /* Whether a budget is in force, and until when that answer holds. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     Karpenter *karpenter;
-    VECTOR(Candidate) list, spare;
+    VECTOR(RankedNode) list, spare;
     Count *allowance;       /* by pool: how many more of its nodes may be disrupted */
     BudgetWindow **windows; /* by pool and budget */
 } Candidates;

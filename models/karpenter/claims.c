@@ -1,7 +1,7 @@
 /* The nodes that a trial plans: how one grows, which is tried first, and when another is opened. */
 #include "models/karpenter/trial.h"
 
-void claim_options(const Trial *trial, size_t claim, Bits *options)
+void claim_options(const KarpenterTrial *trial, size_t claim, Bits *options)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Market *market = &karpenter->market;
@@ -26,8 +26,8 @@ void keep_available(const Karpenter *karpenter, size_t pool, Bits *set)
 typedef enum { CLAIM_TAKES, CLAIM_REFUSES, CLAIM_REFUSES_FOR_NOW } ClaimAnswer;
 
 /* Narrows the claim's set to what the pod permits, if some of that would hold the `requests`. */
-static ClaimAnswer narrow_claim(Trial *trial, size_t group, const Attempt *attempt, Claim *claim,
-                                Bits *allowed, const Resources *requests)
+static ClaimAnswer narrow_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt,
+                                Claim *claim, Bits *allowed, const Resources *requests)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Market *market = &karpenter->market;
@@ -54,8 +54,8 @@ static ClaimAnswer narrow_claim(Trial *trial, size_t group, const Attempt *attem
 }
 
 /* Adds the pod to a claim, whose set is `allowed`, if some offering would still serve. */
-static ClaimAnswer grow_claim(Trial *trial, size_t group, const Attempt *attempt, Claim *claim,
-                              Bits *allowed)
+static ClaimAnswer grow_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt,
+                              Claim *claim, Bits *allowed)
 {
     const Karpenter *karpenter = trial->karpenter;
     const PoolOfferings *pool = &karpenter->market.pools[claim->pool];
@@ -63,7 +63,7 @@ static ClaimAnswer grow_claim(Trial *trial, size_t group, const Attempt *attempt
     Resources requests = claim->requests;
     resources_add(&requests, &trial->movers.items[group].requests, 1);
     if (room->of[RESOURCE_CPU] < requests.of[RESOURCE_CPU] ||
-        !host_admits(&trial->placements, karpenter, group, attempt, NULL, claim->last_guest))
+        !host_admits(&trial->placements, karpenter, group, attempt, NULL, claim->last_placed))
         return CLAIM_REFUSES;
     bool asks_nothing_new = claim->admitted && attempt->admitted == claim->admitted &&
                             attempt->rule_count == 0 && pool->spec->min_values_count == 0 &&
@@ -74,20 +74,20 @@ static ClaimAnswer grow_claim(Trial *trial, size_t group, const Attempt *attempt
     if (answer != CLAIM_TAKES)
         return answer;
     claim->requests = requests;
-    placements_add(&trial->placements, karpenter, group, &claim->last_guest, NO_SHAPE, allowed);
+    placements_add(&trial->placements, karpenter, group, &claim->last_placed, NO_SHAPE, allowed);
     if (!options_exist_below(&karpenter->market, &requests, trial->price_ceiling,
-                             &trial->first_bargain))
+                             &trial->first_cheap_size))
         trial_object(trial, KEPT_NOTHING_CHEAPER, group);
     return CLAIM_TAKES;
 }
 
-static Count pods_at(const Trial *trial, size_t position)
+static Count pods_at(const KarpenterTrial *trial, size_t position)
 {
     return claim_pods(&trial->claims.items[trial->claim_order.items[position]]);
 }
 
 /* Moves the claim at `at` to where a stable sort by pod count would put it. */
-static void reorder_claim(Trial *trial, size_t at)
+static void reorder_claim(KarpenterTrial *trial, size_t at)
 {
     size_t *order = trial->claim_order.items, claim = order[at];
     Count pods = pods_at(trial, at);
@@ -99,7 +99,7 @@ static void reorder_claim(Trial *trial, size_t at)
     trial->first_claim = LESSER(trial->first_claim, at);
 }
 
-bool place_on_claim(Trial *trial, size_t group, const Attempt *attempt)
+bool place_on_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt)
 {
     for (size_t at = trial->first_claim; at < trial->claim_order.count; at++) {
         size_t index = trial->claim_order.items[at];
@@ -119,7 +119,7 @@ bool place_on_claim(Trial *trial, size_t group, const Attempt *attempt)
     return false;
 }
 
-bool place_on_new_claim(Trial *trial, size_t group, const Attempt *attempt, size_t pool)
+bool place_on_new_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt, size_t pool)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Market *market = &karpenter->market;
@@ -134,7 +134,7 @@ bool place_on_new_claim(Trial *trial, size_t group, const Attempt *attempt, size
     if (!resources_fit(&offerings->largest, left))
         options_keep_within(market, allowed, left);
     Claim claim = {pool, .first_kind = cluster_group(karpenter->cluster, group)->kind,
-                   .last_guest = NO_GUEST};
+                   .last_placed = NONE_PLACED};
     if (grow_claim(trial, group, attempt, &claim, allowed) != CLAIM_TAKES)
         return false;
 

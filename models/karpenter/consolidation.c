@@ -37,7 +37,8 @@ static void keep_cheaper_than_own_types(const Karpenter *karpenter, const NodeRe
 }
 
 /* Narrows the one claim's options to those worth launching. */
-static StayReason keep_worthwhile(Trial *trial, const NodeRef *nodes, size_t count, Bits *options)
+static StayReason keep_worthwhile(KarpenterTrial *trial, const NodeRef *nodes, size_t count,
+                                  Bits *options)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Market *market = &karpenter->market;
@@ -88,7 +89,7 @@ static bool is_balanced(const Karpenter *karpenter, size_t pool, const NodeRef *
     return disrupted == 0 || saved / price >= disrupted / cost / 2;
 }
 
-StayReason consolidation_judge(Trial *trial, const NodeRef *nodes, size_t count,
+StayReason consolidation_judge(KarpenterTrial *trial, const NodeRef *nodes, size_t count,
                                Disruption *command)
 {
     const Karpenter *karpenter = trial->karpenter;
@@ -125,7 +126,7 @@ StayReason consolidation_judge(Trial *trial, const NodeRef *nodes, size_t count,
     return NO_OBJECTION;
 }
 
-bool consolidation_still_holds(Trial *trial, const Disruption *command)
+bool consolidation_still_holds(KarpenterTrial *trial, const Disruption *command)
 {
     const Karpenter *karpenter = trial->karpenter;
     bool replaces = command->launch.shape != NO_SHAPE;

@@ -12,10 +12,9 @@ typedef struct {
     double saving;     /* in an hour */
 } Disruption;
 
-/* Fills in `command` and gives NO_OBJECTION, or else leaves it alone and says why the nodes stay.
- */
-StayReason consolidation_judge(Trial *trial, const NodeRef *nodes, size_t count,
+/* Fills in `command` and gives NO_OBJECTION, or leaves it alone and says why the nodes stay. */
+StayReason consolidation_judge(KarpenterTrial *trial, const NodeRef *nodes, size_t count,
                                Disruption *command);
 
 /* Whether a new trial still agrees with the command. Prices are not compared again. */
-bool consolidation_still_holds(Trial *trial, const Disruption *command);
+bool consolidation_still_holds(KarpenterTrial *trial, const Disruption *command);

@@ -6,7 +6,7 @@
 
 enum { PASS_PERIOD = 10, VALIDATION_DELAY = 15, STAMP_LIFE = 5 * MINUTE, LONGEST_PREFIX = 100 };
 
-void disruption_open(DisruptionLoop *loop, Karpenter *karpenter, Trial *trial)
+void disruption_open(DisruptionLoop *loop, Karpenter *karpenter, KarpenterTrial *trial)
 {
     Market *market = &karpenter->market;
     *loop = (DisruptionLoop){
@@ -136,7 +136,7 @@ static bool find_several_nodes(DisruptionLoop *loop)
 static void deal_by_pool(DisruptionLoop *loop)
 {
     const Karpenter *karpenter = loop->karpenter;
-    const Candidate *list = loop->candidates.list.items;
+    const RankedNode *list = loop->candidates.list.items;
     size_t count = loop->candidates.list.count, pools = 0;
 
     /* `dealt` holds the position of each pool's next candidate, in the order of their first. */

@@ -1,5 +1,4 @@
-/* The disruption loop: it looks for nodes to remove, waits, checks again, and starts the command.
- */
+/* The disruption loop: it looks for nodes to remove, waits, checks again and starts the command. */
 #pragma once
 
 #include "models/karpenter/candidates.h"
@@ -9,7 +8,7 @@ typedef enum { METHOD_EMPTINESS, METHOD_MULTI_NODE, METHOD_SINGLE_NODE, METHOD_C
 
 typedef struct {
     Karpenter *karpenter;
-    Trial *trial;
+    KarpenterTrial *trial;
     Candidates candidates;
 
     Seconds next_pass;               /* or the end of the validation */
@@ -26,7 +25,7 @@ typedef struct {
     size_t *dealt; /* by pool */
 } DisruptionLoop;
 
-void disruption_open(DisruptionLoop *loop, Karpenter *karpenter, Trial *trial);
+void disruption_open(DisruptionLoop *loop, Karpenter *karpenter, KarpenterTrial *trial);
 void disruption_close(DisruptionLoop *loop);
 
 /* When a pass could next decide anything; or NEVER. */

@@ -65,7 +65,7 @@ static void add_hosts(Hosts *hosts, NodePhase phase)
         const NodeShape *shape = node_shape(cluster, node);
         Resources room = resources_less(shape_room(shape), &node->used);
         hosts->slots.items[id] = hosts->all.count;
-        hosts->all.items[hosts->all.count++] = (Host){id, NO_GUEST, node->shape, room, room};
+        hosts->all.items[hosts->all.count++] = (Host){id, NONE_PLACED, node->shape, room, room};
         if (pool == NO_POOL)
             continue;
         resources_add(&hosts->usage[pool].capacity, &shape->capacity, 1);

@@ -9,7 +9,7 @@
 
 typedef struct {
     NodeId node;
-    int32_t last_guest;
+    int32_t last_placed;
     size_t shape;
     Resources room; /* outside any trial */
     Resources left; /* in the present one */

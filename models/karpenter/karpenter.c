@@ -45,7 +45,7 @@ const char *const KARPENTER_CAUSES[KARPENTER_CAUSE_COUNT] = {
 
 typedef struct {
     Karpenter karpenter;
-    Trial trial;
+    KarpenterTrial trial;
     Provisioner provisioner;
     DisruptionLoop loop;
     Terminator terminator;

@@ -49,7 +49,7 @@ static PoolOfferings list_offerings(Market *market, const KarpenterPool *spec)
             resources_less(shape->allocatable, &market->spec->offerings[index].overhead);
         sizes[i] = (Size){index, room, shape->price};
         bits_add(shapes, index);
-        VECTOR_ADD(market->bargains, sizes[i]);
+        VECTOR_ADD(market->cheapest_sizes, sizes[i]);
     }
     qsort(sizes, pool->shape_count, sizeof *sizes, compare_by_cpu);
     PoolOfferings offerings = {spec, shapes, sizes, pool->shape_count,
@@ -59,19 +59,19 @@ static PoolOfferings list_offerings(Market *market, const KarpenterPool *spec)
     return offerings;
 }
 
-static void keep_only_bargains(Market *market)
+static void keep_cheapest_sizes(Market *market)
 {
-    Size *sizes = market->bargains.items;
+    Size *sizes = market->cheapest_sizes.items;
     size_t kept = 0;
-    qsort(sizes, market->bargains.count, sizeof *sizes, compare_by_price);
-    for (size_t i = 0; i < market->bargains.count; i++) {
+    qsort(sizes, market->cheapest_sizes.count, sizeof *sizes, compare_by_price);
+    for (size_t i = 0; i < market->cheapest_sizes.count; i++) {
         size_t at = kept;
         while (at > 0 && !resources_fit(&sizes[i].room, &sizes[at - 1].room))
             at--;
         if (at == 0)
             sizes[kept++] = sizes[i];
     }
-    market->bargains.count = kept;
+    market->cheapest_sizes.count = kept;
 }
 
 static const Bits *const *shapes_by_domain(Market *market, const Topology *topology)
@@ -225,7 +225,7 @@ void market_open(Market *market, const ClusterSpec *cluster, const KarpenterSpec
     market->pools = market_alloc(market, spec->pool_count, sizeof *market->pools);
     for (size_t i = 0; i < spec->pool_count; i++)
         market->pools[i] = list_offerings(market, &spec->pools[i]);
-    keep_only_bargains(market);
+    keep_cheapest_sizes(market);
 
     market->kinds = market_alloc(market, cluster->kind_count, sizeof *market->kinds);
     for (size_t i = 0; i < cluster->kind_count; i++) {
@@ -243,6 +243,6 @@ void market_close(Market *market)
     for (size_t i = 0; i < market->blocks.count; i++)
         free(market->blocks.items[i]);
     free(market->blocks.items);
-    free(market->bargains.items);
+    free(market->cheapest_sizes.items);
     free(market->topologies.items);
 }

@@ -62,7 +62,7 @@ typedef struct {
     const Bits *last_admitted;
     const Bits *spot;
     const Bits *const *by_zone;
-    VECTOR(Size) bargains; /* the sizes that no cheaper one contains, cheapest first */
+    VECTOR(Size) cheapest_sizes; /* the sizes that no cheaper one contains, cheapest first */
     VECTOR(TopologyShapes) topologies;
 
     double *type_prices; /* scratch, by type */
@@ -85,12 +85,14 @@ bool options_exist(const PoolOfferings *pool, const Bits *allowed, const Resourc
                    size_t *from);
 
 /* Whether any offering at all holds the requests for less than `price`. `*from` is likewise a
- * position in the bargains. */
+ * position in the cheapest sizes. */
 static inline bool options_exist_below(const Market *market, const Resources *requests,
                                        double price, size_t *from)
 {
-    for (; *from < market->bargains.count && market->bargains.items[*from].price < price; ++*from)
-        if (resources_fit(requests, &market->bargains.items[*from].room))
+    for (;
+         *from < market->cheapest_sizes.count && market->cheapest_sizes.items[*from].price < price;
+         ++*from)
+        if (resources_fit(requests, &market->cheapest_sizes.items[*from].room))
             return true;
     return false;
 }

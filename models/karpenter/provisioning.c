@@ -4,7 +4,7 @@
 
 enum { TRIGGER_PERIOD = 10 };
 
-void provisioner_open(Provisioner *provisioner, Karpenter *karpenter, Trial *trial)
+void provisioner_open(Provisioner *provisioner, Karpenter *karpenter, KarpenterTrial *trial)
 {
     *provisioner = (Provisioner){
         .karpenter = karpenter,
@@ -35,7 +35,7 @@ static int compare_launches(const void *left, const void *right)
 
 static void remember_trial(Provisioner *provisioner)
 {
-    const Trial *trial = provisioner->trial;
+    const KarpenterTrial *trial = provisioner->trial;
     const Cluster *cluster = provisioner->karpenter->cluster;
     provisioner->tried_in = provisioner->karpenter->epoch;
     provisioner->pods_tried = cluster->pods_made;
@@ -51,7 +51,7 @@ size_t provisioner_launch(Provisioner *provisioner)
 {
     Karpenter *karpenter = provisioner->karpenter;
     const ClusterSpec *spec = karpenter->cluster->spec;
-    Trial *trial = provisioner->trial;
+    KarpenterTrial *trial = provisioner->trial;
     trial_provision(trial);
     remember_trial(provisioner);
 

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Karpenter *karpenter;
-    Trial *trial;
+    KarpenterTrial *trial;
 
     int64_t batch;          /* counts them from 1 */
     Seconds opened, closes; /* the latter is NEVER without an open batch */
@@ -29,7 +29,7 @@ typedef struct {
     VECTOR(Launch) launches;
 } Provisioner;
 
-void provisioner_open(Provisioner *provisioner, Karpenter *karpenter, Trial *trial);
+void provisioner_open(Provisioner *provisioner, Karpenter *karpenter, KarpenterTrial *trial);
 void provisioner_close(Provisioner *provisioner);
 
 /* Runs a trial and launches its claims. Returns how many. */

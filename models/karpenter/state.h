@@ -16,7 +16,7 @@ typedef VECTOR(NodeRef) NodeRefs;
 #define NO_POOL SIZE_MAX
 
 /* Ends a chain of the pods that a trial has placed. */
-enum { NO_GUEST = -1 };
+enum { NONE_PLACED = -1 };
 
 /* There is one for every node of the cluster, whoever owns it. */
 typedef struct {

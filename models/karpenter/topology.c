@@ -15,7 +15,7 @@ void placements_open(Placements *placements, const Karpenter *karpenter)
 void placements_close(Placements *placements)
 {
     void *arrays[] = {
-        placements->vacated.items,     placements->guests.items,   placements->tallies.items,
+        placements->vacated.items,     placements->placed.items,   placements->tallies.items,
         placements->counts.items,      placements->watchers.items, placements->first_watcher,
         placements->first_tally.items,
     };
@@ -27,7 +27,7 @@ void placements_clear(Placements *placements)
 {
     for (size_t i = 0; i < placements->watchers.count; i++)
         placements->first_watcher[placements->watchers.items[i].kind] = -1;
-    placements->guests.count = placements->tallies.count = 0;
+    placements->placed.count = placements->tallies.count = 0;
     placements->counts.count = placements->watchers.count = 0;
 }
 
@@ -138,8 +138,8 @@ static void count_on_claim(const Karpenter *karpenter, const TopologyRule *rule,
 void placements_add(Placements *placements, const Karpenter *karpenter, size_t group, int32_t *last,
                     size_t shape, const Bits *allowed)
 {
-    VECTOR_ADD(placements->guests, (TrialGuest){group, *last});
-    *last = (int32_t)placements->guests.count - 1;
+    VECTOR_ADD(placements->placed, (PlacedPod){group, *last});
+    *last = (int32_t)placements->placed.count - 1;
     size_t kind = cluster_group(karpenter->cluster, group)->kind;
     for (int32_t i = placements->first_watcher[kind]; i >= 0;
          i = placements->watchers.items[i].next) {
@@ -166,8 +166,8 @@ static Count count_on_host(const Placements *placements, const Cluster *cluster,
         if (selects(cluster, rule, owner, resident->group))
             count += resident->count - resident->terminating;
     }
-    for (int32_t i = last; i != NO_GUEST; i = placements->guests.items[i].previous)
-        count += selects(cluster, rule, owner, placements->guests.items[i].group);
+    for (int32_t i = last; i != NONE_PLACED; i = placements->placed.items[i].previous)
+        count += selects(cluster, rule, owner, placements->placed.items[i].group);
     return count;
 }
 
@@ -179,9 +179,9 @@ bool host_admits(const Placements *placements, const Karpenter *karpenter, size_
     if (kind->repelled.count > 0) {
         if (node && node_repels(cluster, node, kind))
             return false;
-        for (int32_t i = last; i != NO_GUEST; i = placements->guests.items[i].previous)
+        for (int32_t i = last; i != NONE_PLACED; i = placements->placed.items[i].previous)
             if (kinds_include(kind->repelled,
-                              cluster_group(cluster, placements->guests.items[i].group)->kind))
+                              cluster_group(cluster, placements->placed.items[i].group)->kind))
                 return false;
     }
 

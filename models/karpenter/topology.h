@@ -7,7 +7,7 @@
 typedef struct {
     size_t group;
     int32_t previous;
-} TrialGuest;
+} PlacedPod;
 
 /* The selected pods in each domain, for one rule of one group. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(bool) vacated; /* by node: the trial is to place its movable pods */
-    VECTOR(TrialGuest) guests;
+    VECTOR(PlacedPod) placed;
     VECTOR(DomainTally) tallies;
     VECTOR(Count) counts; /* by tally and domain; NO_COUNT for a domain that is not known */
     Indexes first_tally;  /* by group, for those with pods in the trial */
@@ -51,8 +51,8 @@ void placements_watch(Placements *placements, Karpenter *karpenter, size_t group
 void placements_add(Placements *placements, const Karpenter *karpenter, size_t group, int32_t *last,
                     size_t shape, const Bits *allowed);
 
-/* Whether the rules on host names let a pod join the guests from `last` on and the pods of `node`,
- * which is null for a claim. Once false, it stays so for the rest of the trial. */
+/* Whether the rules on host names let a pod join the placed pods from `last` on and the pods of
+ * `node`, which is null for a claim. Once false, it stays so for the rest of the trial. */
 bool host_admits(const Placements *placements, const Karpenter *karpenter, size_t group,
                  const Attempt *attempt, const ClusterNode *node, int32_t last);
 

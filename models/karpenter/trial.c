@@ -5,10 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-void trial_open(Trial *trial, Karpenter *karpenter)
+void trial_open(KarpenterTrial *trial, Karpenter *karpenter)
 {
     Market *market = &karpenter->market;
-    *trial = (Trial){
+    *trial = (KarpenterTrial){
         .karpenter = karpenter,
         .left = market_alloc(market, karpenter->spec->pool_count, sizeof(PoolUsage)),
         .moving = market_alloc(market, bits_words(market->cluster->kind_count), sizeof(Bits)),
@@ -20,7 +20,7 @@ void trial_open(Trial *trial, Karpenter *karpenter)
     placements_open(&trial->placements, karpenter);
 }
 
-void trial_close(Trial *trial)
+void trial_close(KarpenterTrial *trial)
 {
     void *arrays[] = {
         trial->claims.items, trial->allowed.items, trial->taken.items,       trial->movers.items,
@@ -33,9 +33,9 @@ void trial_close(Trial *trial)
     placements_close(&trial->placements);
 }
 
-/* From 1.14 on, consolidation moves no pod to a node whose own consolidateAfter is still running.
- */
-static bool is_settling(const Trial *trial, const TrialPod *pod, const ClusterNode *node, NodeId id)
+/* From 1.14 on, consolidation moves no pod to a node whose consolidateAfter is still running. */
+static bool is_settling(const KarpenterTrial *trial, const TrialPod *pod, const ClusterNode *node,
+                        NodeId id)
 {
     Karpenter *karpenter = trial->karpenter;
     return pod->origin == FROM_JUDGED_NODE && karpenter->spec->release >= 14 &&
@@ -44,7 +44,7 @@ static bool is_settling(const Trial *trial, const TrialPod *pod, const ClusterNo
            karpenter_awaits(karpenter, node_quiet_at(karpenter, id));
 }
 
-static bool place_on_node(Trial *trial, const TrialPod *pod, const Attempt *attempt)
+static bool place_on_node(KarpenterTrial *trial, const TrialPod *pod, const Attempt *attempt)
 {
     const Karpenter *karpenter = trial->karpenter;
     const PodGroup *group = cluster_group(karpenter->cluster, pod->group);
@@ -59,7 +59,7 @@ static bool place_on_node(Trial *trial, const TrialPod *pod, const Attempt *atte
             continue;
         const ClusterNode *node = cluster_node(karpenter->cluster, host->node);
         if (!host_admits(&trial->placements, karpenter, pod->group, attempt, node,
-                         host->last_guest))
+                         host->last_placed))
             continue;
         if (is_settling(trial, pod, node, host->node) ||
             !domains_admit(&trial->placements, karpenter, pod->group, attempt, host->shape)) {
@@ -67,9 +67,9 @@ static bool place_on_node(Trial *trial, const TrialPod *pod, const Attempt *atte
             continue;
         }
         resources_add(&host->left, &group->spec->requests, -1);
-        if (host->last_guest == NO_GUEST)
+        if (host->last_placed == NONE_PLACED)
             VECTOR_ADD(trial->taken, (size_t)slot);
-        placements_add(&trial->placements, karpenter, pod->group, &host->last_guest, host->shape,
+        placements_add(&trial->placements, karpenter, pod->group, &host->last_placed, host->shape,
                        NULL);
         if (node->phase == NODE_ON_ORDER && pod->origin == FROM_JUDGED_NODE)
             trial_object(trial, KEPT_NODE_IN_FLIGHT, pod->group);
@@ -78,7 +78,7 @@ static bool place_on_node(Trial *trial, const TrialPod *pod, const Attempt *atte
     return false;
 }
 
-static bool place(Trial *trial, const TrialPod *pod)
+static bool place(KarpenterTrial *trial, const TrialPod *pod)
 {
     const Karpenter *karpenter = trial->karpenter;
     const KindDemands *demands =
@@ -101,11 +101,11 @@ static bool place(Trial *trial, const TrialPod *pod)
 }
 
 /* Leaves those that found no place at the end of `retries`. */
-static void place_pods(Trial *trial)
+static void place_pods(KarpenterTrial *trial)
 {
     for (size_t i = 0; i < trial->pods.count && trial->objection == NO_OBJECTION; i++) {
         const TrialPod *pod = &trial->pods.items[i];
-        size_t placed = trial->placements.guests.count;
+        size_t placed = trial->placements.placed.count;
         bool is_hopeless = trial->failed.group == pod->group &&
                            trial->failed.origin == pod->origin && trial->failed_after == placed;
         if (!is_hopeless && place(trial, pod))
@@ -116,7 +116,7 @@ static void place_pods(Trial *trial)
     }
 }
 
-static inline Mover *add_mover(Trial *trial, size_t group)
+static inline Mover *add_mover(KarpenterTrial *trial, size_t group)
 {
     Mover *mover = &trial->movers.items[group];
     if (mover->trial == trial->number)
@@ -130,7 +130,7 @@ static inline Mover *add_mover(Trial *trial, size_t group)
     return mover;
 }
 
-static void add_movers(Trial *trial, NodeId id)
+static void add_movers(KarpenterTrial *trial, NodeId id)
 {
     const ClusterNode *node = cluster_node(trial->karpenter->cluster, id);
     for (size_t i = 0; i < node->residents.count; i++) {
@@ -143,7 +143,7 @@ static void add_movers(Trial *trial, NodeId id)
     }
 }
 
-static void gather_pods(Trial *trial, size_t index)
+static void gather_pods(KarpenterTrial *trial, size_t index)
 {
     Karpenter *karpenter = trial->karpenter;
     const PodGroup *group = cluster_group(karpenter->cluster, index);
@@ -166,7 +166,7 @@ static int compare_ages(const void *left, const void *right)
 }
 
 /* Ages matter only among pods of one size that are not all alike. */
-static void gather_kind(Trial *trial, size_t kind, bool is_alone)
+static void gather_kind(KarpenterTrial *trial, size_t kind, bool is_alone)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Indexes *groups = &karpenter->cluster->kinds[kind].groups;
@@ -185,7 +185,7 @@ static void gather_kind(Trial *trial, size_t kind, bool is_alone)
 }
 
 /* Pods are gathered one size at a time, since most judgements end early. */
-static void place_by_size(Trial *trial)
+static void place_by_size(KarpenterTrial *trial)
 {
     const Market *market = &trial->karpenter->market;
     size_t words = bits_words(market->cluster->kind_count);
@@ -206,7 +206,7 @@ static void place_by_size(Trial *trial)
 }
 
 /* A pod that spread refused may fit once others are placed, so rounds go on while any is. */
-static void retry_pods(Trial *trial)
+static void retry_pods(KarpenterTrial *trial)
 {
     size_t before = SIZE_MAX;
     while (trial->placements.tallies.count > 0 && trial->retries.count > 0 &&
@@ -222,7 +222,7 @@ static void retry_pods(Trial *trial)
             trial_object(trial, KEPT_NO_PLACE, trial->retries.items[i].group);
 }
 
-static void begin(Trial *trial, bool is_judging, double price_ceiling)
+static void begin(KarpenterTrial *trial, bool is_judging, double price_ceiling)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Cluster *cluster = karpenter->cluster;
@@ -233,7 +233,7 @@ static void begin(Trial *trial, bool is_judging, double price_ceiling)
     trial->run_group = trial->failed.group = SIZE_MAX;
     trial->number++;
     trial->claims.count = trial->claim_order.count = trial->taken.count = 0;
-    trial->retries.count = trial->first_bargain = 0;
+    trial->retries.count = trial->first_cheap_size = 0;
     placements_clear(&trial->placements);
     while (trial->movers.count < cluster->groups.count) {
         const PodGroup *group = cluster_group(cluster, trial->movers.count);
@@ -253,7 +253,7 @@ static void begin(Trial *trial, bool is_judging, double price_ceiling)
 }
 
 /* Marks the judged and the leaving nodes as those whose pods are to move, or no longer. */
-static void vacate(Trial *trial, const NodeRef *judged, size_t count, bool on)
+static void vacate(KarpenterTrial *trial, const NodeRef *judged, size_t count, bool on)
 {
     const NodeIds *cordoned = &trial->karpenter->cluster->cordoned;
     for (size_t i = 0; i < cordoned->count; i++)
@@ -266,7 +266,7 @@ static void vacate(Trial *trial, const NodeRef *judged, size_t count, bool on)
     }
 }
 
-static void run(Trial *trial, const NodeRef *judged, size_t count)
+static void run(KarpenterTrial *trial, const NodeRef *judged, size_t count)
 {
     Karpenter *karpenter = trial->karpenter;
     const Cluster *cluster = karpenter->cluster;
@@ -291,18 +291,18 @@ static void run(Trial *trial, const NodeRef *judged, size_t count)
     for (size_t i = 0; i < trial->taken.count; i++) {
         Host *host = &trial->hosts.all.items[trial->taken.items[i]];
         host->left = host->room;
-        host->last_guest = NO_GUEST;
+        host->last_placed = NONE_PLACED;
     }
 }
 
-void trial_provision(Trial *trial)
+void trial_provision(KarpenterTrial *trial)
 {
     hosts_survey(&trial->hosts);
     begin(trial, false, INFINITY);
     run(trial, NULL, 0);
 }
 
-void trial_judge(Trial *trial, const NodeRef *nodes, size_t count, double price_ceiling)
+void trial_judge(KarpenterTrial *trial, const NodeRef *nodes, size_t count, double price_ceiling)
 {
     hosts_survey(&trial->hosts);
     trial->objection = shortcuts_judge(&trial->shortcuts, nodes, count, price_ceiling);

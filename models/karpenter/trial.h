@@ -11,7 +11,7 @@ typedef struct {
     size_t first_kind;
     size_t first_size;    /* in its pool's sizes: none before this one serves */
     const Bits *admitted; /* by the last pod that it took */
-    int32_t last_guest;
+    int32_t last_placed;
     int64_t refused; /* the last run of pods that it had no room for */
 } Claim;
 
@@ -51,7 +51,7 @@ typedef struct {
     int64_t number;
     bool is_judging;
     double price_ceiling;
-    size_t first_bargain;
+    size_t first_cheap_size;
     Placements placements;
     VECTOR(Mover) movers; /* by group */
     Bits *moving;         /* a bit for each of their kinds, by size */
@@ -65,20 +65,20 @@ typedef struct {
     size_t run_group, run_attempt, first_host, first_claim;
     TrialPod failed;     /* the last pod that found no place */
     size_t failed_after; /* so many were placed by then */
-} Trial;
+} KarpenterTrial;
 
-void trial_open(Trial *trial, Karpenter *karpenter);
-void trial_close(Trial *trial);
+void trial_open(KarpenterTrial *trial, Karpenter *karpenter);
+void trial_close(KarpenterTrial *trial);
 
 /* Places the unschedulable pods and the movable pods of leaving nodes. */
-void trial_provision(Trial *trial);
+void trial_provision(KarpenterTrial *trial);
 
 /* The same without the `nodes`, and with their pods. It ends with an objection as soon as they
  * cannot make way for at most one claim, or that claim cannot cost less than `price_ceiling`. */
-void trial_judge(Trial *trial, const NodeRef *nodes, size_t count, double price_ceiling);
+void trial_judge(KarpenterTrial *trial, const NodeRef *nodes, size_t count, double price_ceiling);
 
 /* The first objection to a judgement ends it. */
-static inline void trial_object(Trial *trial, StayReason reason, size_t group)
+static inline void trial_object(KarpenterTrial *trial, StayReason reason, size_t group)
 {
     if (!trial->is_judging || trial->objection != NO_OBJECTION)
         return;
@@ -86,7 +86,7 @@ static inline void trial_object(Trial *trial, StayReason reason, size_t group)
     trial->culprit = cluster_group(trial->karpenter->cluster, group)->kind;
 }
 
-static inline Bits *claim_allowed(const Trial *trial, size_t claim)
+static inline Bits *claim_allowed(const KarpenterTrial *trial, size_t claim)
 {
     return &trial->allowed.items[claim * trial->karpenter->market.words];
 }
@@ -98,13 +98,12 @@ static inline Count claim_pods(const Claim *claim)
 
 /* The rest is in claims.c. */
 
-/* Each places a pod of the group, if it can: on a claim of this trial, or on a new one of a pool.
- */
-bool place_on_claim(Trial *trial, size_t group, const Attempt *attempt);
-bool place_on_new_claim(Trial *trial, size_t group, const Attempt *attempt, size_t pool);
+/* Each places a pod of the group if it can: on a claim of this trial, or on a pool's new one. */
+bool place_on_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt);
+bool place_on_new_claim(KarpenterTrial *trial, size_t group, const Attempt *attempt, size_t pool);
 
 /* Fills `options` with the offerings that serve the claim. */
-void claim_options(const Trial *trial, size_t claim, Bits *options);
+void claim_options(const KarpenterTrial *trial, size_t claim, Bits *options);
 
 /* Narrows a set of a pool's shapes to those that are not sold out. */
 void keep_available(const Karpenter *karpenter, size_t pool, Bits *set);

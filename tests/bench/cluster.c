@@ -195,7 +195,8 @@ int main(int argc, char **argv)
     }
     if (size) {
         write_trace(size);
-        write_scenario(size, argc > 3 ? argv[3] : "default", (Words){(const char **)argv, (size_t)argc});
+        write_scenario(size, argc > 3 ? argv[3] : "default",
+                       (Words){(const char **)argv, (size_t)argc});
     }
     Context ctx = {0};
     int status = measure(&ctx);

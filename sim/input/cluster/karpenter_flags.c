@@ -56,8 +56,7 @@ bool karpenter_is_deployment(const Object *object)
     return controller_of(object) != NULL;
 }
 
-/* Its Helm chart sets each flag through the environment: batch-max-duration as BATCH_MAX_DURATION.
- */
+/* Its Helm chart sets each flag through the environment, as in BATCH_MAX_DURATION. */
 static const Node *deployed_flags(Arena *arena, const Node *container)
 {
     const Node *variables = node_get(container, "env");

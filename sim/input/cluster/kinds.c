@@ -1,5 +1,4 @@
-/* From a pod template to a PodKind: its size, the pools that admit it, and how it may be evicted.
- */
+/* From a pod template to a PodKind: its size, the pools that admit it and how it is evicted. */
 #include "sim/base/text.h"
 #include "sim/input/cluster/flags.h"
 #include "sim/input/cluster/reading.h"

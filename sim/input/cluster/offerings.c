@@ -16,7 +16,7 @@ typedef struct {
     const Node *requirements; /* those that can be told from the catalog */
     const Node *own_labels;   /* a list of maps: one for each choice that the NodePool leaves */
     size_t *met;              /* by requirement: the offerings that meet it and all before it */
-} Lister;
+} OfferingList;
 
 bool label_is_well_known(const char *key)
 {
@@ -96,18 +96,18 @@ static void put_all(Arena *arena, Node *labels, const Node *more)
         node_put_entry(arena, labels, more->entries[i]);
 }
 
-static Node *row_labels(const Lister *lister, const CatalogRow *row)
+static Node *row_labels(const OfferingList *list, const CatalogRow *row)
 {
-    Arena *arena = &lister->reading->ctx->arena;
+    Arena *arena = &list->reading->ctx->arena;
     const Node *linux = text_node(arena, "linux");
-    Node *labels = node_new_map(arena, lister->pool->root->origin);
+    Node *labels = node_new_map(arena, list->pool->root->origin);
     node_put(arena, labels, "kubernetes.io/os", linux);
     node_put(arena, labels, "beta.kubernetes.io/os", linux);
     node_put(arena, labels, HOSTNAME_LABEL, text_node(arena, ""));
-    node_put(arena, labels, NODEPOOL_LABEL, text_node(arena, lister->pool->name));
+    node_put(arena, labels, NODEPOOL_LABEL, text_node(arena, list->pool->name));
     node_put(arena, labels, CAPACITY_TYPE_LABEL,
              text_node(arena, row->spot ? "spot" : "on-demand"));
-    instance_type_label(arena, &row->machine, node_get(lister->pool->node_class, "group")->text,
+    instance_type_label(arena, &row->machine, node_get(list->pool->node_class, "group")->text,
                         labels);
     put_all(arena, labels, row->labels);
     return labels;
@@ -115,9 +115,9 @@ static Node *row_labels(const Lister *lister, const CatalogRow *row)
 
 /* No type has a GPU or an accelerator unless the catalog says so. Of other labels that it does not
  * give, nothing is known. */
-static bool is_in_catalog(const Lister *lister, const char *key)
+static bool is_in_catalog(const OfferingList *list, const char *key)
 {
-    const InstanceTypes *types = &lister->reading->instance_types;
+    const InstanceTypes *types = &list->reading->instance_types;
     if (text_equal(key, ZONE_LABEL) || strstr(key, "/instance-gpu-") ||
         strstr(key, "/instance-accelerator-"))
         return true;
@@ -125,7 +125,7 @@ static bool is_in_catalog(const Lister *lister, const char *key)
         if (node_get(types->rows.items[i].labels, key))
             return true;
     for (size_t i = 0; i < types->rows.count && label_is_well_known(key); i++)
-        if (node_get(row_labels(lister, &types->rows.items[i]), key))
+        if (node_get(row_labels(list, &types->rows.items[i]), key))
             return true;
     return false;
 }
@@ -155,87 +155,87 @@ static void require_value(Arena *arena, Node *requirements, const Entry *label)
 }
 
 /* A requirement on a label of the NodePool's own gives its nodes one of the values listed. */
-static void sort_requirements(Lister *lister)
+static void sort_requirements(OfferingList *list)
 {
-    Context *ctx = lister->reading->ctx;
+    Context *ctx = list->reading->ctx;
     Arena *arena = &ctx->arena;
-    const NodePoolManifest *pool = lister->pool;
+    const NodePoolManifest *pool = list->pool;
     Node *told = node_new_list(arena, NOWHERE), *maps = node_new_list(arena, NOWHERE);
     Node *own = node_new_map(arena, NOWHERE);
     for (size_t i = 0; i < node_count(pool->labels); i++) {
-        if (is_in_catalog(lister, pool->labels->entries[i].key))
+        if (is_in_catalog(list, pool->labels->entries[i].key))
             require_value(arena, told, &pool->labels->entries[i]);
         else
             node_put_entry(arena, own, pool->labels->entries[i]);
     }
     node_append(arena, maps, own);
-    lister->own_labels = maps;
+    list->own_labels = maps;
     for (size_t i = 0; i < pool->requirements->count; i++) {
         const Node *requirement = node_item(pool->requirements, i);
         const char *key = node_get(requirement, "key")->text;
         const char *test = node_get(requirement, "operator")->text;
         bool is_own = !label_is_well_known(key);
-        if (is_in_catalog(lister, key) || node_entry(node_item(lister->own_labels, 0), key))
+        if (is_in_catalog(list, key) || node_entry(node_item(list->own_labels, 0), key))
             node_append(arena, told, requirement);
         else if (is_own && text_equal(test, "In"))
-            lister->own_labels =
-                with_each_value(arena, lister->own_labels, key, node_get(requirement, "values"));
+            list->own_labels =
+                with_each_value(arena, list->own_labels, key, node_get(requirement, "values"));
         else if (!is_own || !(text_equal(test, "NotIn") || text_equal(test, "DoesNotExist")))
             warn(ctx, "nodepool-field-not-modelled", requirement->origin,
                  "the requirement on %s of NodePool %s is not simulated; %s", key, pool->name,
                  is_own ? "list its values with In"
                         : "give that label as a column of cluster.instance_types");
     }
-    lister->requirements = told;
+    list->requirements = told;
 }
 
-static bool is_permitted(const Lister *lister, const Node *labels)
+static bool is_permitted(const OfferingList *list, const Node *labels)
 {
-    for (size_t i = 0; i < lister->requirements->count; i++) {
-        Node one = {NODE_LIST, .entries = &lister->requirements->entries[i], .count = 1};
+    for (size_t i = 0; i < list->requirements->count; i++) {
+        Node one = {NODE_LIST, .entries = &list->requirements->entries[i], .count = 1};
         if (!labels_meet(labels, &one))
             return false;
-        lister->met[i]++;
+        list->met[i]++;
     }
     return true;
 }
 
-static void add_row(Lister *lister, const CatalogRow *row, const Words *zones)
+static void add_row(OfferingList *list, const CatalogRow *row, const Words *zones)
 {
-    ClusterReading *reading = lister->reading;
+    ClusterReading *reading = list->reading;
     Arena *arena = &reading->ctx->arena;
-    const Node *shared = row_labels(lister, row);
-    NodeShape shape = catalog_row_shape(row, &lister->kubelet);
-    shape.daemons = lister->daemons;
+    const Node *shared = row_labels(list, row);
+    NodeShape shape = catalog_row_shape(row, &list->kubelet);
+    shape.daemons = list->daemons;
     if (shape.allocatable.of[RESOURCE_CPU] <= 0 || shape.allocatable.of[RESOURCE_MEMORY] <= 0)
         return;
     for (size_t zone = 0; zone < (row->zone ? 1 : zones->count); zone++)
-        for (size_t i = 0; i < lister->own_labels->count && reading->shapes.count <= MOST_SHAPES;
+        for (size_t i = 0; i < list->own_labels->count && reading->shapes.count <= MOST_SHAPES;
              i++) {
             Node *labels = node_copy(arena, shared);
             node_put(arena, labels, ZONE_LABEL,
                      text_node(arena, row->zone ? row->zone : zones->items[zone]));
-            put_all(arena, labels, node_item(lister->own_labels, i));
-            if (!is_permitted(lister, labels))
+            put_all(arena, labels, node_item(list->own_labels, i));
+            if (!is_permitted(list, labels))
                 continue;
             shape_add(reading, shape, labels);
             LIST_ADD(arena, reading->karpenter->offerings, (Offering){row->type, shape.daemons});
         }
 }
 
-static bool refuse_requirements(const Lister *lister)
+static bool refuse_requirements(const OfferingList *list)
 {
-    ClusterReading *reading = lister->reading;
-    const char *name = lister->pool->name;
+    ClusterReading *reading = list->reading;
+    const char *name = list->pool->name;
     size_t first = 0;
-    while (first < lister->requirements->count && lister->met[first] > 0)
+    while (first < list->requirements->count && list->met[first] > 0)
         first++;
-    if (first == lister->requirements->count)
-        return fail(reading->ctx, lister->pool->root->origin,
+    if (first == list->requirements->count)
+        return fail(reading->ctx, list->pool->root->origin,
                     "the kubelet of NodePool %s reserves all that any instance type has; lower "
                     "the reserves in its node class",
                     name);
-    const Node *requirement = node_item(lister->requirements, first);
+    const Node *requirement = node_item(list->requirements, first);
     const char *key = node_get(requirement, "key")->text;
     const char *remedy = "loosen it, or add such a type to cluster.instance_types";
     if (text_equal(key, CAPACITY_TYPE_LABEL) && !reading->instance_types.has_spot)
@@ -259,12 +259,12 @@ static bool refuse_requirements(const Lister *lister)
                 first > 0 ? " together with those before it" : "", remedy);
 }
 
-static bool add_min_values(const Lister *lister, size_t first)
+static bool add_min_values(const OfferingList *list, size_t first)
 {
-    const ClusterReading *reading = lister->reading;
+    const ClusterReading *reading = list->reading;
     Arena *arena = &reading->ctx->arena;
-    const Node *requirements = lister->requirements;
-    KarpenterPool *rules = &lister->pool->rules;
+    const Node *requirements = list->requirements;
+    KarpenterPool *rules = &list->pool->rules;
     MinValues *all = ARENA_ARRAY(arena, MinValues, requirements->count);
     rules->min_values = all;
     for (size_t i = 0; i < requirements->count; i++) {
@@ -285,42 +285,42 @@ static bool add_min_values(const Lister *lister, size_t first)
             return fail(reading->ctx, least->origin,
                         "minValues is %s, but the instance types of NodePool %s have only %zu "
                         "of %s; lower it, or permit more types",
-                        least->text, lister->pool->name, numbers->count, key);
+                        least->text, list->pool->name, numbers->count, key);
         all[rules->min_values_count++] = (MinValues){(Count)least->number, values};
     }
     return true;
 }
 
-static void note_missing_spot(const Lister *lister)
+static void note_missing_spot(const OfferingList *list)
 {
-    Context *ctx = lister->reading->ctx;
+    Context *ctx = list->reading->ctx;
     Node *spot = node_new_map(&ctx->arena, NOWHERE);
     node_put(&ctx->arena, spot, CAPACITY_TYPE_LABEL, text_node(&ctx->arena, "spot"));
-    if (!lister->reading->instance_types.has_spot && labels_may_meet(spot, lister->requirements))
+    if (!list->reading->instance_types.has_spot && labels_may_meet(spot, list->requirements))
         assume(ctx,
                "NodePool %s permits spot, but with no spot prices all its nodes are on demand "
                "(cluster.karpenter.spot_discount)",
-               lister->pool->name);
+               list->pool->name);
 }
 
 bool offerings_add(ClusterReading *reading, NodePoolManifest *pool, const Words *zones,
                    const Resources *daemons)
 {
-    Lister lister = {reading, pool, .daemons = *daemons};
+    OfferingList list = {reading, pool, .daemons = *daemons};
     size_t first = reading->shapes.count;
-    if (!read_node_class(reading, pool->node_class, &lister.kubelet))
+    if (!read_node_class(reading, pool->node_class, &list.kubelet))
         return false;
-    sort_requirements(&lister);
-    lister.met = ARENA_ARRAY(&reading->ctx->arena, size_t, lister.requirements->count);
+    sort_requirements(&list);
+    list.met = ARENA_ARRAY(&reading->ctx->arena, size_t, list.requirements->count);
     for (size_t i = 0; i < reading->instance_types.rows.count; i++)
-        add_row(&lister, &reading->instance_types.rows.items[i], zones);
+        add_row(&list, &reading->instance_types.rows.items[i], zones);
     if (reading->shapes.count > MOST_SHAPES)
         return fail(reading->ctx, pool->root->origin,
                     "with NodePool %s the pools permit more than the limit of %d offerings; narrow "
                     "their requirements",
                     pool->name, MOST_SHAPES);
     if (reading->shapes.count == first)
-        return refuse_requirements(&lister);
-    note_missing_spot(&lister);
-    return (!reading->has_catalog && !reading->scenario) || add_min_values(&lister, first);
+        return refuse_requirements(&list);
+    note_missing_spot(&list);
+    return (!reading->has_catalog && !reading->scenario) || add_min_values(&list, first);
 }

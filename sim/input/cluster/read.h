@@ -1,5 +1,4 @@
-/* From the scenario's `cluster`, the manifests that describe one, and its events to a ClusterPlan.
- */
+/* Makes a ClusterPlan from the scenario's `cluster`, its manifests and its events. */
 #pragma once
 
 #include "sim/input/scenario/timetable.h"

@@ -48,6 +48,14 @@ static const char *describe_nodepool(Arena *arena, const Cluster *cluster, size_
                         resource_format(arena, RESOURCE_MEMORY, capacity.of[RESOURCE_MEMORY]));
 }
 
+static bool has_zone_up(const Cluster *cluster, const PoolSpec *pool)
+{
+    for (size_t i = 0; i < pool->shape_count; i++)
+        if (!cluster->zone_out[cluster->spec->shapes[pool->first_shape + i].zone])
+            return true;
+    return false;
+}
+
 static const char *describe_pool(Arena *arena, const NodeAutoscalers *autoscalers, size_t kind,
                                  size_t index)
 {
@@ -75,7 +83,7 @@ static const char *describe_pool(Arena *arena, const NodeAutoscalers *autoscaler
         arena, "%s Ready and %d on order, each with room for %d when empty; %s",
         format_count(arena, pool->ready, "node"), pool_target(pool) - pool->ready,
         cluster_pods_per_node(cluster->spec, kind, cluster_best_shape(cluster->spec, kind, index)),
-        OBSTACLES[obstacle]);
+        has_zone_up(cluster, pool->spec) ? OBSTACLES[obstacle] : "its zone is out");
 }
 
 static const char *why(const Scene *scene, const Cluster *cluster, const WaitStatus *status)

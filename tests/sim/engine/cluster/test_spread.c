@@ -150,6 +150,7 @@ static void explain_shows_the_counts_and_tries_soft_spread(void **state)
     assert_contains(
         outcome.out,
         "whenUnsatisfiable=ScheduleAnyway' Set so from the start, by now every pod has a node");
+    assert_contains(outcome.out, "its zone is out");
 }
 
 int main(void)
