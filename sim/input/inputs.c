@@ -5,9 +5,8 @@
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/unchecked.h"
+#include "sim/input/workload_names.h"
 #include "sim/input/workloads.h"
-
-#include <string.h>
 
 static bool check_version(Context *ctx, const Node *scenario)
 {
@@ -85,51 +84,6 @@ bool inputs_load_as(Context *ctx, const Words *paths, const Dialect *dialect, In
     for (size_t i = 0; i < inputs->workload_count; i++)
         if (inputs->workloads[i].catalog != (i > 0 ? inputs->workloads[i - 1].catalog : shared))
             name_unchecked(ctx, inputs->workloads[i].catalog);
-    return true;
-}
-
-bool workload_is_named(const WorkloadInput *workload, const char *name)
-{
-    const char *own = strchr(workload->name, '/'), *slash = strchr(name, '/');
-    if (own || !slash)
-        return text_equal(name, workload->name) || (own && text_equal(name, own + 1));
-    const char *rest = workload->namespace ? text_after(name, workload->namespace) : slash;
-    return rest == slash && text_equal(slash + 1, workload->name);
-}
-
-bool inputs_find_workload(Context *ctx, const Inputs *inputs, const char *name, Origin origin,
-                          size_t *index)
-{
-    const size_t *hint = index_find(&inputs->positions, name);
-    *index = hint ? *hint : 0;
-    if (hint && *index < inputs->workload_count &&
-        workload_is_named(&inputs->workloads[*index], name))
-        return true;
-
-    Words fitting = {0}, names = {0};
-    for (size_t i = 0; i < inputs->workload_count; i++) {
-        const WorkloadInput *workload = &inputs->workloads[i];
-        if (!workload_is_named(workload, name))
-            continue;
-        *index = i;
-        if (text_equal(workload->name, name))
-            return true;
-        LIST_ADD(&ctx->arena, fitting, workload->name);
-    }
-    if (fitting.count > 0)
-        return fitting.count == 1 || workloads_refuse_name(ctx, origin, name, fitting);
-    for (size_t i = 0; i < inputs->workload_count; i++)
-        LIST_ADD(&ctx->arena, names, inputs->workloads[i].name);
-    return fail(ctx, origin, "there is no workload \"%s\"; %s", name,
-                text_suggest(&ctx->arena, name, names.items, names.count));
-}
-
-bool inputs_settle_name(Context *ctx, const Inputs *inputs, const char **name, Origin origin)
-{
-    size_t index = 0;
-    if (*name && !inputs_find_workload(ctx, inputs, *name, origin, &index))
-        return false;
-    *name = *name ? inputs->workloads[index].name : NULL;
     return true;
 }
 

@@ -4,10 +4,9 @@
 #include "sim/input/document/field.h"
 #include "sim/input/label.h"
 #include "sim/input/scenario/keys.h"
+#include "sim/input/workload_names.h"
 
 #include <string.h>
-
-enum { MOST_CHOICES_SHOWN = 4 };
 
 typedef LIST(WorkloadInput) WorkloadInputs;
 typedef LIST(const Source *) SourceList;
@@ -25,46 +24,6 @@ static void add_files(Arena *arena, Words *files, const Words *more)
 {
     for (size_t i = 0; i < more->count; i++)
         LIST_ADD(arena, *files, more->items[i]);
-}
-
-/* Counts one more use of `name`, and gives the number of uses. */
-static size_t count_use(Arena *arena, Index *uses, const char *name)
-{
-    size_t *count = index_find_or_add(arena, uses, name, sizeof *count);
-    return ++*count;
-}
-
-/* `wanted`, or else the first of WANTED-2, WANTED-3... that is not yet taken. */
-static const char *unique_name(Arena *arena, Index *taken, const char *wanted)
-{
-    for (size_t number; (number = count_use(arena, taken, wanted)) > 1;) {
-        const char *name = arena_printf(arena, "%s-%zu", wanted, number);
-        if (!index_find(taken, name)) {
-            count_use(arena, taken, name);
-            return name;
-        }
-    }
-    return wanted;
-}
-
-static const char *qualified(Arena *arena, const char *namespace, const char *name)
-{
-    return namespace ? arena_printf(arena, "%s/%s", namespace, name) : name;
-}
-
-const char *workloads_few_of(Arena *arena, Words choices)
-{
-    if (choices.count <= MOST_CHOICES_SHOWN)
-        return text_join(arena, choices.items, choices.count, " or ");
-    return arena_printf(arena, "%s or one of %zu more",
-                        text_join(arena, choices.items, MOST_CHOICES_SHOWN - 1, ", "),
-                        choices.count - (MOST_CHOICES_SHOWN - 1));
-}
-
-bool workloads_refuse_name(Context *ctx, Origin origin, const char *name, Words choices)
-{
-    return fail(ctx, origin, "the name %s fits %zu objects; write %s", name, choices.count,
-                workloads_few_of(&ctx->arena, choices));
 }
 
 /* Adds what the command line's files hold to a workload's own catalog, where it has the last word.
@@ -114,12 +73,14 @@ static void index_sources(Arena *arena, Manifests *manifests)
         size_t number = list_under(arena, names, source->name, source);
         list_under(arena, others, arena_printf(arena, "%s-%zu", source->name, number), source);
         if (source->namespace)
-            list_under(arena, names, qualified(arena, source->namespace, source->name), source);
+            list_under(arena, names, workload_full_name(arena, source->namespace, source->name),
+                       source);
         const char *own = node_text(node_at(source->document, "metadata.name"));
         if (own && !text_equal(own, source->name)) {
             list_under(arena, others, own, source);
             if (source->namespace)
-                list_under(arena, others, qualified(arena, source->namespace, own), source);
+                list_under(arena, others, workload_full_name(arena, source->namespace, own),
+                           source);
         }
     }
 }
@@ -174,7 +135,7 @@ static bool read_manifests(Context *ctx, Inputs *inputs, const Node *settings, M
 /* The name that means this source alone: NAMESPACE/NAME, or failing that NAME-N. */
 static const char *clear_name(Arena *arena, const Manifests *manifests, const Source *source)
 {
-    const char *full = qualified(arena, source->namespace, source->name);
+    const char *full = workload_full_name(arena, source->namespace, source->name);
     if (sources_named(manifests, full).count == 1)
         return full;
     SourceList namesakes = sources_named(manifests, source->name);
@@ -309,7 +270,8 @@ static void handle_unused_sources(Context *ctx, const Catalog *shared, bool laye
     Index used = {0};
     for (size_t i = 0; i < workloads->count; i++)
         if (workloads->items[i].source.dialect)
-            count_use(&ctx->arena, &used, workloads->items[i].source.identity);
+            index_put(&ctx->arena, &used, workloads->items[i].source.identity,
+                      &workloads->items[i]);
     for (size_t i = 0; i < shared->sources.count; i++) {
         const Source *source = &shared->sources.items[i];
         if (index_find(&used, source->identity) || (layers_are_used && source->dialect->is_layered))
@@ -337,7 +299,7 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
     for (size_t i = 0; i < node_count(entries); i++) {
         const Node *name = node_get(node_item(entries, i), "name");
         if (node_text(name))
-            count_use(&ctx->arena, &declared, name->text);
+            index_put(&ctx->arena, &declared, name->text, (void *)name);
     }
     for (size_t i = 0; i < node_count(entries); i++) {
         WorkloadInput workload = {.settings = node_item(entries, i)};
@@ -352,9 +314,10 @@ static bool list_declared(Context *ctx, Inputs *inputs, const Node *entries,
         workload.catalog = manifests.catalog;
         if (!match_workload(ctx, &manifests, &declared, node_count(entries) == 1, &workload))
             return false;
-        if (count_use(&ctx->arena, &taken, workload.name) > 1)
+        if (index_find(&taken, workload.name))
             return fail(ctx, workload.settings->origin,
                         "two workloads are named %s; give each its own `name`", workload.name);
+        index_put(&ctx->arena, &taken, workload.name, (void *)workload.settings);
         LIST_ADD(&ctx->arena, *workloads, workload);
     }
     handle_unused_sources(ctx, inputs->shared, manifests.takes_layers, workloads);
@@ -382,49 +345,6 @@ static void list_found(Context *ctx, const Catalog *shared, WorkloadInputs *work
     }
 }
 
-/* Namesakes in different namespaces become NAMESPACE/NAME, and those in one get numbers. */
-static void tell_apart(Context *ctx, WorkloadInputs *workloads)
-{
-    Arena *arena = &ctx->arena;
-    Index uses = {0}, taken = {0};
-    for (size_t i = 0; i < workloads->count; i++) {
-        const WorkloadInput *workload = &workloads->items[i];
-        count_use(arena, &uses, workload->name);
-        if (workload->namespace)
-            count_use(arena, &uses, qualified(arena, workload->namespace, workload->name));
-    }
-    for (size_t i = 0; i < workloads->count; i++) {
-        WorkloadInput *workload = &workloads->items[i];
-        const char *full = qualified(arena, workload->namespace, workload->name);
-        const size_t *anywhere = index_find(&uses, workload->name), *here = index_find(&uses, full);
-        const char *wanted = *anywhere > *here ? full : workload->name;
-        workload->name = unique_name(arena, &taken, wanted);
-        if (workload->name != wanted)
-            assume(ctx, "another autoscaler also names %s; it is simulated apart, as %s", wanted,
-                   workload->name);
-    }
-}
-
-/* Besides its own name, a workload is listed with its namespace added or left off. Where that could
- * mean several, the position is past the last. */
-static Index index_workloads(Arena *arena, const WorkloadInputs *workloads)
-{
-    Index index = {0};
-    size_t count = workloads->count, *positions = ARENA_ARRAY(arena, size_t, count + 1);
-    for (size_t i = 0; i <= count; i++)
-        positions[i] = i;
-    for (size_t i = 0; i < count; i++) {
-        const WorkloadInput *workload = &workloads->items[i];
-        const char *slash = strchr(workload->name, '/');
-        const char *other =
-            slash ? slash + 1 : qualified(arena, workload->namespace, workload->name);
-        index_put(arena, &index, other, &positions[index_find(&index, other) ? count : i]);
-    }
-    for (size_t i = 0; i < count; i++)
-        index_put(arena, &index, workloads->items[i].name, &positions[i]);
-    return index;
-}
-
 /* The scenario's `paasta` is the default for each workload's. */
 static void inherit_era(Arena *arena, const Node *scenario, WorkloadInputs *workloads)
 {
@@ -444,14 +364,14 @@ bool workloads_list(Context *ctx, Inputs *inputs)
     add_files(arena, &inputs->files, &inputs->shared->files);
     if (node_count(entries) == 0) {
         list_found(ctx, inputs->shared, &workloads);
-        tell_apart(ctx, &workloads);
+        workloads_tell_apart(ctx, workloads.items, workloads.count);
     } else if (!list_declared(ctx, inputs, entries, &workloads)) {
         return false;
     }
     inherit_era(arena, inputs->scenario, &workloads);
     inputs->workloads = workloads.items;
     inputs->workload_count = workloads.count;
-    inputs->positions = index_workloads(arena, &workloads);
+    inputs->positions = workloads_index(arena, workloads.items, workloads.count);
     inputs->needs_labels = labels_are_needed(arena, workloads.items, workloads.count);
     return labels_apply(ctx, workloads.items, workloads.count);
 }
