@@ -5,13 +5,17 @@
 /* This near its limit, a pod is throttled for part of each sample. */
 #define SATURATED 0.9
 
+bool observed_all_saturated(const Observed *observed, size_t row)
+{
+    return observed->cpu_limit > 0 && observed->cpu && observed->cpu[row] > 0 &&
+           observed->cpu[row] >= SATURATED * observed->cpu_limit * observed->serving[row];
+}
+
 bool observed_is_saturated(const Observed *observed, size_t row)
 {
-    double ceiling = SATURATED * observed->cpu_limit;
-    if (ceiling <= 0 || !observed->cpu || !observed->serving || observed->cpu[row] <= 0)
-        return false;
-    return observed->cpu[row] >= ceiling * observed->serving[row] ||
-           (observed->busiest_cpu && observed->busiest_cpu[row] >= ceiling);
+    return observed_all_saturated(observed, row) ||
+           (observed->cpu_limit > 0 && observed->cpu && observed->busiest_cpu &&
+            observed->busiest_cpu[row] >= SATURATED * observed->cpu_limit);
 }
 
 /* A count that differs from the row before changed at some time between the two. */

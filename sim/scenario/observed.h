@@ -19,6 +19,16 @@ typedef struct {
 /* Whether a pod was at its CPU limit, so that the row shows less than the demand. */
 bool observed_is_saturated(const Observed *observed, size_t row);
 
+/* Whether the mean of the pods was there. */
+bool observed_all_saturated(const Observed *observed, size_t row);
+
+/* For how long a row holds. */
+static inline Seconds row_length(const Trace *trace, size_t row)
+{
+    return (row + 1 < trace->rows ? trace->seconds[row + 1] : trace->duration) -
+           trace->seconds[row];
+}
+
 /* For each row, the mean of `values` over the `window` that ends there. */
 const double *trailing_mean(Arena *arena, const Trace *trace, const double *values, Seconds window);
 

@@ -6,6 +6,7 @@
 #include "sim/base/text.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
+#include "sim/input/scenario/averaging.h"
 #include "sim/input/scenario/demand.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/scenario/pipeline.h"

@@ -79,3 +79,11 @@ void observed_read(Draft *draft)
     observed->cpu_limit = (double)GREATER(pod_limit(&draft->deployed, NEED_CPU, NULL), 0) / 1000 *
                           (cpu ? growth_of(cpu) : 1);
 }
+
+const double *pods_warming(Arena *arena, const Trace *trace, const Workload *workload,
+                           Seconds warm_for)
+{
+    Seconds runs = workload->pod.pending_for;
+    return pods_aged(arena, trace, workload->observed_replicas, runs, runs + warm_for,
+                     workload->observed.averaged_over);
+}

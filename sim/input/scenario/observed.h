@@ -14,3 +14,7 @@ extern const ObservedColumn OBSERVED_COLUMNS[OBSERVED_COLUMN_COUNT];
 
 /* Fills the workload's `observed`, once its load and observed replicas are set. */
 void observed_read(Draft *draft);
+
+/* For each row, the mean of the observed pods that had run for less than `warm_for`. */
+const double *pods_warming(Arena *arena, const Trace *trace, const Workload *workload,
+                           Seconds warm_for);

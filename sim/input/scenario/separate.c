@@ -1,8 +1,8 @@
 #include "sim/input/scenario/separate.h"
 
-#include "sim/base/duration.h"
 #include "sim/base/format.h"
 #include "sim/base/text.h"
+#include "sim/input/scenario/observed.h"
 
 #include <gsl/gsl_fit.h>
 #include <gsl/gsl_statistics_double.h>
@@ -11,6 +11,9 @@
 /* While a queue is empty, its backlog does not tell how much arrived. */
 #define MOSTLY_BUSY 0.8
 
+/* Pods that all stay at their limit are asked for more than they use. This is a low guess at it. */
+#define ASKED_AT_LIMIT 1.25
+
 /* The model follows `values` in place of its column. */
 static void follow(const Draft *draft, MetricModel *model, const double *values)
 {
@@ -18,6 +21,30 @@ static void follow(const Draft *draft, MetricModel *model, const double *values)
         draft->workload->load = values;
     else
         model->demand.values = values;
+}
+
+/* The size of a warm-up is known only roughly, and its time to a step, so what is left without it
+ * can be far off. Within that doubt, the demand runs straight from before it to after it. */
+static void bridge_warm_ups(const Draft *draft, double cores, const double *warm, double *demand)
+{
+    const Trace *trace = draft->scenario->trace;
+    const Workload *workload = draft->workload;
+    Seconds runs = workload->pod.pending_for;
+    const double *near =
+        pods_aged(&draft->ctx->arena, trace, workload->observed_replicas, runs - trace->step,
+                  runs + workload->pod.warm_for + trace->step, workload->observed.averaged_over);
+    for (size_t before = 0, after = 1; after < trace->rows; after++) {
+        if (near[after] > 0 && after + 1 < trace->rows)
+            continue;
+        for (size_t row = before + 1; row < after; row++) {
+            double part = (double)(trace->seconds[row] - trace->seconds[before]) /
+                          (double)(trace->seconds[after] - trace->seconds[before]);
+            double straight = demand[before] + part * (demand[after] - demand[before]);
+            double doubt = cores * (near[row] - warm[row] / 2);
+            demand[row] = fmax(fmin(straight, demand[row] + doubt), demand[row] - doubt);
+        }
+        before = after;
+    }
 }
 
 void separate_cpu(const Draft *draft, const Column *column, MetricModel *model)
@@ -38,14 +65,15 @@ void separate_cpu(const Draft *draft, const Column *column, MetricModel *model)
         return;
     const double *unready = pods_aged(arena, trace, workload->observed_replicas, pod->pending_for,
                                       pod->ready_after, observed->averaged_over);
-    const double *warm = pods_aged(arena, trace, workload->observed_replicas, pod->pending_for,
-                                   pod->pending_for + pod->warm_for, observed->averaged_over);
+    const double *warm = pods_warming(arena, trace, workload, pod->warm_for);
     double *demand = ARENA_ARRAY(arena, double, trace->rows);
     for (size_t row = 0; row < trace->rows; row++) {
         double own = idle * observed->serving[row] + (is_converted ? 0 : starting * unready[row]) +
                      (double)model->warming * warm[row];
         demand[row] = fmax(observed->cpu[row] - growth_of(column) * own / 1000, 0);
     }
+    if (model->warming > 0)
+        bridge_warm_ups(draft, growth_of(column) * (double)model->warming / 1000, warm, demand);
     follow(draft, model, demand);
     assume(draft->ctx, "%sthe demand is \"%s\" less the idle and start-up CPU of the pods that ran",
            draft->prefix, column->name);
@@ -53,32 +81,39 @@ void separate_cpu(const Draft *draft, const Column *column, MetricModel *model)
 
 void restore_saturated_cpu(const Draft *draft, MetricModel *model)
 {
+    Arena *arena = &draft->ctx->arena;
     const Trace *trace = draft->scenario->trace;
     const Observed *observed = &draft->workload->observed;
     if (model->demand.kind != DEMAND_LOAD || !observed->load || !observed->cpu ||
         model->per_unit <= 0)
         return;
+    const double *warm = NULL;
     double *demand = NULL;
     for (size_t row = 0, done = 0; row < trace->rows; row++) {
         if (!observed_is_saturated(observed, row))
             continue;
-        if (!demand)
-            demand = arena_copy(&draft->ctx->arena, observed->load, trace->rows, sizeof *demand);
+        if (!demand) {
+            demand = arena_copy(arena, observed->load, trace->rows, sizeof *demand);
+            warm = pods_warming(arena, trace, draft->workload, draft->workload->pod.warm_for);
+        }
 
         /* A mean reaches the limit a whole window after the pod does. */
         size_t first =
             trace_row_at(trace, GREATER(trace->seconds[row] - observed->averaged_over, 0));
+        double asked = observed_all_saturated(observed, row) ? ASKED_AT_LIMIT : 1;
         for (done = GREATER(done, first); done <= row; done++) {
-            double busy = 1000 * observed->cpu[done] -
-                          growth_of(draft->load) * (double)model->idle * observed->serving[done];
-            demand[done] = fmax(demand[done], busy / model->per_unit);
+            double own =
+                (double)model->idle * observed->serving[done] + (double)model->warming * warm[done];
+            double busy = 1000 * observed->cpu[done] - growth_of(draft->load) * own;
+            demand[done] = fmax(demand[done], asked * busy / model->per_unit);
         }
     }
     if (!demand)
         return;
     model->demand = (Demand){DEMAND_OWN, draft->load->name, demand};
     assume(draft->ctx,
-           "%swhere pods were at their CPU limit, the CPU that they used is the least demand",
+           "%swhere pods were at their CPU limit, the demand for CPU is what they used, and a "
+           "quarter more where all were",
            draft->prefix);
 }
 
@@ -192,42 +227,4 @@ bool is_plain_demand(const MetricNeed *need, const HpaMetric *metric, Seconds ra
         is_cause |= mentions_any(names[i], CAUSES, LENGTH(CAUSES));
     }
     return is_rate || (is_cause && !is_effect);
-}
-
-/* Each row gets the mean whose window is centred on the time that the row holds for. */
-static const double *centred(Arena *arena, const Trace *trace, const double *means, Seconds window)
-{
-    double *values = ARENA_ARRAY(arena, double, trace->rows);
-    for (size_t row = 0, before = 0; row < trace->rows; row++) {
-        Seconds end = row + 1 < trace->rows ? trace->seconds[row + 1] : trace->duration;
-        double at = (double)(trace->seconds[row] + end + window) / 2;
-        while (before + 1 < trace->rows && (double)trace->seconds[before + 1] <= at)
-            before++;
-        values[row] = means[before];
-        if (before + 1 < trace->rows)
-            values[row] += (means[before + 1] - means[before]) *
-                           (at - (double)trace->seconds[before]) /
-                           (double)(trace->seconds[before + 1] - trace->seconds[before]);
-    }
-    return values;
-}
-
-void undo_averaging(Draft *draft)
-{
-    Arena *arena = &draft->ctx->arena;
-    const Trace *trace = draft->scenario->trace;
-    Workload *workload = draft->workload;
-    if (draft->load && draft->load->averaged_over > 0) {
-        workload->load = centred(arena, trace, workload->load, draft->load->averaged_over);
-        assume(draft->ctx, "%s\"%s\" is a mean over %s, so the demand came half of that earlier",
-               draft->prefix, draft->load->name,
-               duration_format(arena, draft->load->averaged_over));
-    }
-    for (size_t i = 0; i < draft->models.count; i++) {
-        Demand *demand = &draft->models.items[i].demand;
-        const Column *column =
-            demand->kind == DEMAND_OWN ? trace_column(trace, demand->name) : NULL;
-        if (column && column->averaged_over > 0)
-            demand->values = centred(arena, trace, demand->values, column->averaged_over);
-    }
 }

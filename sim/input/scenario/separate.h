@@ -25,7 +25,3 @@ bool is_plain_demand(const MetricNeed *need, const HpaMetric *metric, Seconds ra
  * the CPU's model follows the CPU that was recorded, if that is more than the served load accounts
  * for. */
 void restore_saturated_cpu(const Draft *draft, MetricModel *model);
-
-/* A sample that is a mean of the time before it shows demand late. This moves each such series of
- * the draft to when the demand was there, so that a metric's own window does not delay it twice. */
-void undo_averaging(Draft *draft);

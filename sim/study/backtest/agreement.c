@@ -10,7 +10,7 @@ typedef struct {
     const Scenario *scenario;
     size_t workload, row;
     Seconds seconds, equal, within_one;
-    double error, bias, observed, half_errors[2], ready_error, ready_bias;
+    double error, bias, observed, half_errors[2], half_biases[2], ready_error, ready_bias;
     Disagreement open; /* its counts are equal while there is none */
     Agreement *agreement;
 } Tally;
@@ -52,8 +52,6 @@ static void add_stretch(Tally *tally, Disagreement stretch)
     tally->error += (double)(size * seconds);
     tally->bias += (double)((stretch.simulated - stretch.observed) * seconds);
     tally->observed += (double)(stretch.observed * seconds);
-    tally->half_errors[stretch.from * BLOCKS / tally->scenario->duration % 2] +=
-        (double)(size * seconds);
 
     if (size == 0 || (size > 1) != (size_of(&tally->open) > 1))
         close_disagreement(tally);
@@ -64,6 +62,22 @@ static void add_stretch(Tally *tally, Disagreement stretch)
     if (size > size_of(&tally->open))
         tally->open = stretch;
     tally->open.until = stretch.until;
+}
+
+/* A count is seen up to a step after it changed. A load that is held from row to row is as late,
+ * but one that was worked out from means is not, so then only the moments of the rows compare. */
+static void add_to_half(Tally *tally, Seconds from, const Span *span, Count observed)
+{
+    const Scenario *scenario = tally->scenario;
+    Seconds seconds = span->until - from;
+    if (scenario->workloads[tally->workload].observed.averaged_over > 0)
+        seconds = from == scenario->trace->seconds[tally->row]
+                      ? row_length(scenario->trace, tally->row)
+                      : 0;
+    size_t half = (size_t)(from * BLOCKS / scenario->duration % 2);
+    double excess = (double)((span->census.replicas - observed) * seconds);
+    tally->half_errors[half] += fabs(excess);
+    tally->half_biases[half] += excess;
 }
 
 /* The engine ends a span at every row of the trace, so one observed count covers it. */
@@ -80,6 +94,7 @@ static void take_span(void *self, const Span *span)
     const Workload *workload = &scenario->workloads[tally->workload];
     Count observed = count_ceil(round(workload->observed_replicas[tally->row]));
     add_stretch(tally, (Disagreement){from, span->until, from, span->census.replicas, observed});
+    add_to_half(tally, from, span, observed);
 
     const double *ready = workload->observed.ready;
     double excess = ready ? span->census.ready - ready[tally->row] : NAN;
@@ -118,8 +133,10 @@ RunResult agreement_run(Context *ctx, const Scenario *scenario, size_t workload,
     agreement->mean_error = tally.error / seconds;
     agreement->bias = tally.bias / seconds;
     agreement->mean_observed = tally.observed / seconds;
-    for (size_t i = 0; i < LENGTH(tally.half_errors); i++)
+    for (size_t i = 0; i < LENGTH(tally.half_errors); i++) {
         agreement->half_errors[i] = tally.half_errors[i] / seconds;
+        agreement->half_biases[i] = tally.half_biases[i] / seconds;
+    }
     agreement->ready_error = tally.ready_error / seconds;
     agreement->ready_bias = tally.ready_bias / seconds;
     return outcome;

@@ -18,6 +18,7 @@ typedef struct {
     double bias;       /* simulated less observed */
     double mean_observed;
     double half_errors[2]; /* what each of two interleaved halves of the run adds to mean_error */
+    double half_biases[2]; /* and to the bias */
     double ready_error, ready_bias; /* the same for Ready pods; NaN where none were observed */
     Disagreement largest[MOST_DISAGREEMENTS];
     size_t disagreement_count;
@@ -32,7 +33,6 @@ const Scenario *agreement_start_as_observed(Arena *arena, const Scenario *scenar
 bool agreement_measure(Context *ctx, const Scenario *scenario, size_t workload,
                        Agreement *agreement);
 
-/* The same, for a caller who wants more of that run: `beside` observes it too, unless it is null.
- */
+/* The same, with the run's result. `beside` observes the run too, unless it is null. */
 RunResult agreement_run(Context *ctx, const Scenario *scenario, size_t workload,
                         const Observer *beside, Agreement *agreement);

@@ -1,5 +1,7 @@
 #include "sim/study/backtest/verdict.h"
 
+#include "sim/study/backtest/fit_pods.h"
+
 #include <math.h>
 
 const char *const DOUBT_KEYS[DOUBT_COUNT] = {"poor_match", "pinned", "few_changes", "saturated",
@@ -12,40 +14,6 @@ enum { LEAST_CHANGES = 2 };
 #define MOSTLY_AT_MAX 0.5 /* where the count says nothing of how much more was wanted */
 #define MOSTLY_AT_MIN 0.9 /* a quiet night at the minimum is usual */
 #define OFTEN_SATURATED 0.05
-#define UNEVEN_RATIO 1.5 /* of the busiest pod's CPU to the mean */
-#define OFTEN_UNEVEN 0.2
-
-static double row_share(const Trace *trace, size_t row)
-{
-    Seconds end = row + 1 < trace->rows ? trace->seconds[row + 1] : trace->duration;
-    return (double)(end - trace->seconds[row]) / (double)trace->duration;
-}
-
-/* Only rows whose whole sample saw the same several pods, with work to share, can tell. */
-bool recording_is_uneven(const Trace *trace, const Workload *workload, double *share)
-{
-    const Observed *observed = &workload->observed;
-    const double *pods = observed->ready ? observed->ready : workload->observed_replicas;
-    double peak = 0, telling = 0, uneven = 0;
-    *share = 0;
-    if (!observed->cpu || !observed->busiest_cpu)
-        return false;
-    for (size_t row = 0; row < trace->rows; row++)
-        peak = fmax(peak, observed->cpu[row]);
-    Seconds changed = 0, settling = GREATER(observed->averaged_over, MINUTE) +
-                                    (observed->ready ? 0 : workload->pod.ready_after);
-    for (size_t row = 1; row < trace->rows; row++) {
-        changed = pods[row] != pods[row - 1] ? trace->seconds[row] : changed;
-        if (pods[row] < 2 || observed->cpu[row] <= peak / 20 ||
-            trace->seconds[row] - changed < settling)
-            continue;
-        telling += row_share(trace, row);
-        if (observed->busiest_cpu[row] * pods[row] > UNEVEN_RATIO * observed->cpu[row])
-            uneven += row_share(trace, row);
-    }
-    *share = telling > 0 ? uneven / telling : 0;
-    return *share >= OFTEN_UNEVEN;
-}
 
 Verdict verdict_of(const Scenario *scenario, size_t workload, const Agreement *agreement)
 {
@@ -54,7 +22,7 @@ Verdict verdict_of(const Scenario *scenario, size_t workload, const Agreement *a
     const double *replicas = spec->observed_replicas;
     double at_max = 0, at_min = 0, saturated = 0, ups = 0, downs = 0, uneven;
     for (size_t row = 0; row < trace->rows; row++) {
-        double share = row_share(trace, row);
+        double share = (double)row_length(trace, row) / (double)trace->duration;
         at_max += replicas[row] >= spec->autoscaler.max_replicas ? share : 0;
         at_min += replicas[row] <= spec->autoscaler.min_replicas ? share : 0;
         saturated += observed_is_saturated(&spec->observed, row) ? share : 0;

@@ -25,9 +25,6 @@ typedef struct {
 /* For a workload with observed replicas, and its agreement with them. It runs no simulation. */
 Verdict verdict_of(const Scenario *scenario, size_t workload, const Agreement *agreement);
 
-/* DOUBT_UNEVEN's measure, and whether it is high enough to show that load stays on its pod. */
-bool recording_is_uneven(const Trace *trace, const Workload *workload, double *share);
-
 /* Shares of the baseline's replicas that are saved; below 0 where more are used. */
 typedef struct {
     double least, most;

@@ -214,6 +214,101 @@ static void the_cost_is_fitted_and_sticky_load_found_whatever_the_autoscaler_rea
     assert_string_equal(fitted(ctx, outcome.out, "connection_life"), "never");
 }
 
+/* Four pods share 2 cores and then four more come, so each old pod's 500m falls toward 250m. */
+static void the_life_of_connections_is_read_from_how_the_busiest_pod_calms_down(void **state)
+{
+    static const char *const LIVES[][2] = {{"600", "10m"}, {"1e12", "never"}, {"1", ""}};
+    Context *ctx = *state;
+    write_samples(ctx);
+    for (size_t i = 0; i < LENGTH(LIVES); i++) {
+        Outcome outcome = shell(
+            ctx,
+            "awk 'BEGIN {print \"seconds,cpu,replicas,ready,busiest_pod_cpu\"; for (t = 0; t < "
+            "2400; t += 30) {n = t < 300 ? 4 : 8; print t \",2,\" n \",\" n \",\" (t < 300 ? 0.5 "
+            ": 0.25 + 0.25 * exp((270 - t) / %s))}}' >seen.csv && "
+            "hpasim backtest web.yaml seen.csv --calibrate --json",
+            LIVES[i][0]);
+        assert_status(outcome, 0);
+        assert_string_equal(fitted(ctx, outcome.out, "connection_life"), LIVES[i][1]);
+    }
+}
+
+/* A request costs 5m, so two pods at their limit of one core could serve 400. */
+static void a_collapse_is_what_pods_served_at_their_limit(void **state)
+{
+    static const char *const SERVED[][2] = {{"120", "30%"}, {"390", ""}};
+    Context *ctx = *state;
+    write_samples(ctx);
+    for (size_t i = 0; i < LENGTH(SERVED); i++) {
+        Outcome outcome =
+            shell(ctx,
+                  "awk 'BEGIN {print \"seconds,rps,cpu,replicas\"; for (i = 0; i < 20; i++) print "
+                  "60 * i \",\" (i < 16 ? 100 + 10 * i \",\" 0.5 + 0.05 * i : \"%s,2\") \",2\"}' "
+                  ">seen.csv && hpasim backtest web.yaml seen.csv --column rps --calibrate --json",
+                  SERVED[i][0]);
+        assert_near(fitted_number(ctx, outcome.out, "metrics.cpu.per_unit", 0), 0.005, 1e-6);
+        assert_string_equal(fitted(ctx, outcome.out, "collapses_to"), SERVED[i][1]);
+    }
+}
+
+/* Three times, two pods start and burn their limit of one core each for two minutes. */
+static void a_warm_up_at_the_limit_is_no_collapse(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    Outcome outcome = shell(
+        ctx,
+        "awk 'BEGIN {print \"seconds,rps,cpu,replicas,busiest_pod_cpu\"; for (i = 0; i < 120; "
+        "i++) {n = 2 + 2 * int(i / 30); warms = i >= 30 && i %% 30 < 4; print 30 * i \",\" 20 "
+        "+ i / 4 \",\" 0.1 + i / 800 + 2 * warms \",\" n \",\" (warms ? 1 : (0.1 + i / 800) / "
+        "n)}}' >seen.csv && hpasim backtest web.yaml seen.csv --column rps --calibrate --json");
+    assert_near(fitted_number(ctx, outcome.out, "metrics.cpu.warming", 0), 1, 0.01);
+    assert_near(fitted_number(ctx, outcome.out, "pod.warm_for", 0), 120, 15);
+    assert_string_equal(fitted(ctx, outcome.out, "collapses_to"), "");
+    assert_string_equal(fitted(ctx, outcome.out, "connection_life"), "");
+}
+
+static void a_warm_up_is_presumed_only_where_nothing_speaks_against_it(void **state)
+{
+    static const char *const AGAINST[] = {"--set pod.warm_for=0s",
+                                          "--column busy --observed-cpu busy", "--observed more",
+                                          "probed.yaml"};
+    static const char COMMAND[] = "hpasim backtest roomy.yaml seen.csv --calibrate --json";
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("roomy.yaml",
+               arena_printf(&ctx->arena,
+                            "%s\n---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: "
+                            "web}, spec: {template: {spec: {containers: [{name: app, resources: "
+                            "{requests: {cpu: 500m}, limits: {cpu: 2}}}]}}}}\n",
+                            read_file(ctx, "hpa.yaml")));
+    write_file("seen.csv", "seconds,cpu,replicas,busy,more\n0,0.2,1,0.6,1\n60,0.2,1,0.6,2\n");
+    shell(ctx,
+          "sed 's/name: app,/& readinessProbe: {tcpSocket: {port: 80}},/' roomy.yaml >probed.yaml");
+    Outcome outcome = shell(ctx, "%s", COMMAND);
+    assert_string_equal(fitted(ctx, outcome.out, "pod.warm_for"), "1m");
+    assert_contains(outcome.out, "presumed");
+    for (size_t i = 0; i < LENGTH(AGAINST); i++) {
+        outcome = shell(ctx, "%s %s", COMMAND, AGAINST[i]);
+        assert_status(outcome, 0);
+        assert_string_equal(fitted(ctx, outcome.out, "metrics.cpu.warming"), "");
+    }
+}
+
+static void a_stated_start_up_stands_where_the_recording_is_too_coarse_to_deny_it(void **state)
+{
+    static const char *const STATED[][2] = {{"45s", ""}, {"3m", "1m"}};
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("seen.csv", "seconds,cpu,replicas,ready\n0,1,4,4\n60,2,8,4\n120,2,8,8\n");
+    for (size_t i = 0; i < LENGTH(STATED); i++) {
+        Outcome outcome = shell(
+            ctx, "hpasim backtest web.yaml seen.csv --calibrate --json --set pod.ready_after=%s",
+            STATED[i][0]);
+        assert_string_equal(fitted(ctx, outcome.out, "pod.ready_after"), STATED[i][1]);
+    }
+}
+
 static void without_a_record_of_cpu_the_capacity_is_searched_for(void **state)
 {
     Context *ctx = *state;
@@ -231,7 +326,7 @@ static void without_a_record_of_cpu_the_capacity_is_searched_for(void **state)
     assert_near(capacity, 80, 2);
 }
 
-static void calibration_brings_real_recordings_closer(void **state)
+static void calibrated_runs_follow_real_clusters_within_one_replica(void **state)
 {
     static const char OLD_CLUSTER[] =
         "hpa.yaml recording.csv --column cpu_cores --observed hpa_desired "
@@ -254,6 +349,7 @@ static void calibration_brings_real_recordings_closer(void **state)
             shell(ctx, "cd '%s/%s' && T=%s && hpasim backtest %s --calibrate --json",
                   data_path(ctx, "observed"), RECORDINGS[i][0], RECORDINGS[i][1], RECORDINGS[i][2]);
         assert_status(outcome, 0);
+        assert_true(json_number_in(outcome.out, "within_one_share") >= 0.95);
         assert_true(json_number_in(outcome.out, "mean_error") <
                     json_number_in(outcome.out, "uncalibrated.mean_error"));
     }
@@ -270,8 +366,13 @@ int main(void)
         TEST(calibration_recovers_known_parameters_from_a_noisy_run),
         TEST(calibration_invents_nothing_where_there_is_nothing),
         TEST(the_cost_is_fitted_and_sticky_load_found_whatever_the_autoscaler_reads),
+        TEST(the_life_of_connections_is_read_from_how_the_busiest_pod_calms_down),
+        TEST(a_collapse_is_what_pods_served_at_their_limit),
+        TEST(a_warm_up_at_the_limit_is_no_collapse),
+        TEST(a_warm_up_is_presumed_only_where_nothing_speaks_against_it),
+        TEST(a_stated_start_up_stands_where_the_recording_is_too_coarse_to_deny_it),
         TEST(without_a_record_of_cpu_the_capacity_is_searched_for),
-        TEST(calibration_brings_real_recordings_closer),
+        TEST(calibrated_runs_follow_real_clusters_within_one_replica),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

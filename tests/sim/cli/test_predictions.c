@@ -101,7 +101,7 @@ static void check_errors(const SourceErrors *sources)
         sum += error;
     }
     printf("the mean of the sources is %.1f%%\n", 100 * sum / count);
-    assert_true(sum / count < 0.12);
+    assert_true(sum / count <= 0.08);
 }
 
 static void the_replicas_under_another_configuration_are_predicted(void **state)

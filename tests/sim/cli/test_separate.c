@@ -99,6 +99,32 @@ static void a_mean_is_moved_to_when_the_demand_was_there(void **state)
     assert_near(timeline_at(&timeline, 60, "load"), 3, 0);
 }
 
+/* Demand is 1 core, and 5 from 150 to 180 s. Each of the two means that cover that shows 3. */
+static void overlapping_means_give_back_much_of_a_short_peak(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("mean.csv", "seconds,cpu\n0,1\n30,1\n60,1\n90,1\n120,1\n150,1\n180,3\n210,3\n240,1\n"
+                           "270,1\n300,1\n330,1\n");
+    Table timeline = timeline_of(ctx, "web.yaml mean.csv --set trace.averaged_over=1m");
+    double sum = 0;
+    for (Seconds at = 0; at < 360; at += 30)
+        sum += timeline_at(&timeline, at, "load");
+    assert_near(sum, 16, 0.1);
+    assert_near(timeline_at(&timeline, 150, "load"), 4.5, 0.5);
+}
+
+/* Demand is 1 core throughout. A new pod burns 1.3 cores where 1 was stated. */
+static void the_error_of_a_warm_up_is_not_replayed_as_demand(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("seen.csv", "seconds,cpu,replicas\n0,1,4\n60,1,4\n120,2.3,5\n180,1,5\n240,1,5\n");
+    Table timeline =
+        timeline_of(ctx, "web.yaml seen.csv --set pod.warm_for=1m --set metrics.cpu.warming=1");
+    assert_near(timeline_at(&timeline, 120, "load"), 1, 1e-6);
+}
+
 static void a_resource_metric_sums_the_containers(void **state)
 {
     Context *ctx = *state;
@@ -154,6 +180,8 @@ int main(void)
         TEST(a_backlog_becomes_arrivals_where_the_drain_is_known),
         TEST(a_metric_that_cannot_react_judges_no_other_setting),
         TEST(a_mean_is_moved_to_when_the_demand_was_there),
+        TEST(overlapping_means_give_back_much_of_a_short_peak),
+        TEST(the_error_of_a_warm_up_is_not_replayed_as_demand),
         TEST(a_resource_metric_sums_the_containers),
         TEST(a_rate_is_averaged_as_its_query_or_adapter_rule_says),
     };

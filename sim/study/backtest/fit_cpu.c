@@ -1,21 +1,15 @@
-#include "sim/study/backtest/fit.h"
+#include "sim/study/backtest/fit_cpu.h"
 
 #include "models/common/alloc.h"
+#include "sim/input/scenario/observed.h"
 
 #include <float.h>
 #include <gsl/gsl_linalg.h>
-#include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    LEAST_ROWS = 8,
-    LEAST_STARTS = 3,
-    LONGEST_LAG = 2 * MINUTE,
-    MOST_LAGS = 12,
-    FOLD_BLOCKS = 8
-};
+enum { LEAST_ROWS = 8, LEAST_STARTS = 3, LONGEST_LAG = 2 * MINUTE, MOST_LAGS = 12 };
 
 static const Seconds WARM_UPS[] = {15, 30, 45, 60, 75, 90, 105, 120, 150, 180, 240, 300, 420, 600};
 
@@ -95,27 +89,52 @@ static double unseen_errors(const Sample *sample, unsigned terms)
     return unseen_error(sample, terms, 0) + unseen_error(sample, terms, 1);
 }
 
-static const double *warming_pods(Arena *arena, const Trace *trace, const Workload *workload,
-                                  Seconds warm_for)
+/* The rows in which CPU followed the load. A mean shows that a pod is at its limit only a window
+ * after it got there, and still holds some of that time a window later. */
+static const bool *unsaturated_rows(Arena *arena, const Trace *trace, const Observed *observed,
+                                    Seconds margin, size_t *count)
 {
-    Seconds runs = workload->pod.pending_for;
-    return pods_aged(arena, trace, workload->observed_replicas, runs, runs + warm_for,
-                     workload->observed.averaged_over);
+    bool *is_usable = ARENA_ARRAY(arena, bool, trace->rows);
+    Seconds nearest = LONG_AGO;
+    for (size_t row = 0; row < trace->rows; row++) {
+        nearest = observed_is_saturated(observed, row) ? trace->seconds[row] : nearest;
+        is_usable[row] = observed->serving[row] > 0 && trace->seconds[row] > nearest + margin;
+    }
+    nearest = NEVER;
+    *count = 0;
+    for (size_t row = trace->rows; row-- > 0;) {
+        nearest = observed_is_saturated(observed, row) ? trace->seconds[row] : nearest;
+        is_usable[row] &= trace->seconds[row] + margin < nearest;
+        *count += is_usable[row];
+    }
+    return is_usable;
 }
 
-/* Pairs each row's CPU with the load of `lag` rows before. `warming` may be null. */
-static Sample sample_rows(const Trace *trace, const Observed *observed, long lag,
-                          const double *warming)
+/* The rows to regress on. Each one's CPU is paired with the load of `lag` rows before. */
+typedef struct {
+    const Trace *trace;
+    const Observed *observed;
+    const bool *is_usable;
+    long lag;
+} Rows;
+
+static size_t load_row(const Rows *rows, size_t row)
 {
+    return (size_t)GREATER(0, LESSER((long)row - rows->lag, (long)rows->trace->rows - 1));
+}
+
+/* `warming` may be null. */
+static Sample sample_rows(const Rows *rows, const double *warming)
+{
+    const Observed *observed = rows->observed;
     Sample sample = {0};
-    for (size_t row = 0; row < trace->rows; row++) {
-        size_t then = (size_t)GREATER(0, LESSER((long)row - lag, (long)trace->rows - 1));
-        if (observed->serving[row] <= 0 || observed_is_saturated(observed, row) ||
-            observed_is_saturated(observed, then))
+    for (size_t row = 0; row < rows->trace->rows; row++) {
+        size_t then = load_row(rows, row);
+        if (!rows->is_usable[row] || !rows->is_usable[then])
             continue;
         const double values[COLUMNS] = {observed->load[then], observed->serving[row],
                                         warming ? warming[row] : 0, observed->cpu[row]};
-        add_row(&sample.halves[row * FOLD_BLOCKS / trace->rows % 2], values);
+        add_row(&sample.halves[recording_half(rows->trace, row)], values);
         add_row(&sample.whole, values);
     }
     return sample;
@@ -127,18 +146,20 @@ static double unexplained(const Sums *sums, const double costs[CORES])
     return variance > 0 ? squared_error(sums, costs) / variance : 1;
 }
 
-static bool find_lag(const Trace *trace, const Observed *observed, long *best)
+static bool find_lag(Rows *rows)
 {
-    long longest = (long)(LONGEST_LAG / GREATER(trace->step, 1)), stride = longest / MOST_LAGS + 1;
+    long longest = (long)(LONGEST_LAG / GREATER(rows->trace->step, 1));
+    long stride = longest / MOST_LAGS + 1;
     double least = INFINITY, costs[CORES];
-    for (long lag = -(longest / 4 / stride) * stride; lag <= longest; lag += stride) {
-        Sample sample = sample_rows(trace, observed, lag, NULL);
+    Rows tried = *rows;
+    for (tried.lag = -(longest / 4 / stride) * stride; tried.lag <= longest; tried.lag += stride) {
+        Sample sample = sample_rows(&tried, NULL);
         if (sample.whole.rows < LEAST_ROWS || !solve(&sample.whole, 1 << LOAD, costs))
             continue;
-        double error = squared_error(&sample.whole, costs) / (double)sample.whole.rows;
+        double error = unexplained(&sample.whole, costs);
         if (error < least) {
             least = error;
-            *best = lag;
+            rows->lag = tried.lag;
         }
     }
     return isfinite(least);
@@ -159,24 +180,43 @@ static double most_idle(const Trace *trace, const Observed *observed)
     return fmin(1.25 * least, usual / 2);
 }
 
-bool fit_cpu(const Trace *trace, const Workload *workload, CpuFit *fit)
+/* Many lengths are tried on few starts, so a warm-up must be many standard errors above nothing.
+ * `without` is the error that is left with none. Rows whose means `overlap` so many times repeat
+ * each other's evidence. */
+static bool stands_out(const Sums *sums, const double costs[CORES], double without, double overlap)
 {
-    const Observed *observed = &workload->observed;
-    long lag = 0;
-    if (!find_lag(trace, observed, &lag))
+    enum { STANDARD_ERRORS = 6 };
+    double error = squared_error(sums, costs);
+    return (without - error) * (double)sums->rows / overlap >
+           STANDARD_ERRORS * STANDARD_ERRORS * error;
+}
+
+/* Pods start when the load rises, so a warm-up must explain more than load and idle CPU can. */
+static bool warm_up_stands_out(const Rows *rows, const Sums *sums, const double costs[CORES])
+{
+    double plain[CORES];
+    double overlap = (double)rows->observed->averaged_over / (double)GREATER(rows->trace->step, 1);
+    return (solve(sums, 1 << LOAD | 1 << PODS, plain) || solve(sums, 1 << LOAD, plain)) &&
+           stands_out(sums, costs, squared_error(sums, plain), fmax(overlap, 1));
+}
+
+static bool regress(Rows *rows, const Workload *workload, CpuFit *fit)
+{
+    if (!find_lag(rows))
         return false;
-    double idle_bound = most_idle(trace, observed), least = INFINITY;
+    double idle_bound = most_idle(rows->trace, rows->observed), least = INFINITY;
     for (size_t i = 0; i <= LENGTH(WARM_UPS); i++) {
         Arena scratch = {0};
         Seconds warm_for = i > 0 ? WARM_UPS[i - 1] : 0;
         Sample sample = sample_rows(
-            trace, observed, lag, i > 0 ? warming_pods(&scratch, trace, workload, warm_for) : NULL);
+            rows, i > 0 ? pods_warming(&scratch, rows->trace, workload, warm_for) : NULL);
         arena_free(&scratch);
         for (unsigned has_idle = 0; has_idle <= 1; has_idle++) {
             unsigned terms = 1U << LOAD | has_idle << PODS | (unsigned)(i > 0) << WARMING;
             double costs[CORES], error = fmin(unseen_errors(&sample, terms), DBL_MAX);
             error /= (has_idle ? HELPS : 1) * (i > 0 ? HELPS_CLEARLY : 1);
-            if (error >= least || !solve(&sample.whole, terms, costs) || costs[PODS] > idle_bound)
+            if (error >= least || !solve(&sample.whole, terms, costs) || costs[PODS] > idle_bound ||
+                (i > 0 && !warm_up_stands_out(rows, &sample.whole, costs)))
                 continue;
             least = error;
             *fit = (CpuFit){costs[LOAD], costs[PODS], costs[WARMING], warm_for,
@@ -202,17 +242,18 @@ static Sample sample_changes(const Trace *trace, const double *cpu, const double
     return sample;
 }
 
-/* Many lengths are tried on few starts, so the cost must be many standard errors above nothing. */
-static bool stands_out(const Sums *sums, const double costs[CORES])
+/* No pod burns more than its limit. Without that bound, too short a warm-up can fit best. */
+static bool solve_warming(const Sums *sums, const Workload *workload, double costs[CORES])
 {
-    enum { STANDARD_ERRORS = 6 };
-    double noise = sqrt(squared_error(sums, costs) / (double)sums->rows);
-    return costs[WARMING] * sqrt(sums->products[WARMING][WARMING]) > STANDARD_ERRORS * noise;
+    if (!solve(sums, 1 << WARMING, costs))
+        return false;
+    if (workload->observed.cpu_limit > 0)
+        costs[WARMING] = fmin(costs[WARMING], workload->observed.cpu_limit);
+    return true;
 }
 
-/* The least error if the CPU had begun to rise before the pods were made, and so was their cause.
- */
-static double error_as_cause(const Trace *trace, const Workload *workload)
+/* The least error if the CPU began to rise before the pods were made, and so was their cause. */
+static double error_as_cause(const Trace *trace, const Workload *workload, const double *cpu)
 {
     const Observed *observed = &workload->observed;
     Seconds lead = GREATER(trace->step, 30);
@@ -220,72 +261,83 @@ static double error_as_cause(const Trace *trace, const Workload *workload)
     for (size_t i = 0; i < LENGTH(WARM_UPS); i++) {
         Arena scratch = {0};
         Sample sample =
-            sample_changes(trace, observed->cpu,
+            sample_changes(trace, cpu,
                            pods_aged(&scratch, trace, workload->observed_replicas, -lead,
                                      WARM_UPS[i] - lead, observed->averaged_over));
         arena_free(&scratch);
-        if (solve(&sample.whole, 1 << WARMING, costs))
+        if (solve_warming(&sample.whole, workload, costs))
             least = fmin(least, squared_error(&sample.whole, costs));
     }
     return least;
 }
 
-bool fit_warm_up(const Trace *trace, const Workload *workload, CpuFit *fit)
+double pods_started(const Trace *trace, const Workload *workload)
 {
-    double started = 0, costs[CORES];
+    double started = 0;
     for (size_t row = 1; row < trace->rows; row++)
         started += fmax(workload->observed_replicas[row] - workload->observed_replicas[row - 1], 0);
-    if (started < LEAST_STARTS)
+    return started;
+}
+
+/* Whether the cost of the rises explains most of the falls, and the other way round. */
+static bool holds_both_ways(const Sample *sample)
+{
+    for (size_t half = 0; half < 2; half++)
+        if (!(unseen_error(sample, 1 << WARMING, half) <
+              sample->halves[half].products[CORES][CORES] / 3))
+            return false;
+    return true;
+}
+
+bool fit_warm_up(const Trace *trace, const Workload *workload, const double *cpu, CpuFit *fit)
+{
+    if (pods_started(trace, workload) < LEAST_STARTS)
         return false;
-    double least = error_as_cause(trace, workload);
-    *fit = (CpuFit){0};
+    double as_cause = error_as_cause(trace, workload, cpu), least = INFINITY, costs[CORES];
+    CpuFit best = *fit;
+    bool is_shown = false;
     for (size_t i = 0; i < LENGTH(WARM_UPS); i++) {
         Arena scratch = {0};
-        Sample sample = sample_changes(trace, workload->observed.cpu,
-                                       warming_pods(&scratch, trace, workload, WARM_UPS[i]));
+        Sample sample =
+            sample_changes(trace, cpu, pods_warming(&scratch, trace, workload, WARM_UPS[i]));
         arena_free(&scratch);
-        bool helps = solve(&sample.whole, 1 << WARMING, costs) && stands_out(&sample.whole, costs);
-        for (size_t half = 0; half < 2; half++)
-            helps &= unseen_error(&sample, 1 << WARMING, half) <
-                     sample.halves[half].products[CORES][CORES] / 3;
-        if (helps && squared_error(&sample.whole, costs) < least) {
-            least = squared_error(&sample.whole, costs);
-            *fit = (CpuFit){.warming = costs[WARMING],
-                            .warm_for = WARM_UPS[i],
-                            .explained = 1 - unexplained(&sample.whole, costs)};
+        if (!solve_warming(&sample.whole, workload, costs))
+            continue;
+        double error = squared_error(&sample.whole, costs);
+        is_shown |= error < as_cause && holds_both_ways(&sample) &&
+                    stands_out(&sample.whole, costs, sample.whole.products[CORES][CORES], 1);
+        if (error < least) {
+            least = error;
+            best.warming = costs[WARMING];
+            best.warm_for = WARM_UPS[i];
         }
     }
-    return fit->warming > 0;
+    if (is_shown)
+        *fit = best;
+    return is_shown;
 }
 
-/* The first row from `row` on in which `ready` reaches `count`; `rows` if the count falls first. */
-static size_t row_when_ready(size_t rows, const double *replicas, const double *ready, size_t row,
-                             double count)
+bool fit_cpu(const Trace *trace, const Workload *workload, CpuFit *fit)
 {
-    enum { PATIENCE = 3600 };
-    for (size_t end = LESSER(rows, row + PATIENCE); row < end && replicas[row] >= count; row++)
-        if (ready[row] >= count)
-            return row;
-    return rows;
-}
-
-bool fit_start_up(const Trace *trace, const double *replicas, const double *ready, Seconds *time)
-{
-    double *waits = alloc_zeroed(trace->rows, sizeof *waits);
-    size_t count = 0;
-    for (size_t row = 1; row < trace->rows; row++) {
-        if (replicas[row] <= replicas[row - 1])
-            continue;
-        size_t done = row_when_ready(trace->rows, replicas, ready, row, replicas[row]);
-        if (done < trace->rows)
-            waits[count++] = (double)(trace->seconds[done] - trace->seconds[row]);
+    const Observed *observed = &workload->observed;
+    Arena scratch = {0};
+    size_t usable;
+    Rows rows = {trace, observed,
+                 unsaturated_rows(&scratch, trace, observed, observed->averaged_over, &usable)};
+    bool is_fitted = regress(&rows, workload, fit);
+    if (!is_fitted) {
+        rows.is_usable = unsaturated_rows(&scratch, trace, observed, 0, &usable);
+        is_fitted = regress(&rows, workload, fit);
     }
 
-    /* Both moments are known only to a step. A mean undoes that rounding, and trimming
-     * passes over the pods that waited for a node. */
-    gsl_sort(waits, 1, count);
-    if (count > 0)
-        *time = llround(gsl_stats_trmean_from_sorted_data(0.2, waits, 1, count));
-    free(waits);
-    return count > 0;
+    /* Pods that warm at their limit did so in the very rows that were left out. */
+    if (is_fitted && fit->warming == 0 && usable < trace->rows) {
+        double *rest = ARENA_ARRAY(&scratch, double, trace->rows);
+        for (size_t row = 0; row < trace->rows; row++)
+            rest[row] = observed->cpu[row] - fit->per_unit * observed->load[load_row(&rows, row)] -
+                        fit->idle * observed->serving[row];
+        fit_warm_up(trace, workload, rest, fit);
+    }
+    arena_free(&scratch);
+    return is_fitted;
 }
