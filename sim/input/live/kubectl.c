@@ -19,15 +19,39 @@ static const struct {
     {"resourcequotas"},
 };
 
-static bool is_left_out(const Entry *entry)
+/* Other annotations can hold anything: an agent's database password, or a copy of the object. */
+static bool is_read_annotation(const char *key)
+{
+    static const char *const PREFIXES[] = {
+        "autoscaling.alpha.kubernetes.io/",
+        "autoscaling.keda.sh/",
+        "cluster-autoscaler.kubernetes.io/",
+        "config.linkerd.io/proxy-",
+        "controller.kubernetes.io/",
+        "hpasim/",
+        "karpenter.sh/",
+        "kubectl.kubernetes.io/default-container",
+        "linkerd.io/inject",
+        "sidecar.istio.io/inject",
+        "sidecar.istio.io/proxy",
+    };
+    for (size_t i = 0; key && i < LENGTH(PREFIXES); i++)
+        if (text_after(key, PREFIXES[i]))
+            return true;
+    return false;
+}
+
+/* `section` is the key of the map that holds the entry. */
+static bool is_left_out(const char *section, const Entry *entry)
 {
     static const char *const SECTIONS[] = {"env",          "envFrom",     "command",
                                            "args",         "httpHeaders", "volumes",
                                            "volumeMounts", "status",      "managedFields"};
+    if (text_equal(section, "annotations"))
+        return !is_read_annotation(entry->key);
     /* A label may be called `env` too, but its value is a scalar. */
-    return text_equal(entry->key, "kubectl.kubernetes.io/last-applied-configuration") ||
-           (entry->key && !node_text(entry->value) &&
-            text_index(entry->key, SECTIONS, LENGTH(SECTIONS)) >= 0);
+    return entry->key && !node_text(entry->value) &&
+           text_index(entry->key, SECTIONS, LENGTH(SECTIONS)) >= 0;
 }
 
 /* KEDA takes these from a trigger's own metadata as well as from a Secret. */
@@ -55,18 +79,18 @@ static const Node *masked_text(Arena *arena, const char *key, const Node *value)
         arena_printf(arena, "%.*s://***%s", (int)(login - value->text), value->text, host));
 }
 
-static const Node *without_secrets(Arena *arena, const Node *object, bool is_in_trigger)
+static const Node *without_secrets(Arena *arena, const char *section, const Node *object, bool is_in_trigger)
 {
     if (node_count(object) == 0)
         return object;
     Node *kept = (object->kind == NODE_MAP ? node_new_map : node_new_list)(arena, object->origin);
     for (size_t i = 0; i < object->count; i++) {
         Entry entry = object->entries[i];
-        if (is_left_out(&entry))
+        if (is_left_out(section, &entry))
             continue;
         entry.value = is_in_trigger && node_is(entry.value, NODE_STRING)
                           ? masked_text(arena, entry.key, entry.value)
-                          : without_secrets(arena, entry.value,
+                          : without_secrets(arena, entry.key, entry.value,
                                             is_in_trigger || text_equal(entry.key, "triggers"));
         node_put_entry(arena, kept, entry);
     }
@@ -75,7 +99,7 @@ static const Node *without_secrets(Arena *arena, const Node *object, bool is_in_
 
 const Node *object_without_secrets(Arena *arena, const Node *object)
 {
-    return without_secrets(arena, object, false);
+    return without_secrets(arena, NULL, object, false);
 }
 
 static Words command_for(Arena *arena, const char *resources, const char *context,

@@ -8,6 +8,6 @@
 const Node *kubectl_objects(Context *ctx, const char *context, Words namespaces);
 
 /* The object without what may hold secrets and no simulation reads: a container's environment and
- * arguments, and the passwords in a KEDA trigger. What is saved beside a report has passed through
- * this, so it must never be applied, whole or as a list in a merge patch. */
+ * arguments, most annotations, and the passwords in a KEDA trigger. What is saved beside a report
+ * has passed through this, so it must never be applied, whole or as a list in a merge patch. */
 const Node *object_without_secrets(Arena *arena, const Node *object);

@@ -375,6 +375,18 @@ static void a_patch_written_in_the_kustomization_changes_there(void **state)
     assert_string_equal(read_file(ctx, "a/kustomization.yaml"), INLINE(MERGE("20")));
 }
 
+static void only_the_annotations_that_a_simulation_reads_are_saved(void **state)
+{
+    Context *ctx = *state;
+    const Node *object = yaml_document(
+        ctx, "{kind: Deployment, metadata: {annotations: {kapp.k14s.io/original: hunter2}}, spec: "
+             "{template: {metadata: {annotations: {ad.datadoghq.com/db.instances: hunter2, "
+             "sidecar.istio.io/proxyCPU: 250m}}}}}");
+    const char *saved = node_to_yaml(&ctx->arena, object_without_secrets(&ctx->arena, object));
+    assert_lacks(saved, "hunter2");
+    assert_contains(saved, "sidecar.istio.io/proxyCPU: 250m");
+}
+
 static void a_triggers_secrets_are_neither_saved_nor_patched(void **state)
 {
     Context *ctx = *state;
@@ -411,6 +423,7 @@ int main(void)
         TEST(a_placeholder_is_never_replaced),
         TEST(every_real_autoscaler_is_edited_in_place),
         TEST(a_patch_written_in_the_kustomization_changes_there),
+        TEST(only_the_annotations_that_a_simulation_reads_are_saved),
         TEST(a_triggers_secrets_are_neither_saved_nor_patched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
