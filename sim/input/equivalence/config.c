@@ -1,6 +1,7 @@
 #include "sim/input/equivalence/config.h"
 
 #include "sim/base/text.h"
+#include "sim/input/admission.h"
 #include "sim/input/unchecked.h"
 
 #include <unistd.h>
@@ -41,7 +42,13 @@ static bool read_catalog(Context *ctx, const Content *content, Catalog *catalog)
            add_documents(ctx, catalog, &under) && add_documents(ctx, catalog, documents);
 }
 
-/* Adds the configs that `model` begins, and to `beside` the Deployments and the like. */
+static bool shapes_pods(const char *kind)
+{
+    return catalog_is_workload(kind) || text_equal(kind, "Namespace") ||
+           text_equal(kind, "LimitRange");
+}
+
+/* Adds the configs that `model` begins, and to `beside` the objects that shape their pods. */
 static bool read_content(Context *ctx, const Content *content, const Node *settings, Config model,
                          Configs *configs, Catalog *beside)
 {
@@ -52,7 +59,7 @@ static bool read_content(Context *ctx, const Content *content, const Node *setti
     bool done = true;
     for (size_t i = 0; i < catalog.objects.count; i++) {
         unchecked_name(ctx, &catalog.objects.items[i]);
-        if (catalog_is_workload(catalog.objects.items[i].kind))
+        if (shapes_pods(catalog.objects.items[i].kind))
             done = catalog_add_document(ctx, beside, catalog.objects.items[i].root) && done;
     }
     for (size_t i = 0; i < catalog.sources.count; i++) {
@@ -62,8 +69,7 @@ static bool read_content(Context *ctx, const Content *content, const Node *setti
             done = false;
             continue;
         }
-        config.template =
-            catalog_pod_template(&catalog, catalog_target(&catalog, &config.translation));
+        config.translation.target = catalog_target(&catalog, &config.translation);
         LIST_ADD(&ctx->arena, *configs, config);
     }
     return done;
@@ -92,9 +98,8 @@ bool configs_from_folder(Context *ctx, const char *folder, const Node *settings,
             done = read_content(ctx, content, settings, model, configs, &beside) && done;
         }
         for (Config *config = configs->items; first < configs->count; first++)
-            if (!config[first].template)
-                config[first].template = catalog_pod_template(
-                    &beside, catalog_target(&beside, &config[first].translation));
+            config[first].template = admitted_template(
+                ctx, &beside, catalog_target(&beside, &config[first].translation), NULL);
     }
     return done;
 }

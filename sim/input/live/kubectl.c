@@ -79,7 +79,8 @@ static const Node *masked_text(Arena *arena, const char *key, const Node *value)
         arena_printf(arena, "%.*s://***%s", (int)(login - value->text), value->text, host));
 }
 
-static const Node *without_secrets(Arena *arena, const char *section, const Node *object, bool is_in_trigger)
+static const Node *without_secrets(Arena *arena, const char *section, const Node *object,
+                                   bool is_in_trigger)
 {
     if (node_count(object) == 0)
         return object;

@@ -117,6 +117,22 @@ static void in_a_folder_no_file_hides_another_and_requests_come_from_beside(void
     assert_contains(outcome.out, "cpu.request: 1 -> 3");
 }
 
+static void in_a_folder_a_limitrange_gives_the_requests_that_a_pod_leaves_out(void **state)
+{
+    Context *ctx = *state;
+    write_file("old/hpa.yaml", hpa_text(ctx, "v2", "maxReplicas: 5"));
+    write_file("old/pods.yaml", "{kind: Deployment, metadata: {name: web}, spec: {template: {spec: "
+                                "{containers: [name: app]}}}}");
+    write_file("old/range.yaml",
+               "{apiVersion: v1, kind: LimitRange, metadata: {name: usual}, spec: "
+               "{limits: [{type: Container, defaultRequest: {cpu: 1}}]}}");
+    Outcome outcome = shell(
+        ctx,
+        "cp -r old new && sed -i 's/: 1}/: 3}/' new/range.yaml && hpasim convert old --vs new");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "cpu.request: 1 -> 3");
+}
+
 static void in_a_folder_each_environments_values_lie_on_the_charts(void **state)
 {
     write_file("old/values.yaml",
@@ -196,6 +212,7 @@ int main(void)
         TEST(each_side_can_be_read_in_its_own_era),
         TEST(two_folders_are_paired_through_renamed_files_and_differ_by_what_is_left),
         TEST(in_a_folder_no_file_hides_another_and_requests_come_from_beside),
+        TEST(in_a_folder_a_limitrange_gives_the_requests_that_a_pod_leaves_out),
         TEST(in_a_folder_each_environments_values_lie_on_the_charts),
         TEST(misuse_and_bad_input_print_one_error_and_no_result),
         TEST(a_default_alert_that_moves_with_a_migration_gets_a_warning),
