@@ -1,4 +1,4 @@
-#include "sim/cli/tune.h"
+#include "sim/cli/commands.h"
 
 #include "sim/base/text.h"
 #include "sim/cli/changes.h"

@@ -164,10 +164,7 @@ const char *variant_label(Arena *arena, const Variant *variant)
         LIST_ADD(arena, words,
                  arena_printf(arena, "%s=%s", variant->settings[i].key,
                               value_text(arena, variant->settings[i].value)));
-    const char *label = words.count > 0 ? words.items[0] : "baseline";
-    for (size_t i = 1; i < words.count; i++)
-        label = arena_printf(arena, "%s %s", label, words.items[i]);
-    return label;
+    return words.count > 0 ? text_join_by(arena, words, " ") : "baseline";
 }
 
 /* An override that restates a value leaves an edited copy of the manifest, equal to the first. */

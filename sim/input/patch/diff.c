@@ -78,7 +78,6 @@ bool patch_write_diff(Context *ctx, Patch *patch)
     if (paths.count == 0)
         return true;
     patch->folder = root_of(arena, paths);
-    size_t size = 1;
     for (size_t i = 0; i < paths.count; i++) {
         const char *name = below(arena, patch->folder, paths.items[i]);
         const char *diff =
@@ -86,11 +85,7 @@ bool patch_write_diff(Context *ctx, Patch *patch)
         if (!diff)
             return false;
         LIST_ADD(arena, diffs, diff);
-        size += strlen(diff);
     }
-    char *end = ARENA_ARRAY(arena, char, size);
-    patch->diff = end;
-    for (size_t i = 0; i < diffs.count; i++)
-        end = stpcpy(end, diffs.items[i]);
+    patch->diff = text_join_by(arena, diffs, "");
     return true;
 }

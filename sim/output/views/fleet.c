@@ -184,7 +184,7 @@ Page *fleet_page(Context *ctx, const Fleet *fleet, const Export *export, Replaye
 
     /* In report.html these are in each workload's row. */
     Media in_full = is_brief ? IN_MARKDOWN : ON_TERMINAL | IN_MARKDOWN;
-    section_change(page, export, in_full);
+    section_change(page, export, in_full, charts != NULL);
     page_detail_section(page, "Workload by workload", ON_TERMINAL | IN_MARKDOWN);
     page_show(page, in_full);
     page_list(page, findings(arena, fleet, false));

@@ -176,7 +176,7 @@ static void section_alternatives(Page *page, const Tuning *tuning)
         page_note(page, "The safer one is overloaded less with 20% more load.");
 }
 
-void section_change(Page *page, const Export *export, Media media)
+void section_change(Page *page, const Export *export, Media media, bool is_saved)
 {
     page_section(page, "The change");
     page_show(page, media);
@@ -186,7 +186,9 @@ void section_change(Page *page, const Export *export, Media media)
               is_whole ? patch->diff : diff_text(page_arena(page), export, "tuned.yaml"));
     page_code(page, "sh", lines_text(page_arena(page), patch->commands));
     page_show(page, EVERYWHERE);
-    page_paragraph(page, tune_elsewhere(page_arena(page), export));
+    page_paragraph(page, tune_unpatched(page_arena(page), export));
+    if (is_saved)
+        page_paragraph(page, tune_elsewhere(page_arena(page), export));
 }
 
 Review tune_review(const Tuning *tuning, const Replays *replays)
@@ -219,7 +221,7 @@ Page *tune_page(Context *ctx, const Tuning *tuning, const Export *export, const 
     review_figures(page, &review, tuning->qualifies ? &tuning->choice : &tuning->baseline);
     review_trust_figure(page, &review);
     add_scaled_loads(page, tuning->baseline.outline);
-    section_change(page, export, EVERYWHERE);
+    section_change(page, export, EVERYWHERE, charts != NULL);
     page_section(page, "Scores");
     page_table(page, scores_table(arena, tuning));
     tune_add_evidence(page, tuning);

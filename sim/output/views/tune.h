@@ -35,11 +35,17 @@ Words tune_cautions(Arena *arena, const Tuning *tuning);
 /* How the answer was found. */
 Words tune_notes(Arena *arena, const Tuning *tuning);
 
+/* What `validate` will newly warn of once the change is made, as a sentence or two; or null. */
+const char *tune_validation(Arena *arena, const Tuning *tuning);
+
+/* What the patch cannot hold, as a sentence; or null. */
+const char *tune_unpatched(Arena *arena, const Export *export);
+
 /* What must be set beside tuned.yaml, as a sentence; or null. */
 const char *tune_elsewhere(Arena *arena, const Export *export);
 
-/* A section with the diff, if there is one. */
-void section_change(Page *page, const Export *export, Media media);
+/* A section with the diff, if there is one. `is_saved` says that tuned.yaml is written. */
+void section_change(Page *page, const Export *export, Media media, bool is_saved);
 
 Review tune_review(const Tuning *tuning, const Replays *replays);
 

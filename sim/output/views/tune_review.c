@@ -40,11 +40,31 @@ static const char *score_step(Arena *arena, Score score, double from, double to)
                         score_format(arena, score, from), score_format(arena, score, to));
 }
 
+static bool sets(const Variant *variant, const char *key)
+{
+    for (size_t i = 0; i < variant->setting_count; i++)
+        if (text_equal(variant->settings[i].key, key))
+            return true;
+    return false;
+}
+
+/* The keys that move with a request: the maximum of smaller pods, and the memory of larger ones. */
+static const char *companions_text(Arena *arena, const Variant *choice, const Contribution *own)
+{
+    Words companions = {0};
+    for (size_t i = 0; i < choice->setting_count; i++)
+        if (!text_equal(choice->settings[i].key, own->setting.key) &&
+            !sets(&own->without.variant, choice->settings[i].key))
+            LIST_ADD(arena, companions, setting_text(arena, choice->settings[i]));
+    return companions.count == 0 ? "" : arena_printf(arena, ", with %s to match the size of a pod,",
+                              text_join(arena, companions.items, companions.count, " and "));
+}
+
 const char *tune_contribution(Arena *arena, const Tuning *tuning, const Contribution *contribution)
 {
     const double *with = tuning->choice.totals.of, *without = contribution->without.totals.of;
     Score cost = tuning->cost, aim = tuning->goal.aim;
-    const char *text = arena_printf(arena, "%s %s", setting_text(arena, contribution->setting),
+    const char *text = arena_printf(arena, "%s%s %s", setting_text(arena, contribution->setting), companions_text(arena, &tuning->choice.variant, contribution),
                                     cost_step(arena, tuning, without[cost], with[cost]));
     if (aim != cost && with[aim] != without[aim])
         text = arena_printf(arena, "%s, and takes %s", text,

@@ -85,9 +85,7 @@ static const char *conclusion_of_miss(Arena *arena, const Tuning *tuning)
     if (!tuning->miss.exists || tuning->tried == tuning->stranding)
         return "No candidate could be run to its end, so there is nothing to recommend.";
     Words breaches = tune_breaches(arena, tuning, &tuning->choice, tuning->miss.condition);
-    const char *text = "";
-    for (size_t i = 0; i < breaches.count; i++)
-        text = arena_printf(arena, "%s%s%s", text, i > 0 ? "; " : "", breaches.items[i]);
+    const char *text = text_join_by(arena, breaches, "; ");
     return arena_printf(arena,
                         "Nothing qualifies among %s; the limit that binds is %s. The nearest miss "
                         "is %s, where %s%s.",
@@ -302,6 +300,18 @@ static const char *split_note(Arena *arena, const Tuning *tuning)
                            : "");
 }
 
+const char *tune_validation(Arena *arena, const Tuning *tuning)
+{
+    Words names = tuning->new_warnings;
+    if (!tuning->qualifies || names.count == 0)
+        return NULL;
+    return arena_printf(arena,
+                        "After the change `hpasim validate` warns of %s, whose effect is in these "
+                        "scores. Where CI runs it with --strict, add the annotation hpasim/ignore: %s.",
+                        text_join(arena, names.items, names.count, " and "),
+                        text_join_by(arena, names, ","));
+}
+
 Words tune_notes(Arena *arena, const Tuning *tuning)
 {
     Words notes = {0}, limits = {0}, keys = {0};
@@ -323,21 +333,40 @@ Words tune_notes(Arena *arena, const Tuning *tuning)
                               "opens any key.",
                               MOST_CHANGES));
     LIST_ADD(arena, notes, split_note(arena, tuning));
+    const char *validation = tune_validation(arena, tuning);
+    if (validation)
+        LIST_ADD(arena, notes, validation);
     backchecks_describe(arena, tuning->baseline.outline, &tuning->backchecks, &notes);
     return notes;
 }
 
+static Words assignments(Arena *arena, const Setting *settings, size_t count, const char *before,
+                         const char *after)
+{
+    Words words = {0};
+    for (size_t i = 0; i < count; i++)
+        LIST_ADD(arena, words,
+                 arena_printf(arena, "%s%s=%s%s", before, settings[i].key,
+                              value_text(arena, settings[i].value), after));
+    return words;
+}
+
+const char *tune_unpatched(Arena *arena, const Export *export)
+{
+    Words words = assignments(arena, export->unpatched.items, export->unpatched.count, "", "");
+    if (words.count == 0)
+        return NULL;
+    return arena_printf(arena, "No manifest holds %s, so change that yourself.",
+                        text_join(arena, words.items, words.count, " and "));
+}
+
 const char *tune_elsewhere(Arena *arena, const Export *export)
 {
-    Words options = {0};
-    for (size_t i = 0; i < export->elsewhere.count; i++)
-        LIST_ADD(arena, options,
-                 arena_printf(arena, "--set '%s=%s'", export->elsewhere.items[i].key,
-                              value_text(arena, export->elsewhere.items[i].value)));
-    return options.count
-               ? arena_printf(arena,
-                              "tuned.yaml holds only autoscalers. To get these scores from it, "
-                              "also give %s.",
-                              text_join(arena, options.items, options.count, " and "))
-               : NULL;
+    Words options =
+        assignments(arena, export->elsewhere.items, export->elsewhere.count, "--set '", "'");
+    if (options.count == 0)
+        return NULL;
+    return arena_printf(arena,
+                        "tuned.yaml holds only autoscalers. To get these scores from it, also give %s.",
+                        text_join(arena, options.items, options.count, " and "));
 }

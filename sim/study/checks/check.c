@@ -41,6 +41,27 @@ const Check CHECKS[] = {
 
 const size_t CHECK_COUNT = LENGTH(CHECKS);
 
+Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags, size_t index)
+{
+    const Resolved *resolved = &inputs->resolved[index];
+    Subject subject = {inputs->workloads[index], *resolved, resolved->translation.autoscaler.hpa,
+                       .index = NOT_SIMULATED};
+    Inventory inventory = {.flags = *flags};
+    Words names = {0};
+    Checkpoint mark = context_mark(ctx);
+    if (resolved->template && !pod_template_read(ctx, resolved->template, &subject.pod))
+        subject.pod = (PodTemplate){0};
+    for (const Check *check = CHECKS; subject.hpa && check < CHECKS + CHECK_COUNT; check++) {
+        context_rewind(ctx, mark);
+        if (check->of_autoscaler)
+            check->of_autoscaler(&(Inspection){ctx, check->name, &inventory, &subject});
+        if (ctx->diagnostics.count > mark.diagnostics)
+            LIST_ADD(&ctx->arena, names, check->name);
+    }
+    context_rewind(ctx, mark);
+    return names;
+}
+
 Origin subject_origin(const Subject *subject, const char *path)
 {
     const Node *field = node_at(node_get(subject->resolved.translation.hpa, "spec"), path);

@@ -35,7 +35,6 @@ typedef struct {
     const Inventory *inventory;
     const Subject *subject;
     const Object *object;
-
 } Inspection;
 
 typedef void CheckFunction(const Inspection *inspection);
@@ -48,6 +47,10 @@ typedef struct {
 
 extern const Check CHECKS[];
 extern const size_t CHECK_COUNT;
+
+/* The names of the checks that warn of one workload's autoscaler, taken alone. The inputs are
+ * resolved. It reports nothing. */
+Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags, size_t index);
 
 /* Reports the check's warning: the reason with its numbers, a semicolon, and the remedy. */
 #define caution(inspection, ...) warn((inspection)->ctx, (inspection)->name, __VA_ARGS__)

@@ -99,8 +99,7 @@ static const char *setpoint_value(const Sync *sync, size_t index, int64_t target
     if (target == 0)
         return NULL;
     if (rule) {
-        double value =
-            rule_setpoint(rule, metric->target) * (double)target / (double)metric->target;
+        double value = sync_rule_level(sync, index, target);
         bool is_too_high = rule->series != RULE_REQUESTS && 100 * value > HIGHEST_PERCENT;
         return is_too_high ? NULL : arena_printf(arena, "%.3g", value);
     }

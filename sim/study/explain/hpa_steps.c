@@ -6,14 +6,19 @@
 #include "sim/study/checks/wording.h"
 #include "sim/study/explain/sync.h"
 
+double sync_rule_level(const Sync *sync, size_t index, int64_t level)
+{
+    int64_t target = sync->spec->metrics[index].target;
+    return rule_setpoint(sync_model(sync, index)->rule, target) * (double)level / (double)target;
+}
+
 const char *sync_level(const Sync *sync, size_t index, int64_t level)
 {
     Arena *arena = sync->scene->arena;
-    const HpaMetric *metric = &sync->spec->metrics[index];
     const MetricRule *rule = sync_model(sync, index)->rule;
     if (!rule)
-        return word_level(arena, metric, level);
-    double value = rule_setpoint(rule, metric->target) * (double)level / (double)metric->target;
+        return word_level(arena, &sync->spec->metrics[index], level);
+    double value = sync_rule_level(sync, index, level);
     return rule->series == RULE_REQUESTS ? format_number(arena, value)
                                          : format_percent(arena, value);
 }

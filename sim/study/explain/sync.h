@@ -27,11 +27,14 @@ static inline const MetricModel *sync_model(const Sync *sync, size_t index)
     return &workload->metrics[sync->autoscaler->links[index].model];
 }
 
-/* A value in the unit of that metric's target, as the user would write it. A PaaSTA rule hides
- * the setpoint in its query, and this brings it back out. */
+/* A PaaSTA rule hides the setpoint in its query. This turns a value of such a metric back into the
+ * setpoint's unit. */
+double sync_rule_level(const Sync *sync, size_t index, int64_t level);
+
+/* A value in the unit of that metric's target, as the user would write it. */
 const char *sync_level(const Sync *sync, size_t index, int64_t level);
 
-/* The setting that would let the count move in `way`, for each thing that holds it. */
+/* The settings that might let the count move in the topic's direction. */
 void sync_add_candidates(const Sync *sync, Topic *topic);
 
 /* The working: each metric, the window, the limit and the bounds. */

@@ -1,9 +1,9 @@
 #include "sim/study/history/history.h"
-#include "sim/scenario/cluster.h"
 
 #include "models/common/alloc.h"
-
 #include "sim/scenario/autoscaler.h"
+#include "sim/scenario/cluster.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,7 +34,6 @@ static Recorder *recorder_new(History *history)
     return recorder;
 }
 
-/* Before the run: keeps tracks for these workloads alone, whatever room they take. */
 void history_keep_only(History *history, const size_t *wanted, size_t count)
 {
     history->recorder->most_points = SIZE_MAX;
@@ -52,7 +51,7 @@ static size_t drop(Track *track)
 }
 
 /* Releases a workload's tracks, and returns how many points they held. */
-static size_t recorder_drop_tracks(WorkloadHistory *workload)
+static size_t drop_tracks(WorkloadHistory *workload)
 {
     size_t points = 0;
     for (TrackKind kind = 0; kind < TRACK_COUNT; kind++)
@@ -70,7 +69,7 @@ static void keep_to_budget(History *history)
 {
     Recorder *recorder = history->recorder;
     while (recorder->points > recorder->most_points && recorder->tracked > 1)
-        recorder->points -= recorder_drop_tracks(&history->workloads[--recorder->tracked]);
+        recorder->points -= drop_tracks(&history->workloads[--recorder->tracked]);
 }
 
 static void set(History *history, Track *track, Seconds at, double value)
@@ -102,7 +101,7 @@ static void settle(History *history, size_t index, Seconds now)
 }
 
 /* What keeps the count from falling has no part in a lack of pods. */
-static void excuse_floors(Seconds held[HOLD_COUNT])
+static void ignore_floors(Seconds held[HOLD_COUNT])
 {
     static const Hold FLOORS[] = {HOLD_DOWN_WINDOW, HOLD_DOWN_RATE, HOLD_MIN};
     for (size_t i = 0; i < LENGTH(FLOORS); i++) {
@@ -122,7 +121,7 @@ static void record_span(void *self, const Span *span)
     Count lacking = span->overloaded ? GREATER(census->needed - census->ready, 1) : 0;
     Seconds from = GREATER(span->from, history->scenario->warmup);
     settle(history, span->workload, span->until);
-    excuse_floors(watch->held_in_span);
+    ignore_floors(watch->held_in_span);
     if (lacking > 0 && from < span->until)
         episodes_add(&workload->episodes[EPISODE_OVERLOAD], from, span->until, lacking,
                      watch->held_in_span);
@@ -287,7 +286,7 @@ void history_free(History *history)
     if (!history)
         return;
     for (size_t i = 0; i < history->scenario->workload_count; i++)
-        recorder_drop_tracks(&history->workloads[i]);
+        drop_tracks(&history->workloads[i]);
     ClusterHistory *cluster = &history->cluster;
     track_free(&cluster->nodes);
     track_free(&cluster->ready_nodes);

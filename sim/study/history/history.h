@@ -72,9 +72,11 @@ typedef struct {
 
 /* An empty history. Run the scenario with its observer, then finish it. */
 History *history_new(const Scenario *scenario);
-void history_keep_only(History *history, const size_t *wanted, size_t count);
 Observer history_observer(History *history);
 void history_finish(History *history);
+
+/* Before the run: keeps tracks for these workloads alone, whatever room they take. */
+void history_keep_only(History *history, const size_t *wanted, size_t count);
 
 /* All of that in one call, with tracks for exactly the `count` workloads at the indexes `wanted`,
  * or as the budget allows when that is null. The result, if `result` is not null, and any

@@ -9,8 +9,7 @@
 #include "sim/input/kubernetes/metadata.h"
 #include "sim/input/label.h"
 
-#include <string.h>
-
+/* One document of tuned.yaml. */
 typedef struct {
     const Node *original; /* as it was read */
     const Node *document; /* to write */
@@ -69,18 +68,24 @@ static const char *text_of(Context *ctx, const Sheet *sheet)
     return text_ends_with(text, "\n") ? text : arena_printf(&ctx->arena, "%s\n", text);
 }
 
-static bool edits_a_source(Context *ctx, const Inputs *inputs, const Setting *setting)
+/* Lists a setting that goes into no autoscaler or NodePool. */
+static void note_if_elsewhere(Context *ctx, const Inputs *inputs, Setting setting, Export *export)
 {
     Inputs edited = *inputs;
     Checkpoint mark = context_mark(ctx);
-    bool is_set = inputs_set(ctx, &edited, setting->key, setting->value);
+    bool is_set = inputs_set(ctx, &edited, setting.key, setting.value), is_patched = false;
     context_rewind(ctx, mark);
     if (nodepool_overrides(edited.scenario) != nodepool_overrides(inputs->scenario))
-        return true;
-    for (size_t i = 0; is_set && i < inputs->workload_count; i++)
-        if (edited.workloads[i].source.document != inputs->workloads[i].source.document)
-            return true;
-    return false;
+        return;
+    for (size_t i = 0; is_set && i < inputs->workload_count; i++) {
+        const WorkloadInput *old = &inputs->workloads[i], *new = &edited.workloads[i];
+        if (new->source.document != old->source.document)
+            return;
+        is_patched |= new->target != old->target && catalog_target(old->catalog, &inputs->resolved[i].translation);
+    }
+    LIST_ADD(&ctx->arena, export->elsewhere, setting);
+    if (!is_patched)
+        LIST_ADD(&ctx->arena, export->unpatched, setting);
 }
 
 /* To the patch, an edited NodePool is like a workload that has an edited manifest and no
@@ -135,29 +140,21 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
             LIST_ADD(&ctx->arena, export->revisions, revision);
     }
     for (size_t i = 0; i < variant->setting_count; i++)
-        if (!edits_a_source(ctx, variant->inputs, &variant->settings[i]))
-            LIST_ADD(&ctx->arena, export->elsewhere, variant->settings[i]);
+        note_if_elsewhere(ctx, variant->inputs, variant->settings[i], export);
     return add_nodepools(ctx, variant->inputs, &inputs, sheets, export);
 }
 
 bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export)
 {
-    static const char SEPARATOR[] = "---\n";
     Sheets sheets = {0};
     *export = (Export){0};
     for (size_t i = 0; i < count; i++)
         if (!add_variant(ctx, &variants[i], &sheets, export))
             return false;
 
-    size_t size = 1, total = sheets.sheets.count;
-    const char **texts = ARENA_ARRAY(&ctx->arena, const char *, total);
-    for (size_t i = 0; i < total; i++) {
-        texts[i] = text_of(ctx, sheets.sheets.items[i]);
-        size += strlen(texts[i]) + sizeof SEPARATOR;
-    }
-    char *end = ARENA_ARRAY(&ctx->arena, char, size);
-    export->yaml = end;
-    for (size_t i = 0; i < total; i++)
-        end = stpcpy(stpcpy(end, i > 0 ? SEPARATOR : ""), texts[i]);
+    Words texts = {0};
+    for (size_t i = 0; i < sheets.sheets.count; i++)
+        LIST_ADD(&ctx->arena, texts, text_of(ctx, sheets.sheets.items[i]));
+    export->yaml = text_join_by(&ctx->arena, texts, "---\n");
     return patch_make(ctx, sheets.workloads.items, sheets.workloads.count, &export->patch);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     LIST(Revision) revisions; /* of those that change */
     LIST(Setting) elsewhere;  /* what the documents cannot hold: keys of the scenario or the pods */
+    LIST(Setting) unpatched;  /* those of them that no manifest among the files holds either */
     const char *yaml;         /* every autoscaler's document, changed or not */
     Patch patch;              /* the same change, and that of the pods, to the user's own files */
 } Export;

@@ -1,10 +1,12 @@
 #include "sim/study/tune/tuning.h"
 
+#include "sim/base/text.h"
 #include "sim/scenario/autoscaler.h"
+#include "sim/study/checks/check.h"
 #include "sim/study/tune/behavior.h"
 #include "sim/study/tune/eliminate.h"
 #include "sim/study/tune/review.h"
-#include "sim/study/tune/search.h"
+#include "sim/study/tune/sample.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,6 +44,20 @@ static size_t usual_budget(const Tuning *tuning)
     return tuning_eliminates(tuning) ? groups * ELIMINATION_BUDGET : SAMPLING_BUDGET;
 }
 
+static bool plan_space(Context *ctx, const Baseline *baseline, const TuneRequest *request,
+                       Space *space)
+{
+    Checkpoint mark = context_mark(ctx);
+    if (space_build(ctx, baseline, request->searched.items, request->searched.count, space))
+        return true;
+    if (!request->is_for_fleet || !space->is_cautious)
+        return false;
+    context_rewind(ctx, mark);
+    assume(ctx, "there is no other CPU request to try for %s, so it gets the default search",
+           baseline->scenario->workloads->name);
+    return space_build(ctx, baseline, NULL, 0, space);
+}
+
 bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario,
                  const TuneRequest *request, Tuning *tuning)
 {
@@ -54,8 +70,7 @@ bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario,
     Baseline baseline = {inputs, scenario, first->results};
     if (!goal_build(ctx, scenario, first->results, request->aim, request->requirements.items,
                     request->requirements.count, &tuning->goal) ||
-        !space_build(ctx, &baseline, request->searched.items, request->searched.count,
-                     &tuning->space))
+        !plan_space(ctx, &baseline, request, &tuning->space))
         return false;
     tuning->budget = request->budget > 0 ? request->budget : usual_budget(tuning);
     warn_of_applies(ctx, tuning);
@@ -246,6 +261,20 @@ static void note_margins(Arena *arena, const Scenario *chosen, Tuning *tuning)
     tuning->scales_up_slower = behavior_slows_scale_up(baseline, chosen);
 }
 
+static void note_new_warnings(Context *ctx, const Sandbox *chosen, Tuning *tuning)
+{
+    const Measurement *baseline = &tuning->baseline;
+    for (size_t i = 0; i < baseline->outline->workload_count; i++) {
+        Words old = checks_that_warn(ctx, baseline->variant.inputs, &baseline->outline->flags, i);
+        Words new = checks_that_warn(ctx, &chosen->inputs, &chosen->scenario->flags, i);
+        Words *all = &tuning->new_warnings;
+        for (size_t j = 0; j < new.count; j++)
+            if (text_index(new.items[j], old.items, old.count) < 0 &&
+                text_index(new.items[j], all->items, all->count) < 0)
+                LIST_ADD(&ctx->arena, *all, new.items[j]);
+    }
+}
+
 /* Says what the choice itself warns of, in being built and in running. */
 static bool inspect_choice(Context *ctx, Executor *executor, Tuning *tuning)
 {
@@ -253,6 +282,8 @@ static bool inspect_choice(Context *ctx, Executor *executor, Tuning *tuning)
     Sandbox sandbox;
     bool is_valid = sandbox_build(&sandbox, &again.variant, again.outline);
     note_margins(&ctx->arena, is_valid ? sandbox.scenario : again.outline, tuning);
+    if (is_valid && again.variant.setting_count > 0)
+        note_new_warnings(ctx, &sandbox, tuning);
     sandbox_free(&sandbox);
     return again.variant.setting_count == 0 ||
            (variant_check(ctx, &again.variant, again.outline) &&

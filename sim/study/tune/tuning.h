@@ -14,6 +14,7 @@ typedef struct {
     Score aim;           /* SCORE_COUNT for cost */
     size_t budget;       /* 0 for the usual one */
     uint64_t seed;
+    bool is_for_fleet;  /* then a workload whose pods cannot be resized gets the default search */
     bool runs_frontier; /* runs some ten further candidates under each condition, to fill it */
 } TuneRequest;
 
@@ -60,6 +61,7 @@ typedef struct {
     LIST(Bound) bounds;
     LIST(Setting) edges; /* its settings that are at an end of their ladders */
     bool scales_up_slower;
+    Words new_warnings; /* the checks of `validate` that warn of the choice and not of the baseline */
     bool was_vetoed; /* the held-out part ruled out a candidate that was better before it */
 
     /* By workload: how far the load can jump, as a share, before pods that stand at their target

@@ -196,6 +196,18 @@ static void a_setting_that_buys_a_sliver_is_left_out(void **state)
     assert_string_equal(text_at(result_of(ctx, 0, TUNE), "best.label"), "setpoint=80%");
 }
 
+static void the_annotation_that_tune_names_lets_its_change_pass_a_strict_validation(void **state)
+{
+    Context *ctx = *state;
+    write_cpu_hpa(ctx, "web.yaml", "web", 80, "");
+    write_file("load.csv", "seconds,rps\n0,4000\n60,1000\n1800,1000\n");
+    assert_status(shell(ctx, "hpasim validate web.yaml --strict"), 0);
+    assert_status(shell(ctx, TUNE " --write --no-charts -o out"), 0);
+    assert_contains(read_file(ctx, "out/summary.md"), "hpasim/ignore: behavior-changes-scale-up.");
+    assert_status(shell(ctx, "hpasim validate web.yaml --strict"), 1);
+    assert_status(shell(ctx, "hpasim validate web.yaml --strict --ignore behavior-changes-scale-up"), 0);
+}
+
 static void a_flapping_service_is_offered_a_calmer_and_a_safer_answer(void **state)
 {
     Context *ctx = noisy(state, "3h --step 1m --base 1000 --noise 30% --seed 5");
@@ -251,7 +263,8 @@ int main(void)
         TEST(a_sale_is_not_sized_by_the_baselines_few_reversals),
         TEST(a_requirement_holds_under_stress_unless_the_baseline_misses_it_too),
         TEST(a_setting_that_buys_a_sliver_is_left_out),
-        TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
+        TEST(the_annotation_that_tune_names_lets_its_change_pass_a_strict_validation),
+TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
         TEST(a_maximum_that_starves_the_service_is_priced),
         TEST(the_seed_does_not_move_the_default_answer),
         TEST(the_first_example_passes_its_own_checks),

@@ -1,4 +1,4 @@
-#include "sim/study/tune/search.h"
+#include "sim/study/tune/sample.h"
 
 #include "models/common/alloc.h"
 #include "models/common/sort.h"
