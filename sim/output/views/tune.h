@@ -8,7 +8,7 @@
 /* The recommendation, or that there is none, in a sentence or two. */
 const char *tune_conclusion(Arena *arena, const Tuning *tuning);
 
-/* Each limit that the choice breaks under the condition, with its figures. */
+/* Each limit that the measurement breaks under the condition, with its figures. */
 Words tune_breaches(Arena *arena, const Tuning *tuning, const Measurement *measurement,
                     Condition condition);
 

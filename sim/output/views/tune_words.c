@@ -67,7 +67,8 @@ Words tune_breaches(Arena *arena, const Tuning *tuning, const Measurement *measu
         const Limit *limit = &tuning->goal.limits[i];
         Standing standing =
             goal_standing(&tuning->goal, i, condition, &measurement->results[condition]);
-        if (limit_applies(limit, condition) && standing.excess > 0)
+        bool is_judged = measurement == &tuning->choice || !limit_guards_saving(limit);
+        if (is_judged && limit_applies(limit, condition) && standing.excess > 0)
             LIST_ADD(arena, breaches, breach_text(arena, tuning, limit, standing));
     }
     return breaches;

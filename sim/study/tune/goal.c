@@ -117,6 +117,16 @@ bool goal_build(Context *ctx, const Scenario *scenario, const RunResult *baselin
     return true;
 }
 
+Goal goal_at_any_cost(const Goal *goal)
+{
+    Goal relaxed = *goal;
+    relaxed.limit_count = 0;
+    for (size_t i = 0; i < goal->limit_count; i++)
+        if (!limit_guards_saving(&goal->limits[i]))
+            relaxed.limits[relaxed.limit_count++] = goal->limits[i];
+    return relaxed;
+}
+
 Goal goal_tightened(const Goal *goal, Score score, Condition condition, const RunResult *results)
 {
     Goal tightened = *goal;

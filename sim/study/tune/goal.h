@@ -40,6 +40,16 @@ typedef struct {
 bool goal_build(Context *ctx, const Scenario *scenario, const RunResult *baseline, Score aim,
                 const Expectation *requirements, size_t count, Goal *goal);
 
+/* Whether it is the guard that the saving must last into the held-out part. That says nothing
+ * against a configuration that is meant to cost more. */
+static inline bool limit_guards_saving(const Limit *limit)
+{
+    return limit->share > 0 && !limit->reference;
+}
+
+/* The goal without that guard. */
+Goal goal_at_any_cost(const Goal *goal);
+
 /* The goal with one more limit: under `condition`, at most half of the `score` in `results`. */
 Goal goal_tightened(const Goal *goal, Score score, Condition condition, const RunResult *results);
 

@@ -240,7 +240,7 @@ static const Measurement *alternative(Review *review, Score score, Condition con
     double lowest = review->lower ? total_of(review, review->lower, AS_GIVEN, aim)
                                   : chosen_total(review, AS_GIVEN, aim);
     if (total_of(review, trial, AS_GIVEN, aim) <
-        lowest - NEAR_EQUAL * fmax(lowest, tuning->baseline.totals.of[aim]))
+        lowest - NEAR_EQUAL * fmax(lowest, tuning->baseline.totals.of[aim]) && trial_holds(review->problem, &tuning->goal, trial))
         review->lower = trial;
     Measurement found = trial_measurement(review->arena, review->problem, trial);
     return arena_copy(review->arena, &found, 1, sizeof found);
@@ -248,7 +248,8 @@ static const Measurement *alternative(Review *review, Score score, Condition con
 
 Trial *review_alternatives(Arena *arena, TrialStore *store, Tuning *tuning)
 {
-    Review review = {arena, {0}, store, &store->problem, &tuning->goal, tuning};
+    Goal goal = goal_at_any_cost(&tuning->goal);
+    Review review = {arena, {0}, store, &store->problem, &goal, tuning};
     const double *own = tuning->choice.totals.of;
     double days = (double)condition_length(tuning->goal.scenario, AS_GIVEN) / DAY;
     tuning->calmer = own[SCORE_REVERSALS] >= FEWEST_DAILY_REVERSALS_TO_CALM * fmax(days, 1)
@@ -285,7 +286,8 @@ void review_frontier(Arena *arena, TrialStore *store, bool may_run, Tuning *tuni
 {
     Review review = {arena, {0}, store, &store->problem, &tuning->goal, tuning};
     Arena *scratch = &review.scratch;
-    Goal others = goal_without(&tuning->goal, tuning->risk);
+    Goal others = goal_at_any_cost(&tuning->goal);
+    others = goal_without(&others, tuning->risk);
     Trials ranked = store_ranked(scratch, store);
     Tradeoff *points = ARENA_ARRAY(scratch, Tradeoff, ranked.count + 1);
     for (size_t i = 0; i < ranked.count; i++) {

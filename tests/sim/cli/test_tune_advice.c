@@ -222,6 +222,21 @@ static void a_flapping_service_is_offered_a_calmer_and_a_safer_answer(void **sta
     assert_contains(read_file(ctx, "out/summary.md"), "calmer");
 }
 
+/* Each hour the load doubles for ten minutes. Only dearer settings stay up, or have room for it. */
+static void the_other_answers_may_cost_more_than_today_on_the_held_out_part(void **state)
+{
+    Context *ctx = *state;
+    write_cpu_hpa(ctx, "web.yaml", "web", 80, "");
+    assert_status(shell(ctx, "(echo seconds,rps; for h in $(seq 0 95); do echo $((h * 3600)),400; "
+                             "echo $((h * 3600 + 3000)),800; done; echo 345600,400) >load.csv"),
+                  0);
+    json_t *result = result_of(ctx, 0, TUNE " --search minReplicas=2,10");
+    assert_string_equal(text_at(result, "best.label"), "baseline");
+    assert_string_equal(text_at(result, "calmer.label"), "minReplicas=10");
+    assert_string_equal(text_at(result, "safer.label"), "minReplicas=10");
+    assert_true(json_is_true(json_at(result, "safer.holdout.holds")));
+}
+
 /* 1,200 takes 12 pods, and 10 are allowed. */
 static void a_maximum_that_starves_the_service_is_priced(void **state)
 {
@@ -265,7 +280,8 @@ int main(void)
         TEST(a_setting_that_buys_a_sliver_is_left_out),
         TEST(the_annotation_that_tune_names_lets_its_change_pass_a_strict_validation),
 TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
-        TEST(a_maximum_that_starves_the_service_is_priced),
+        TEST(the_other_answers_may_cost_more_than_today_on_the_held_out_part),
+TEST(a_maximum_that_starves_the_service_is_priced),
         TEST(the_seed_does_not_move_the_default_answer),
         TEST(the_first_example_passes_its_own_checks),
     };
