@@ -19,6 +19,7 @@ static const Option OPTIONS[] = {
      "shop/mail:metrics.jobs.drain_per_pod=5",
      .repeats = true},
     {"price", "core=N,gib=N", "what a requested core and GiB cost for an hour"},
+    {"search", "requests", "size each workload's pods too, together with its target and bounds"},
     {"shard", "I/N", "take the Ith of N shares of the workloads, counted from 0 or 1"},
     {"merge", "DIR...", "make one result of the shards in these folders, and ask no server",
      .repeats = true},
@@ -177,6 +178,17 @@ static bool check_merge_usage(Context *ctx, const Arguments *arguments)
            fail(ctx, origin, "a merge is of all shards; drop --shard");
 }
 
+static bool read_search(Scan *scan)
+{
+    Context *ctx = scan->study.ctx;
+    const char *search = argument_value(scan->study.arguments, "search");
+    scan->sizes_pods = search != NULL;
+    return !search || text_equal(search, SEARCH_REQUESTS) ||
+           fail(ctx, argument_origin(&ctx->arena, "search"),
+                "a scan takes only --search requests; search other keys with tune, on the "
+                "scenario that -o writes");
+}
+
 static ExitStatus run(Context *ctx, const Arguments *arguments)
 {
     Scan scan = {.study = {ctx, arguments}};
@@ -184,7 +196,7 @@ static ExitStatus run(Context *ctx, const Arguments *arguments)
     Inputs inputs;
     if (shards.count > 0 && !check_merge_usage(ctx, arguments))
         return EXIT_ERROR;
-    bool ok = load(&scan, shards, &inputs) && list_entries(&scan, &inputs) &&
+    bool ok = read_search(&scan) && load(&scan, shards, &inputs) && list_entries(&scan, &inputs) &&
               (shards.count > 0 ? merge_shards(&scan, shards) : scan_examine(&scan)) &&
               scan_answer(&scan);
     folder_discard(scan.study.folder);

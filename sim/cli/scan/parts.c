@@ -222,7 +222,9 @@ static void examine_one(void *self, size_t index)
     Executor *executor = &scan->study.executor;
     if (executor_is_interrupted(executor))
         return;
-    Examination examination = {.target = task->entry->target, .observation = &task->observation};
+    Examination examination = {.target = task->entry->target,
+                               .observation = &task->observation,
+                               .sizes_pods = scan->sizes_pods};
     examine(&examination, task->trace_path, executor);
     if (!executor_is_interrupted(executor))
         task->row = scan_row(&examination, scan->prices);

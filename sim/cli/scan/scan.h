@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Study study;
     Prices prices;
+    bool sizes_pods;
     Words inputs;        /* the files that were read */
     const char *objects; /* what kubectl gave, as YAML; null where the user named files */
     const char *context; /* that kubectl was asked in; or null */

@@ -67,6 +67,19 @@ static double best_saving(const Tuning *tuning)
                  : tuning_saving(tuning, tuning->cost);
 }
 
+static const char *unvouched_answer(Arena *arena, const Tuning *tuning)
+{
+    return arena_printf(arena, "If the simulation were right: %s", tune_conclusion(arena, tuning));
+}
+
+/* Names the larger part of what may be saved: the answer, or what lifting a bound would add. */
+static const char *possible_saving_text(Arena *arena, const Tuning *tuning)
+{
+    return best_saving(tuning) > 2 * tuning_saving(tuning, tuning->cost)
+               ? tune_bound(arena, tuning, best_bound(tuning))
+               : unvouched_answer(arena, tuning);
+}
+
 static const char *reason_for_doubt(Arena *arena, const Examination *examination)
 {
     const Observation *observation = examination->observation;
@@ -84,8 +97,7 @@ static const char *reason_for_doubt(Arena *arena, const Examination *examination
     else if (!examination->tuning.qualifies)
         LIST_ADD(arena, sentences, tune_conclusion(arena, &examination->tuning));
     else if (best_bound(&examination->tuning) && !is_starved(observation))
-        LIST_ADD(arena, sentences,
-                 tune_bound(arena, &examination->tuning, best_bound(&examination->tuning)));
+        LIST_ADD(arena, sentences, possible_saving_text(arena, &examination->tuning));
     return text_join_by(arena, sentences, " ");
 }
 
@@ -113,14 +125,15 @@ static Words notes_of(Arena *arena, const Examination *examination)
         return notes;
     if (examination->finding == FINDING_UNSURE && tuning->qualifies &&
         tuning->choice.variant.setting_count > 0)
-        LIST_ADD(arena, notes,
-                 arena_printf(arena, "If the simulation were right: %s",
-                              tune_conclusion(arena, tuning)));
+        LIST_ADD(arena, notes, unvouched_answer(arena, tuning));
     for (size_t i = 0; i < tuning->contributions.count; i++)
         LIST_ADD(arena, notes, tune_contribution(arena, tuning, &tuning->contributions.items[i]));
     for (size_t i = 0; i < tuning->bounds.count; i++)
         LIST_ADD(arena, notes, tune_bound(arena, tuning, &tuning->bounds.items[i]));
     add_all(arena, &notes, tune_cautions(arena, tuning));
+    const char *validation = tune_validation(arena, tuning);
+    if (validation)
+        LIST_ADD(arena, notes, validation);
     return notes;
 }
 

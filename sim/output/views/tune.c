@@ -12,7 +12,8 @@ static const bool ALWAYS_SHOWN[SCORE_COUNT] = {
     [SCORE_REVERSALS] = true,           [SCORE_LONGEST_WAIT_SECONDS] = true,
     [SCORE_P99_LATENCY_SECONDS] = true, [SCORE_NODE_HOURS] = true,
     [SCORE_CLUSTER_COST] = true,        [SCORE_CORE_HOURS] = true,
-    [SCORE_IDLE_CORE_HOURS] = true,
+    [SCORE_IDLE_CORE_HOURS] = true,     [SCORE_EVICTIONS] = true,
+    [SCORE_PENDING_POD_SECONDS] = true,
 };
 
 static const struct {

@@ -56,7 +56,9 @@ static const char *companions_text(Arena *arena, const Variant *choice, const Co
         if (!text_equal(choice->settings[i].key, own->setting.key) &&
             !sets(&own->without.variant, choice->settings[i].key))
             LIST_ADD(arena, companions, setting_text(arena, choice->settings[i]));
-    return companions.count == 0 ? "" : arena_printf(arena, ", with %s to match the size of a pod,",
+    return companions.count == 0
+               ? ""
+               : arena_printf(arena, ", with %s to match the size of a pod,",
                               text_join(arena, companions.items, companions.count, " and "));
 }
 
@@ -64,7 +66,8 @@ const char *tune_contribution(Arena *arena, const Tuning *tuning, const Contribu
 {
     const double *with = tuning->choice.totals.of, *without = contribution->without.totals.of;
     Score cost = tuning->cost, aim = tuning->goal.aim;
-    const char *text = arena_printf(arena, "%s%s %s", setting_text(arena, contribution->setting), companions_text(arena, &tuning->choice.variant, contribution),
+    const char *text = arena_printf(arena, "%s%s %s", setting_text(arena, contribution->setting),
+                                    companions_text(arena, &tuning->choice.variant, contribution),
                                     cost_step(arena, tuning, without[cost], with[cost]));
     if (aim != cost && with[aim] != without[aim])
         text = arena_printf(arena, "%s, and takes %s", text,

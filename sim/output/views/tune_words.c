@@ -306,11 +306,11 @@ const char *tune_validation(Arena *arena, const Tuning *tuning)
     Words names = tuning->new_warnings;
     if (!tuning->qualifies || names.count == 0)
         return NULL;
-    return arena_printf(arena,
-                        "After the change `hpasim validate` warns of %s, whose effect is in these "
-                        "scores. Where CI runs it with --strict, add the annotation hpasim/ignore: %s.",
-                        text_join(arena, names.items, names.count, " and "),
-                        text_join_by(arena, names, ","));
+    return arena_printf(
+        arena,
+        "After the change `hpasim validate` warns of %s, whose effect is in these "
+        "scores. Where CI runs it with --strict, add the annotation hpasim/ignore: %s.",
+        text_join(arena, names.items, names.count, " and "), text_join_by(arena, names, ","));
 }
 
 Words tune_notes(Arena *arena, const Tuning *tuning)
@@ -367,7 +367,7 @@ const char *tune_elsewhere(Arena *arena, const Export *export)
         assignments(arena, export->elsewhere.items, export->elsewhere.count, "--set '", "'");
     if (options.count == 0)
         return NULL;
-    return arena_printf(arena,
-                        "tuned.yaml holds only autoscalers. To get these scores from it, also give %s.",
-                        text_join(arena, options.items, options.count, " and "));
+    return arena_printf(
+        arena, "tuned.yaml holds only autoscalers. To get these scores from it, also give %s.",
+        text_join(arena, options.items, options.count, " and "));
 }

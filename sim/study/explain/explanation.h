@@ -59,7 +59,7 @@ enum { GAUGE_DONE = INT32_MAX };
 typedef struct {
     const char *aim;
     Words settings;
-} Candidate;
+} Remedy;
 
 /* How likely a topic is to be what the user came for. */
 typedef enum { INTEREST_LOW, INTEREST_USUAL, INTEREST_HELD, INTEREST_WAITING } Interest;
@@ -84,7 +84,7 @@ typedef struct {
     Direction direction; /* in which the gauges would have to move */
     Gauge gauge;
     Gauge awaited; /* for the time lever, where that watches something narrower */
-    LIST(Candidate) candidates;
+    LIST(Remedy) remedies;
     const Autoscaler *autoscaler; /* where the load is a lever; else null */
     size_t link;                  /* the metric that decided */
     Count replicas;

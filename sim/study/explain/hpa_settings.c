@@ -116,7 +116,7 @@ static void try_setpoints(const Sync *sync, Topic *topic, int further)
 {
     Arena *arena = sync->scene->arena;
     const HpaDecision *decision = &sync->decision;
-    Candidate candidate = {"setpoint"};
+    Remedy remedy = {"setpoint"};
     for (size_t i = 0; i < sync->spec->metric_count; i++) {
         if (topic->direction == UPWARD ? i != decision->metric
                                        : decision->proposals[i].replicas < decision->replicas)
@@ -128,9 +128,9 @@ static void try_setpoints(const Sync *sync, Topic *topic, int further)
             sync->spec->metric_count == 1
                 ? arena_printf(arena, "setpoint=%s", value)
                 : arena_printf(arena, "%s.setpoint=%s", sync_model(sync, i)->name, value);
-        LIST_ADD(arena, candidate.settings, scene_setting(sync->scene, sync->workload, setting));
+        LIST_ADD(arena, remedy.settings, scene_setting(sync->scene, sync->workload, setting));
     }
-    LIST_ADD(arena, topic->candidates, candidate);
+    LIST_ADD(arena, topic->remedies, remedy);
 }
 
 /* Where idle usage holds the count, a larger request lowers the utilization. */
@@ -173,7 +173,7 @@ static void try_missing_requests(const Sync *sync, Topic *topic)
     const PodModel *pod = &sync->scene->scenario->workloads[sync->workload].pod;
     const HpaMetric *metric = &sync->spec->metrics[sync->decision.metric];
     bool is_cpu = hpa_metric_is_cpu(metric);
-    Candidate candidate = {"request"};
+    Remedy remedy = {"request"};
     if (sync->decision.proposals[sync->decision.metric].outcome != HPA_NO_REQUEST)
         return;
     for (size_t i = 0; i < pod->container_count; i++) {
@@ -182,9 +182,9 @@ static void try_missing_requests(const Sync *sync, Topic *topic)
         const char *setting =
             arena_printf(arena, "template.spec.containers[%zu].resources.requests.%s=%s", i,
                          metric->name, is_cpu ? "100m" : "128Mi");
-        LIST_ADD(arena, candidate.settings, scene_setting(sync->scene, sync->workload, setting));
+        LIST_ADD(arena, remedy.settings, scene_setting(sync->scene, sync->workload, setting));
     }
-    LIST_ADD(arena, topic->candidates, candidate);
+    LIST_ADD(arena, topic->remedies, remedy);
 }
 
 static void try_unpaused(const Sync *sync, Topic *topic)
@@ -192,7 +192,7 @@ static void try_unpaused(const Sync *sync, Topic *topic)
     topic_try(sync->scene, topic, "pause", sync->workload, "rollout.pause_hpa=never");
 }
 
-static void (*const CANDIDATES[HOLD_COUNT])(const Sync *, Topic *) = {
+static void (*const REMEDIES[HOLD_COUNT])(const Sync *, Topic *) = {
     [HOLD_NONE] = try_target,
     [HOLD_TOLERANCE] = try_tolerance,
     [HOLD_UP_WINDOW] = try_window,
@@ -276,6 +276,6 @@ void sync_add_candidates(const Sync *sync, Topic *topic)
     else if (sync->hold == HOLD_AT_ZERO)
         topic_try(sync->scene, topic, "replicas", sync->workload, "replicas=%d",
                   sync->spec->min_replicas);
-    else if (sync->decision.proposals && CANDIDATES[sync->hold])
-        CANDIDATES[sync->hold](sync, topic);
+    else if (sync->decision.proposals && REMEDIES[sync->hold])
+        REMEDIES[sync->hold](sync, topic);
 }

@@ -108,12 +108,12 @@ static void add_loads(const Scene *scene, Topic *topic)
         add_load(&trial, topic, UPWARD);
 }
 
-static bool add_setting(const Scene *scene, Topic *topic, const Candidate *candidate, Count value)
+static bool add_setting(const Scene *scene, Topic *topic, const Remedy *remedy, Count value)
 {
     Arena *arena = scene->arena;
     Watch watch = {&topic->gauge};
     bool adds_behavior;
-    if (!trial_of_settings(scene, &candidate->settings, &watch, &adds_behavior) ||
+    if (!trial_of_settings(scene, &remedy->settings, &watch, &adds_behavior) ||
         watch.value == value || topic->direction * ((int64_t)watch.value - value) < 0)
         return false;
     const char *text =
@@ -121,18 +121,18 @@ static bool add_setting(const Scene *scene, Topic *topic, const Candidate *candi
                      topic->gauge.word(arena, &topic->gauge, watch.value),
                      adds_behavior ? " A first behavior also changes the scale-up rules." : "");
     LIST_ADD(arena, topic->levers,
-             (Lever){LEVER_SETTING, true, text, watch.value, .settings = candidate->settings});
+             (Lever){LEVER_SETTING, true, text, watch.value, .settings = remedy->settings});
     return true;
 }
 
 static void add_settings(const Scene *scene, Topic *topic, Count value)
 {
     Words achieved = {0};
-    for (size_t i = 0; i < topic->candidates.count; i++) {
-        const Candidate *candidate = &topic->candidates.items[i];
-        if (text_index(candidate->aim, achieved.items, achieved.count) < 0 &&
-            add_setting(scene, topic, candidate, value))
-            LIST_ADD(scene->arena, achieved, candidate->aim);
+    for (size_t i = 0; i < topic->remedies.count; i++) {
+        const Remedy *remedy = &topic->remedies.items[i];
+        if (text_index(remedy->aim, achieved.items, achieved.count) < 0 &&
+            add_setting(scene, topic, remedy, value))
+            LIST_ADD(scene->arena, achieved, remedy->aim);
     }
 }
 

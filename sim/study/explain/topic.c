@@ -49,9 +49,9 @@ void topic_try(const Scene *scene, Topic *topic, const char *aim, size_t workloa
     va_start(arguments, format);
     const char *setting = arena_vprintf(scene->arena, format, arguments);
     va_end(arguments);
-    Candidate candidate = {aim};
-    LIST_ADD(scene->arena, candidate.settings, scene_setting(scene, workload, setting));
-    LIST_ADD(scene->arena, topic->candidates, candidate);
+    Remedy remedy = {aim};
+    LIST_ADD(scene->arena, remedy.settings, scene_setting(scene, workload, setting));
+    LIST_ADD(scene->arena, topic->remedies, remedy);
 }
 
 const char *scene_key(const Scene *scene, size_t workload, const char *common_key)

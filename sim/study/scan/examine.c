@@ -35,11 +35,11 @@ static bool backtest(Examination *examination, const char *trace_path)
     return true;
 }
 
-static bool plan(Context *ctx, Inputs *inputs, Tuning *tuning)
+static bool plan(Context *ctx, Inputs *inputs, const TuneRequest *request, Tuning *tuning)
 {
     inputs->needs_closed_loop = true;
     const Scenario *scenario = scenario_build(ctx, inputs);
-    return scenario && tuning_plan(ctx, inputs, scenario, &DEFAULT_SEARCH, tuning);
+    return scenario && tuning_plan(ctx, inputs, scenario, request, tuning);
 }
 
 /* A workload that is short of pods is never told to keep what it has, nor to give any up. */
@@ -53,6 +53,15 @@ static Finding judge(const Examination *examination)
     return tuning->choice.variant.setting_count > 0 ? FINDING_CHANGE : FINDING_KEEP;
 }
 
+/* A new request can be in the patch only where the pods' manifest is among the files. */
+static TuneRequest request_of(Examination *examination)
+{
+    TuneRequest request = {.aim = SCORE_COUNT, .is_for_fleet = true};
+    if (examination->sizes_pods && examination->target->inputs.resolved->manifest)
+        LIST_ADD(&examination->ctx.arena, request.searched, (Axis){SEARCH_REQUESTS});
+    return request;
+}
+
 void examine(Examination *examination, const char *trace_path, const Executor *executor)
 {
     Context *ctx = &examination->ctx;
@@ -62,8 +71,9 @@ void examine(Examination *examination, const char *trace_path, const Executor *e
     if (examination->failure)
         return;
     bool is_simulated = backtest(examination, trace_path);
-    if (!is_simulated || !plan(ctx, &examination->inputs, &examination->tuning) ||
-        !tuning_run(ctx, &own, &DEFAULT_SEARCH, &examination->tuning))
+    TuneRequest request = request_of(examination);
+    if (!is_simulated || !plan(ctx, &examination->inputs, &request, &examination->tuning) ||
+        !tuning_run(ctx, &own, &request, &examination->tuning))
         examination->failure = diagnostics_first_error(ctx->diagnostics);
     if (is_simulated)
         examination->finding = judge(examination);
@@ -76,6 +86,7 @@ bool examination_recall(Context *ctx, const ScanTarget *target, const WorkloadMo
     Setting *chosen = ARENA_ARRAY(&ctx->arena, Setting, node_count(settings));
     for (size_t i = 0; i < node_count(settings); i++)
         chosen[i] = (Setting){settings->entries[i].key, settings->entries[i].value};
-    return model_inputs(ctx, target, model, trace_path, inputs) && plan(ctx, inputs, tuning) &&
+    return model_inputs(ctx, target, model, trace_path, inputs) &&
+           plan(ctx, inputs, &DEFAULT_SEARCH, tuning) &&
            tuning_adopt(ctx, chosen, node_count(settings), tuning);
 }

@@ -21,6 +21,7 @@ typedef struct {
     Context ctx; /* holds all of the rest, so that workloads can be examined side by side */
     const ScanTarget *target;
     const Observation *observation;
+    bool sizes_pods; /* the search is that of `tune --search requests` */
     Finding finding;
     const char *failure; /* what stopped the examination before its end; or null */
 
@@ -35,8 +36,8 @@ typedef struct {
     Tuning tuning; /* unless there is a failure */
 } Examination;
 
-/* Fills in an examination that has its target and observation. It runs on the calling thread.
- * Release it with context_free. */
+/* Fills in an examination that has its target, observation and `sizes_pods`. It runs on the calling
+ * thread. Release it with context_free. */
 void examine(Examination *examination, const char *trace_path, const Executor *executor);
 
 /* Whether a sign is strong enough to report. */

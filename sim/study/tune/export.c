@@ -81,7 +81,8 @@ static void note_if_elsewhere(Context *ctx, const Inputs *inputs, Setting settin
         const WorkloadInput *old = &inputs->workloads[i], *new = &edited.workloads[i];
         if (new->source.document != old->source.document)
             return;
-        is_patched |= new->target != old->target && catalog_target(old->catalog, &inputs->resolved[i].translation);
+        is_patched |= new->target !=
+                      old->target &&catalog_target(old->catalog, &inputs->resolved[i].translation);
     }
     LIST_ADD(&ctx->arena, export->elsewhere, setting);
     if (!is_patched)

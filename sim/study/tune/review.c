@@ -240,7 +240,8 @@ static const Measurement *alternative(Review *review, Score score, Condition con
     double lowest = review->lower ? total_of(review, review->lower, AS_GIVEN, aim)
                                   : chosen_total(review, AS_GIVEN, aim);
     if (total_of(review, trial, AS_GIVEN, aim) <
-        lowest - NEAR_EQUAL * fmax(lowest, tuning->baseline.totals.of[aim]) && trial_holds(review->problem, &tuning->goal, trial))
+            lowest - NEAR_EQUAL * fmax(lowest, tuning->baseline.totals.of[aim]) &&
+        trial_holds(review->problem, &tuning->goal, trial))
         review->lower = trial;
     Measurement found = trial_measurement(review->arena, review->problem, trial);
     return arena_copy(review->arena, &found, 1, sizeof found);

@@ -7,9 +7,6 @@
 
 #include <stdlib.h>
 
-/* What --search takes for the CPU request together with the target and the bounds. */
-static const char REQUESTS[] = "requests";
-
 typedef LIST(Setting) Settings;
 
 typedef struct {
@@ -223,7 +220,7 @@ static bool refuse_requests(const Builder *builder, const Axis *axis)
 static bool add_ladder(Builder *builder, const char *key, Ladder *ladder)
 {
     KnobRole role = ladder->whole.role;
-    bool is_right_sizing = text_equal(key, REQUESTS), is_found = false;
+    bool is_right_sizing = text_equal(key, SEARCH_REQUESTS), is_found = false;
     if (is_right_sizing && role == KNOB_REQUEST)
         return add_knob(builder, ladder->whole);
     if (key && !is_right_sizing)
@@ -244,7 +241,7 @@ static bool add_ladders(Builder *builder, const Axis *axis)
     const char *key = axis ? axis->key : "";
     size_t only = workload_of(scenario, &key);
     Words known = {0};
-    LIST_ADD(arena, known, REQUESTS);
+    LIST_ADD(arena, known, SEARCH_REQUESTS);
     bool is_found = false;
     for (size_t i = 0; i < scenario->workload_count && space->knobs.count <= MOST_KNOBS; i++) {
         const Source *source = &builder->baseline->inputs->workloads[i].source;
@@ -259,8 +256,8 @@ static bool add_ladders(Builder *builder, const Axis *axis)
     }
     if (is_found || !axis || space->knobs.count > MOST_KNOBS)
         return true;
-    return text_equal(key, REQUESTS) ? refuse_requests(builder, axis)
-                                     : refuse_named(builder, axis, &known);
+    return text_equal(key, SEARCH_REQUESTS) ? refuse_requests(builder, axis)
+                                            : refuse_named(builder, axis, &known);
 }
 
 static bool check_size(Context *ctx, const Space *space)
@@ -292,7 +289,7 @@ static bool names_only_requests(const Scenario *scenario, const Axis *named, siz
     for (size_t i = 0; i < count; i++) {
         const char *key = named[i].key;
         workload_of(scenario, &key);
-        if (!text_equal(key, REQUESTS) || named[i].values.count > 0)
+        if (!text_equal(key, SEARCH_REQUESTS) || named[i].values.count > 0)
             return false;
     }
     return true;
@@ -388,13 +385,24 @@ Variant space_variant(Arena *arena, const Space *space, const Inputs *inputs, co
     return (Variant){inputs, .settings = settings.items, .setting_count = settings.count};
 }
 
+/* A scale-down rule is harder to review than a number that the HPA has already, and a new request
+ * replaces every pod and wants a load test. What the user has named is all alike. */
+static double weight_of(const Space *space, const Knob *knob)
+{
+    if (!space->is_cautious)
+        return 1;
+    return knob->role == KNOB_REQUEST ? 3 : knob->role == KNOB_OTHER ? 2 : 1;
+}
+
 double space_change(const Space *space, const Rung *point)
 {
     double change = 0;
     for (size_t i = 0; i < space->knobs.count; i++) {
         const Knob *knob = &space->knobs.items[i];
         double distance = abs(point[i] - knob->start) / (double)knob->axis.values.count;
-        change += point[i] == knob->home ? 0 : 1 + distance / (double)space->knobs.count;
+        change += point[i] == knob->home
+                      ? 0
+                      : weight_of(space, knob) + distance / (double)space->knobs.count;
     }
     return change;
 }

@@ -10,6 +10,9 @@ enum { MOST_KNOBS = 64, MOST_KNOBS_OF_A_GROUP = 16, MOST_RUNGS = 1000, NO_RUNG =
 /* The default search changes no more settings of one workload than a review can take in. */
 enum { MOST_CHANGES = 3 };
 
+/* What --search takes for the CPU request together with the target and the bounds. */
+#define SEARCH_REQUESTS "requests"
+
 /* A position on a knob's ladder. A point of the space has one for each knob. */
 typedef int16_t Rung;
 
@@ -73,5 +76,6 @@ bool space_is_searched(const Space *space, const Rung *point);
 /* The settings of the knobs that are away from home. */
 Variant space_variant(Arena *arena, const Space *space, const Inputs *inputs, const Rung *point);
 
-/* How large a change the point is: 1 for each knob that it moves, and a fraction for how far. */
+/* How large a change the point is: 1 to 3 for each knob that it moves, and a fraction for how far.
+ */
 double space_change(const Space *space, const Rung *point);

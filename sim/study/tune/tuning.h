@@ -61,8 +61,9 @@ typedef struct {
     LIST(Bound) bounds;
     LIST(Setting) edges; /* its settings that are at an end of their ladders */
     bool scales_up_slower;
-    Words new_warnings; /* the checks of `validate` that warn of the choice and not of the baseline */
-    bool was_vetoed; /* the held-out part ruled out a candidate that was better before it */
+    Words
+        new_warnings; /* the checks of `validate` that warn of the choice and not of the baseline */
+    bool was_vetoed;  /* the held-out part ruled out a candidate that was better before it */
 
     /* By workload: how far the load can jump, as a share, before pods that stand at their target
      * are short. NaN where no target says how busy a pod is. */

@@ -205,8 +205,9 @@ static void a_workload_without_a_request_does_not_stop_a_fleets_right_sizing(voi
 {
     Context *ctx = steady(state);
     write_cpu_hpa(ctx, "bare.yaml", "bare", 60, "");
-    json_t *result = result_of(ctx, 0, "hpasim tune web.yaml bare.yaml load.csv --capacity 120 "
-                                       "--each --search requests --budget 30");
+    json_t *result = result_of(ctx, 0,
+                               "hpasim tune web.yaml bare.yaml load.csv --capacity 120 "
+                               "--each --search requests --budget 30");
     assert_string_equal(text_at(result, "workloads.0.name"), "bare");
     assert_string_equal(text_at(result, "workloads.0.best.label"), "setpoint=80%");
     assert_string_equal(text_at(result, "workloads.1.search.keys.2"), REQUEST);
@@ -344,7 +345,7 @@ int main(void)
         TEST(compare_ranks_sizes_by_what_they_reserve_and_agrees_with_run),
         TEST(an_idle_service_is_not_just_told_to_keep_its_pods),
         TEST(smaller_pods_get_a_maximum_that_serves_the_same_peak),
-TEST(a_workload_without_a_request_does_not_stop_a_fleets_right_sizing),
+        TEST(a_workload_without_a_request_does_not_stop_a_fleets_right_sizing),
         TEST(a_pod_keeps_the_cpu_that_it_starts_and_idles_on),
         TEST(with_a_cluster_the_pods_that_pack_best_win),
         TEST(halving_the_request_does_not_halve_the_nodes),

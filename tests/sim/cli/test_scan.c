@@ -119,6 +119,16 @@ static void check_scenarios_work(Context *ctx)
         assert_status(shell(ctx, "hpasim %s", COMMANDS[i]), 0);
 }
 
+/* The 8 pods of data/reports use 0.73 of their 32 cores, and a request falls to an eighth at most.
+ */
+static void check_right_sizing(Context *ctx, StandIn server)
+{
+    Outcome outcome = scan(ctx, server, "k8s/data/reports.yaml --search requests --json");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "Set resources.requests.cpu=500m, maxReplicas=160.");
+    assert_status(scan(ctx, server, "k8s --search setpoint"), 2);
+}
+
 static void check_shards_merge(Context *ctx, StandIn server)
 {
     assert_status(scan(ctx, server, "k8s --shard 1/2 --no-charts -o one"), 0);
@@ -270,6 +280,7 @@ static void a_scan_of_prometheus_finds_the_truth(void **state)
                           "--web.listen-address=$ADDRESS >log 2>&1");
     check_whole_scan(ctx, server);
     check_scenarios_work(ctx);
+    check_right_sizing(ctx, server);
     check_shards_merge(ctx, server);
     check_live_cluster(ctx, server);
     check_resuming(ctx, server);

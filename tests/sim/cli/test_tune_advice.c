@@ -205,7 +205,8 @@ static void the_annotation_that_tune_names_lets_its_change_pass_a_strict_validat
     assert_status(shell(ctx, TUNE " --write --no-charts -o out"), 0);
     assert_contains(read_file(ctx, "out/summary.md"), "hpasim/ignore: behavior-changes-scale-up.");
     assert_status(shell(ctx, "hpasim validate web.yaml --strict"), 1);
-    assert_status(shell(ctx, "hpasim validate web.yaml --strict --ignore behavior-changes-scale-up"), 0);
+    assert_status(
+        shell(ctx, "hpasim validate web.yaml --strict --ignore behavior-changes-scale-up"), 0);
 }
 
 static void a_flapping_service_is_offered_a_calmer_and_a_safer_answer(void **state)
@@ -279,9 +280,9 @@ int main(void)
         TEST(a_requirement_holds_under_stress_unless_the_baseline_misses_it_too),
         TEST(a_setting_that_buys_a_sliver_is_left_out),
         TEST(the_annotation_that_tune_names_lets_its_change_pass_a_strict_validation),
-TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
+        TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
         TEST(the_other_answers_may_cost_more_than_today_on_the_held_out_part),
-TEST(a_maximum_that_starves_the_service_is_priced),
+        TEST(a_maximum_that_starves_the_service_is_priced),
         TEST(the_seed_does_not_move_the_default_answer),
         TEST(the_first_example_passes_its_own_checks),
     };

@@ -192,8 +192,9 @@ static void a_key_that_tuned_yaml_cannot_hold_is_given_as_an_option(void **state
 {
     write_cpu_hpa(*state, "web.yaml", "web", 30, "");
     write_file("load.csv", "seconds,rps\n0,1200\n600,100\n1200,100\n");
-    Outcome outcome = shell(*state, "hpasim tune web.yaml" LOAD
-                                    " --search controller.downscale-stabilization=1m,5m --no-charts -o out");
+    Outcome outcome =
+        shell(*state, "hpasim tune web.yaml" LOAD
+                      " --search controller.downscale-stabilization=1m,5m --no-charts -o out");
     assert_contains(outcome.out, "No manifest holds controller.downscale-stabilization=1m");
     assert_contains(outcome.out, "'controller.downscale-stabilization=1m'");
 }
