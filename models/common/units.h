@@ -27,8 +27,13 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 /* Keeps a function out of line, and so off the path that a sweep takes at every sample. */
 #define RARE __attribute__((noinline))
 
-/* Inlines into a function on that path all that it calls, but for what is RARE. */
+/* Inlines into a function on that path all that it calls, but for what is RARE. A function
+ * that is both starts a path of its own. */
 #define HOT __attribute__((flatten))
+
+/* Tells the compiler which way a test on that path goes. */
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
+#define SELDOM(condition) __builtin_expect(!!(condition), 0)
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -39,12 +44,12 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 /* The least whole count that is at least `value`. Saturates at 0 and 2^31 - 1. */
 static inline Count count_ceil(double value)
 {
-    if (!(value > 0))
+    if (SELDOM(!(value > 0)))
         return 0;
-    if (value >= INT32_MAX)
+    if (SELDOM(value >= INT32_MAX))
         return INT32_MAX;
     Count whole = (Count)value;
-    return whole + (whole < value);
+    return whole + !(whole >= value);
 }
 
 /* The first of `first`, `first + period`, ... that is not before `moment`. */

@@ -25,18 +25,21 @@ const char *const HPA_REASON_NAMES[] = {
     "TooFewReplicas",
 };
 
+static bool may_leave_zero(const HpaState *state)
+{
+    return state->spec->min_replicas == 0 &&
+           (state->scaled_to_zero || hpa_release(state->flags) < HPA_SINCE_MANUAL_ZERO_STAYS);
+}
+
 /* True when the count alone settles the sync, before any metric is read. */
 static bool settle_bounds(const HpaState *state, HpaDecision *decision)
 {
     const HpaSpec *spec = state->spec;
-    bool may_leave_zero =
-        spec->min_replicas == 0 &&
-        (state->scaled_to_zero || hpa_release(state->flags) < HPA_SINCE_MANUAL_ZERO_STAYS);
-    if (decision->current == 0 && !may_leave_zero)
+    if (SELDOM(decision->current == 0) && !may_leave_zero(state))
         decision->scaling_active = HPA_SCALING_DISABLED;
-    else if (decision->current > spec->max_replicas)
+    else if (SELDOM(decision->current > spec->max_replicas))
         decision->replicas = spec->max_replicas;
-    else if (decision->current < spec->min_replicas)
+    else if (SELDOM(decision->current < spec->min_replicas))
         decision->replicas = spec->min_replicas;
     else
         return false;
@@ -62,10 +65,11 @@ static bool recommend(HpaState *state, const HpaView *view, HpaDecision *decisio
     }
 
     decision->proposals = state->proposals;
-    if (first_failed < spec->metric_count && largest < decision->current) {
+    decision->lacks_metric = first_failed < spec->metric_count;
+    if (decision->lacks_metric && largest < decision->current) {
         decision->metric = first_failed;
         decision->scaling_active =
-            (HpaReason)(HPA_FAILED_GET_METRIC + spec->metrics[first_failed].source);
+            (HpaReason)(HPA_FAILED_GET_METRIC + (int)spec->metrics[first_failed].source);
         return false;
     }
     decision->desired = largest;
@@ -75,9 +79,8 @@ static bool recommend(HpaState *state, const HpaView *view, HpaDecision *decisio
 
 /* Without `behavior` the window's highest entry stands even above `current`, so the HPA can climb
  * to a peak that has passed. */
-static void stabilize(HpaState *state, Seconds now, HpaDecision *decision)
+static void stabilize(const HpaState *state, HpaDecision *decision)
 {
-    hpa_state_record(state, (HpaRecommendation){now, decision->desired});
     Count lowest = hpa_window_extreme(&state->up).replicas;
     Count highest = hpa_window_extreme(&state->down).replicas;
     bool has_behavior = state->spec->has_behavior;
@@ -92,45 +95,74 @@ static void stabilize(HpaState *state, Seconds now, HpaDecision *decision)
         decision->able_to_scale = HPA_SCALE_DOWN_STABILIZED;
 }
 
-static HpaRateLimit rate_limit(const HpaState *state, HpaDirection direction, Count current,
-                               Seconds now)
+RARE static HpaScaleEvents events_of(const HpaState *state, HpaDirection direction)
 {
-    const HpaSpec *spec = state->spec;
-    if (spec->has_behavior) {
-        HpaScaleEvents counted = state->events;
-        if (hpa_release(state->flags) < HPA_SINCE_BOTH_DIRECTIONS)
-            counted.of[direction == HPA_UP ? HPA_DOWN : HPA_UP].count = 0;
-        return hpa_rate_limit(direction == HPA_UP ? &spec->up : &spec->down, direction, &counted,
-                              current, now);
-    }
-    Count doubled = count_ceil(GREATER(2.0 * current, 4));
-    return (HpaRateLimit){.replicas = direction == HPA_UP ? doubled : 0,
-                          .period_start = current,
-                          .changes_at = NEVER};
+    HpaScaleEvents own = {0};
+    own.of[direction] = state->events.of[direction];
+    return own;
 }
 
-static void limit(const HpaState *state, const HpaView *view, HpaDecision *decision)
+static void find_rate(const HpaState *state, HpaDirection direction, Seconds now,
+                      HpaDecision *decision)
 {
-    decision->replicas = decision->stabilized;
-    decision->scaling_limited = HPA_DESIRED_WITHIN_RANGE;
-    if (decision->stabilized == decision->current)
-        return;
+    const HpaSpec *spec = state->spec;
+    const HpaRules *rules = direction == HPA_UP ? &spec->up : &spec->down;
+    Count current = decision->current;
+    if (!spec->has_behavior) {
+        Count furthest = direction == HPA_UP ? count_ceil(GREATER(2.0 * current, 4)) : 0;
+        decision->rate = (HpaRateLimit){furthest, NULL, current, NEVER};
+    } else if (SELDOM(hpa_release(state->flags) < HPA_SINCE_BOTH_DIRECTIONS)) {
+        HpaScaleEvents own = events_of(state, direction);
+        hpa_rate_limit(rules, direction, &own, current, now, &decision->rate);
+    } else {
+        hpa_rate_limit(rules, direction, &state->events, current, now, &decision->rate);
+    }
+}
 
-    bool up = decision->stabilized > decision->current;
+static void limit(const HpaState *state, const HpaView *view, HpaDirection direction,
+                  HpaDecision *decision)
+{
+    bool up = direction == HPA_UP;
+    find_rate(state, direction, view->now, decision);
     bool paused = up ? view->up_paused : view->down_paused;
-    decision->rate = rate_limit(state, up ? HPA_UP : HPA_DOWN, decision->current, view->now);
     Count rate = paused ? decision->current : decision->rate.replicas;
     Count bound = up ? state->spec->max_replicas : state->spec->min_replicas;
     Count furthest = up ? LESSER(rate, bound) : GREATER(rate, bound);
-    if (up ? decision->stabilized <= furthest : decision->stabilized >= furthest)
-        return;
-
-    decision->replicas = furthest;
-    decision->paused = paused && furthest != bound;
-    if (furthest == bound)
+    if (up ? decision->stabilized <= furthest : decision->stabilized >= furthest) {
+        decision->replicas = decision->stabilized;
+    } else if (furthest == bound) {
+        decision->replicas = bound;
         decision->scaling_limited = up ? HPA_TOO_MANY_REPLICAS : HPA_TOO_FEW_REPLICAS;
-    else
+    } else {
+        decision->replicas = rate;
+        decision->paused = paused;
         decision->scaling_limited = up ? HPA_SCALE_UP_LIMIT : HPA_SCALE_DOWN_LIMIT;
+    }
+}
+
+static void rescale(HpaState *state, Seconds now, HpaDecision *decision)
+{
+    Count change = decision->replicas - decision->current;
+    decision->able_to_scale = HPA_SUCCEEDED_RESCALE;
+    state->scaled_to_zero = decision->replicas == 0;
+    if (!state->spec->has_behavior)
+        return;
+    if (change > 0)
+        hpa_rate_remember(&state->events.of[HPA_UP], &state->paces[HPA_UP], change, now);
+    else
+        hpa_rate_remember(&state->events.of[HPA_DOWN], &state->paces[HPA_DOWN], -change, now);
+}
+
+/* From the recommendation to a count. */
+static void follow(HpaState *state, const HpaView *view, HpaDecision *decision)
+{
+    hpa_state_record(state, (HpaRecommendation){view->now, decision->desired});
+    stabilize(state, decision);
+    decision->scaling_limited = HPA_DESIRED_WITHIN_RANGE;
+    if (decision->stabilized > decision->current)
+        limit(state, view, HPA_UP, decision);
+    else if (decision->stabilized < decision->current)
+        limit(state, view, HPA_DOWN, decision);
 }
 
 void hpa_sync(HpaState *state, const HpaView *view, HpaDecision *decision)
@@ -142,32 +174,55 @@ void hpa_sync(HpaState *state, const HpaView *view, HpaDecision *decision)
                               .able_to_scale = HPA_SUCCEEDED_GET_SCALE};
 
     /* So a new HPA does not scale down for one window. */
-    if (!state->has_synced)
+    if (SELDOM(!state->has_synced)) {
         hpa_state_record(state, (HpaRecommendation){view->now, view->replicas});
-    state->has_synced = true;
-
-    if (!settle_bounds(state, decision) && recommend(state, view, decision)) {
-        stabilize(state, view->now, decision);
-        limit(state, view, decision);
+        state->has_synced = true;
     }
-    if (decision->replicas == decision->current)
-        return;
-    decision->able_to_scale = HPA_SUCCEEDED_RESCALE;
-    state->scaled_to_zero = decision->replicas == 0;
-    if (state->spec->has_behavior)
-        hpa_rate_remember(state->spec, &state->events, decision->current, decision->replicas,
-                          view->now);
+    if (!settle_bounds(state, decision) && USUALLY(recommend(state, view, decision)))
+        follow(state, view, decision);
+    if (decision->replicas != decision->current)
+        rescale(state, view->now, decision);
+}
+
+void hpa_sync_again(HpaState *state, const HpaView *view, Count desired, HpaDecision *decision)
+{
+    decision->current = decision->replicas;
+    decision->desired = desired;
+    decision->paused = false;
+    follow(state, view, decision);
+    if (decision->replicas != decision->current)
+        rescale(state, view->now, decision);
 }
 
 Seconds hpa_steady_until(const HpaState *state, const HpaDecision *last, Seconds now)
 {
-    if (last->replicas != last->current || state->expects_edit)
+    Count replicas = last->replicas;
+    bool has_changed = replicas != last->current;
+    if (replicas > last->current)
         return now;
     if (last->desired == NO_COUNT)
+        return has_changed ? now : NEVER;
+    bool up = last->desired > replicas;
+    if (last->desired == replicas || last->paused ||
+        replicas == (up ? state->spec->max_replicas : state->spec->min_replicas))
         return NEVER;
-    Seconds up = hpa_window_expiry(&state->up), down = hpa_window_expiry(&state->down);
-    Seconds windows = LESSER(up, down);
-    return last->stabilized == last->current ? windows : LESSER(windows, last->rate.changes_at);
+
+    /* The count moves on once both the window and the policies let it. */
+    Seconds window = hpa_window_release(up ? &state->up : &state->down, replicas), rate = now;
+    if (last->stabilized != last->current && last->rate.replicas == replicas)
+        rate = LESSER(last->rate.changes_at,
+                      has_changed ? now + state->paces[HPA_DOWN].shortest_period : NEVER);
+    return GREATER(window, rate);
+}
+
+Count hpa_least_reachable(const HpaState *state, Count replicas, Seconds held_until)
+{
+    /* Policies count from the start of their period, so a recent rise can be undone at once. */
+    const HpaPace *pace = &state->paces[HPA_DOWN];
+    bool rose_lately = held_until - state->events.of[HPA_UP].last_at < pace->longest_period;
+    double least = replicas - (pace->pods + pace->share * replicas);
+    Count bound = state->spec->min_replicas;
+    return rose_lately || least <= bound ? bound : (Count)least;
 }
 
 void hpa_repeat(HpaState *state, const HpaDecision *last, Seconds moment)

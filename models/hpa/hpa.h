@@ -31,19 +31,30 @@ typedef struct {
     Count stabilized; /* after the windows */
     Count replicas;   /* after the limits */
     HpaReason able_to_scale, scaling_active, scaling_limited;
+    bool lacks_metric; /* at least one failed */
+    bool paused;       /* the limit was a pause, not a policy */
 
     /* One for each metric, valid until the next sync; null when the sync ended before them. */
     const HpaProposal *proposals;
     size_t metric;     /* that gave the recommendation, or the first that failed */
     HpaRateLimit rate; /* where `stabilized` differs from `current` */
-    bool paused;       /* the limit was a pause, not a policy */
 } HpaDecision;
 
 void hpa_sync(HpaState *state, const HpaView *view, HpaDecision *decision);
 
-/* Until this moment, syncs that see what the last one saw would all decide as it did and change
- * nothing. `now` when the last sync was not of that kind. */
+/* The sync after `decision`, where the count is as that left it and the metrics are known to call
+ * for `desired`. It needs of the view only the time and the pauses, and leaves the proposals alone.
+ */
+void hpa_sync_again(HpaState *state, const HpaView *view, Count desired, HpaDecision *decision);
+
+/* Until this moment, syncs that recommend what the last one did would all leave the count where it
+ * put it. `now` when that cannot be said. */
 Seconds hpa_steady_until(const HpaState *state, const HpaDecision *last, Seconds now);
+
+/* The HPA cannot take the count from `replicas` to below this while a recommendation stays in the
+ * windows. All recommendations up to this count therefore have the same effect, unless something
+ * else changes the count meanwhile. The count must be held until `held_until`. */
+Count hpa_least_reachable(const HpaState *state, Count replicas, Seconds held_until);
 
 /* Stands for any number of such syncs, the last of them at `moment`. */
 void hpa_repeat(HpaState *state, const HpaDecision *last, Seconds moment);

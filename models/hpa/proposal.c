@@ -31,7 +31,7 @@ static int64_t add_times(int64_t sum, int64_t each, int64_t count)
 {
     bool overflows =
         __builtin_mul_overflow(each, count, &each) || __builtin_add_overflow(sum, each, &sum);
-    return overflows ? INT64_MAX : sum;
+    return SELDOM(overflows) ? INT64_MAX : sum;
 }
 
 /* CPU burnt while starting says nothing of load, so such a pod's sample is set aside. */
@@ -43,9 +43,16 @@ static bool is_warming_up(const HpaPods *pods, const HpaReading *reading, Second
     return !pods->ready && pods->readiness_changed < pods->started + flags->initial_readiness_delay;
 }
 
+/* Whether there is just one group, and nothing to doubt in its sample. */
+static bool all_pods_count(const HpaReading *reading, const HpaView *view, const HpaFlags *flags)
+{
+    return view->group_count == 1 && view->groups->ready && reading->usage[0] != NO_QUANTITY &&
+           !is_warming_up(view->groups, reading, view->now, flags);
+}
+
 /* Counts the pods into the proposal, and returns the usage of those that count. */
-static Milli sort_pods(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
-                       const HpaFlags *flags, HpaProposal *proposal)
+RARE static Milli sort_pods(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
+                            const HpaFlags *flags, HpaProposal *proposal)
 {
     Milli usage = 0;
     for (size_t i = 0; i < view->group_count; i++) {
@@ -70,7 +77,7 @@ static int64_t average(const HpaMetric *metric, Milli request, Milli usage, Coun
     if (metric->target_type != HPA_UTILIZATION)
         return usage / pods;
     Milli requests = add_times(0, request, pods);
-    if (usage > INT64_MAX / 100)
+    if (SELDOM(usage > INT64_MAX / 100))
         return count_ceil(100.0 * (double)usage / (double)requests);
     return usage * 100 / requests;
 }
@@ -113,17 +120,23 @@ RARE static void propose_cautiously(const HpaMetric *metric, Milli request, Mill
 static void propose_per_pod(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
                             const HpaFlags *flags, HpaBand band, HpaProposal *proposal)
 {
-    Milli usage = sort_pods(metric, reading, view, flags, proposal);
-    if (proposal->counted == 0)
+    Milli usage;
+    if (USUALLY(all_pods_count(reading, view, flags))) {
+        proposal->counted = view->groups->count;
+        usage = add_times(0, reading->usage[0], proposal->counted);
+    } else {
+        usage = sort_pods(metric, reading, view, flags, proposal);
+    }
+    if (SELDOM(proposal->counted == 0))
         return;
-    if (metric->target_type == HPA_UTILIZATION && reading->request <= 0) {
+    if (metric->target_type == HPA_UTILIZATION && SELDOM(reading->request <= 0)) {
         proposal->outcome = HPA_NO_REQUEST;
         return;
     }
 
     proposal->value = average(metric, reading->request, usage, proposal->counted);
     proposal->ratio = (double)proposal->value / (double)metric->target;
-    if (proposal->missing > 0 || (proposal->unready > 0 && proposal->ratio > 1))
+    if (SELDOM(proposal->missing > 0 || (proposal->unready > 0 && proposal->ratio > 1)))
         propose_cautiously(metric, reading->request, usage, view->replicas, band, proposal);
     else if (is_within(band, proposal->ratio))
         conclude(proposal, HPA_WITHIN_TOLERANCE, view->replicas);
@@ -160,7 +173,7 @@ void hpa_propose(const HpaMetric *metric, const HpaReading *reading, const HpaVi
                  const HpaFlags *flags, HpaBand band, HpaProposal *proposal)
 {
     *proposal = (HpaProposal){.outcome = HPA_NO_READING};
-    if (!reading->available)
+    if (SELDOM(!reading->available))
         return;
     if (hpa_metric_is_per_pod(metric))
         propose_per_pod(metric, reading, view, flags, band, proposal);
@@ -170,51 +183,53 @@ void hpa_propose(const HpaMetric *metric, const HpaReading *reading, const HpaVi
         propose_for_average(metric, reading->total, view, band, proposal);
 }
 
+Count hpa_count_for_usage(const HpaMetric *metric, Milli request, HpaBand band, Count pods,
+                          Milli usage)
+{
+    int64_t value = average(metric, request, add_times(0, usage, pods), pods);
+    double ratio = (double)value / (double)metric->target;
+    return is_within(band, ratio) ? pods : count_ceil(ratio * pods);
+}
+
 HpaRange hpa_same_reading(const HpaMetric *metric, const HpaReading *reading)
 {
-    if (!reading->available)
-        return (HpaRange){1, 0};
+    if (SELDOM(!reading->available))
+        return HPA_NO_READINGS;
     Milli value = hpa_metric_is_per_pod(metric) ? reading->usage[0] : reading->total;
     return (HpaRange){value, value};
 }
 
-/* The ratios that propose `replicas`, where a ratio outside the band multiplies `pods` and one
- * inside proposes `kept`. Of two stretches with a gap between, it is the one that holds `ratio`. */
-static HpaBand ratios_for(Count replicas, Count pods, Count kept, HpaBand band, double ratio)
+/* Ranges keep this clear of their ends, where the controller's rounding decides. */
+static const double MARGIN = 1e-9;
+
+/* The least reading at which the ratio to the target is above `ratio`, unrounded. A percentage is
+ * cut to a whole number first, so it takes the next whole one. */
+static double reading_past(const HpaMetric *metric, Milli request, Count pods, double ratio)
 {
-    HpaBand rounding = {(replicas - 1.0) / pods, (double)replicas / pods};
-    if (replicas == kept && kept == pods)
-        return (HpaBand){LESSER(rounding.low, band.low), band.high};
-    if (is_within(band, ratio))
-        return band;
-    if (ratio < band.low)
-        return (HpaBand){rounding.low, LESSER(rounding.high, band.low)};
-    return (HpaBand){GREATER(rounding.low, band.high), rounding.high};
+    double value = ratio * (double)metric->target;
+    if (metric->target_type == HPA_UTILIZATION)
+        return (double)((int64_t)LESSER(value, INT32_MAX) + 1) * (double)request / 100;
+    return hpa_metric_is_per_pod(metric) || metric->target_type == HPA_VALUE ? value : value * pods;
 }
 
-HpaRange hpa_same_proposal(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
-                           HpaBand band, const HpaProposal *proposal)
+HpaRange hpa_readings_up_to(const HpaMetric *metric, Milli request, HpaBand band, Count pods,
+                            Count most)
 {
-    /* Keeps clear of the ends, where the controller's rounding decides, and of overflow. */
-    static const double MARGIN = 1e-9, MOST_SUMMED = 1e16;
-    HpaRange same = hpa_same_reading(metric, reading);
-    bool is_per_pod = hpa_metric_is_per_pod(metric);
-    bool is_average = !is_per_pod && metric->target_type != HPA_VALUE;
-    Count pods = is_per_pod ? proposal->counted : is_average ? view->status_replicas : view->ready;
-    if (hpa_proposal_failed(proposal) || proposal->missing + proposal->unready > 0 || pods == 0 ||
-        view->replicas == 0)
-        return same;
+    /* Sums beyond this come near to overflow, where the controller's arithmetic is not ours. */
+    static const double MOST_SUMMED = 1e16;
+    double ratio = most >= pods ? band.high : LESSER((double)most / pods, band.low);
+    double past = reading_past(metric, request, pods, ratio * (1 - MARGIN));
+    if (SELDOM(ratio <= 0 || past * pods > MOST_SUMMED))
+        return HPA_NO_READINGS;
+    return (HpaRange){0, (Milli)(past * (1 - MARGIN))};
+}
 
-    HpaBand ratios = ratios_for(proposal->replicas, pods, is_average ? pods : view->replicas, band,
-                                proposal->ratio);
-    double unit = (double)metric->target * (is_average ? pods : 1);
-    double most = ratios.high * unit * (1 - MARGIN), request = (double)reading->request;
-    if ((most + 1) * pods * GREATER(request / 100, 1) > MOST_SUMMED)
-        return same;
-    HpaRange range = {ratios.low < 0 ? 0 : (Milli)(ratios.low * unit * (1 + MARGIN)) + 1,
-                      (Milli)most};
-    if (metric->target_type == HPA_UTILIZATION)
-        range = (HpaRange){(range.least * reading->request + 99) / 100,
-                           ((range.most + 1) * reading->request - 1) / 100};
-    return range.least <= same.least && same.most <= range.most ? range : same;
+HpaRange hpa_readings_that_keep(const HpaMetric *metric, Milli request, HpaBand band, Count pods)
+{
+    HpaRange range = hpa_readings_up_to(metric, request, band, pods, pods);
+    double ratio = LESSER((pods - 1.0) / pods, band.low);
+    if (ratio >= 0 && range.most >= 0)
+        range.least =
+            (Milli)(reading_past(metric, request, pods, ratio * (1 + MARGIN)) * (1 + MARGIN)) + 1;
+    return range;
 }

@@ -34,20 +34,33 @@ HpaBand hpa_band(const HpaSpec *spec, const HpaFlags *flags);
 void hpa_propose(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
                  const HpaFlags *flags, HpaBand band, HpaProposal *proposal);
 
+/* What a per-pod metric proposes for `pods` that are all Ready and each report `usage`. */
+Count hpa_count_for_usage(const HpaMetric *metric, Milli request, HpaBand band, Count pods,
+                          Milli usage);
+
 /* Readings of one metric, both ends included: a pod's usage, or the total. */
 typedef struct {
     Milli least, most;
 } HpaRange;
 
 #define HPA_ANY_READING ((HpaRange){0, INT64_MAX})
+#define HPA_NO_READINGS ((HpaRange){INT64_MAX, -1})
+
+static inline bool hpa_range_holds(HpaRange range, Milli reading)
+{
+    return range.least <= reading && reading <= range.most;
+}
 
 /* Just this reading; for a per-pod metric, that of the first group. Empty where there is none. */
 HpaRange hpa_same_reading(const HpaMetric *metric, const HpaReading *reading);
 
-/* Readings for which the same pods would get the same count as `proposal`, given that all pods with
- * a sample report alike. It may leave some out, but never holds one that proposes another count. */
-HpaRange hpa_same_proposal(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
-                           HpaBand band, const HpaProposal *proposal);
+/* The readings for which `pods`, all Ready and reporting alike, would get a count of at most
+ * `most`. The range may leave some out, but never holds one that proposes more. */
+HpaRange hpa_readings_up_to(const HpaMetric *metric, Milli request, HpaBand band, Count pods,
+                            Count most);
+
+/* Likewise, those for which they would keep their count. */
+HpaRange hpa_readings_that_keep(const HpaMetric *metric, Milli request, HpaBand band, Count pods);
 
 static inline bool hpa_proposal_failed(const HpaProposal *proposal)
 {

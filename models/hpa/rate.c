@@ -2,26 +2,43 @@
 
 #include "models/common/alloc.h"
 
-/* The count one period ago, as far as the remembered events of both directions tell. */
-static int64_t count_at_period_start(const HpaScaleEvents *events, Count current, Seconds period,
-                                     Seconds now, Seconds *changes_at)
+/* A policy allows its change once in each period. A percentage may round to one pod more. */
+HpaPace hpa_pace(const HpaRules *rules, Seconds within)
 {
-    int64_t start = current;
-    for (int direction = HPA_UP; direction <= HPA_DOWN; direction++) {
-        for (size_t i = 0; i < events->of[direction].count; i++) {
-            const HpaScaleEvent *event = &events->of[direction].items[i];
-            if (now - event->at >= period)
-                continue;
-            start += direction == HPA_UP ? -event->pods : event->pods;
+    HpaPace pace = {.shortest_period = NEVER};
+    for (size_t i = 0; i < rules->policy_count; i++) {
+        const HpaPolicy *policy = &rules->policies[i];
+        double periods = count_ceil((double)GREATER(within, 1) / (double)policy->period);
+        bool is_percent = policy->type == HPA_POLICY_PERCENT;
+        pace.shortest_period = LESSER(pace.shortest_period, policy->period);
+        pace.longest_period = GREATER(pace.longest_period, policy->period);
+        pace.pods += periods * (is_percent ? 1 : policy->value);
+        pace.share += periods * (is_percent ? policy->value / 100.0 : 0);
+    }
+    return pace;
+}
+
+/* The pods that were added, or removed, within the period. Brings `changes_at` forward to when one
+ * of those events leaves it. */
+static int64_t pods_within(const HpaEventList *events, Seconds period, Seconds now,
+                           Seconds *changes_at)
+{
+    int64_t pods = 0;
+    if (USUALLY(events->last_at <= now - period))
+        return pods;
+    for (size_t i = 0; i < events->count; i++) {
+        const HpaScaleEvent *event = &events->items[i];
+        if (event->at > now - period) {
+            pods += event->pods;
             *changes_at = LESSER(*changes_at, event->at + period);
         }
     }
-    return start;
+    return pods;
 }
 
 static Count saturated(int64_t count)
 {
-    return (Count)LESSER(GREATER(count, 0), INT32_MAX);
+    return USUALLY(0 <= count && count <= INT32_MAX) ? (Count)count : count < 0 ? 0 : INT32_MAX;
 }
 
 /* 10 × 1.1 rounds up to 11 but 50 × 1.1 to 56, in the controller as here. */
@@ -34,50 +51,60 @@ static Count policy_limit(const HpaPolicy *policy, HpaDirection direction, int64
     return saturated((int64_t)((double)start * (1 - policy->value / 100.0)));
 }
 
-RARE HpaRateLimit hpa_rate_limit(const HpaRules *rules, HpaDirection direction,
-                                 const HpaScaleEvents *events, Count current, Seconds now)
+static HpaRateLimit limit_by(const HpaPolicy *policy, HpaDirection direction,
+                             const HpaScaleEvents *events, Count current, Seconds now)
 {
-    HpaRateLimit limit = {.replicas = current, .period_start = current, .changes_at = NEVER};
-    if (rules->select == HPA_SELECT_DISABLED)
-        return limit;
+    Seconds changes_at = NEVER;
+    int64_t start = current - pods_within(&events->of[HPA_UP], policy->period, now, &changes_at);
+    start += pods_within(&events->of[HPA_DOWN], policy->period, now, &changes_at);
+    return (HpaRateLimit){policy_limit(policy, direction, start), policy, saturated(start),
+                          changes_at};
+}
 
+/* `limit` is that of the first policy. */
+RARE HOT static void weigh_policies(const HpaRules *rules, HpaDirection direction,
+                                    const HpaScaleEvents *events, Count current, Seconds now,
+                                    HpaRateLimit *limit)
+{
     bool takes_highest = (direction == HPA_UP) == (rules->select == HPA_SELECT_MAX);
-    for (size_t i = 0; i < rules->policy_count; i++) {
-        const HpaPolicy *policy = &rules->policies[i];
-        int64_t start =
-            count_at_period_start(events, current, policy->period, now, &limit.changes_at);
-        Count allowed = policy_limit(policy, direction, start);
-        if (i == 0 || (takes_highest ? allowed > limit.replicas : allowed < limit.replicas)) {
-            limit.replicas = allowed;
-            limit.policy = policy;
-            limit.period_start = saturated(start);
-        }
+    for (size_t i = 1; i < rules->policy_count; i++) {
+        HpaRateLimit other = limit_by(&rules->policies[i], direction, events, current, now);
+        Seconds changes_at = LESSER(limit->changes_at, other.changes_at);
+        if (takes_highest ? other.replicas > limit->replicas : other.replicas < limit->replicas)
+            *limit = other;
+        limit->changes_at = changes_at;
     }
-    limit.replicas =
-        direction == HPA_UP ? GREATER(limit.replicas, current) : LESSER(limit.replicas, current);
-    return limit;
+}
+
+void hpa_rate_limit(const HpaRules *rules, HpaDirection direction, const HpaScaleEvents *events,
+                    Count current, Seconds now, HpaRateLimit *limit)
+{
+    if (SELDOM(rules->select == HPA_SELECT_DISABLED || rules->policy_count == 0)) {
+        *limit = (HpaRateLimit){.replicas = current, .period_start = current, .changes_at = NEVER};
+        return;
+    }
+    *limit = limit_by(rules->policies, direction, events, current, now);
+    if (rules->policy_count > 1)
+        weigh_policies(rules, direction, events, current, now, limit);
+    if (direction == HPA_UP ? limit->replicas < current : limit->replicas > current)
+        limit->replicas = current;
 }
 
 /* The new event takes the last slot that its own direction's policies no longer need. A longer
  * period of the other direction loses that event too, and the real decisions show it. */
-RARE void hpa_rate_remember(const HpaSpec *spec, HpaScaleEvents *events, Count from, Count to,
-                            Seconds now)
+void hpa_rate_remember(HpaEventList *events, const HpaPace *pace, Count pods, Seconds now)
 {
-    HpaDirection direction = to > from ? HPA_UP : HPA_DOWN;
-    const HpaRules *rules = direction == HPA_UP ? &spec->up : &spec->down;
-    Seconds longest = 0;
-    for (size_t i = 0; i < rules->policy_count; i++)
-        longest = GREATER(longest, rules->policies[i].period);
-
-    HpaScaleEvent *items = events->of[direction].items;
-    size_t count = events->of[direction].count, slot = count;
-    for (size_t i = 0; i < count; i++) {
-        items[i].stale |= now - items[i].at >= longest;
-        if (items[i].stale)
+    size_t slot = events->count;
+    for (size_t i = 0; i < events->count; i++) {
+        HpaScaleEvent *event = &events->items[i];
+        if (event->at <= now - pace->longest_period || event->stale) {
+            event->stale = true;
             slot = i;
+        }
     }
-    items = alloc_reserve(items, slot + 1, &events->of[direction].capacity, sizeof *items);
-    items[slot] = (HpaScaleEvent){.at = now, .pods = to > from ? to - from : from - to};
-    events->of[direction].items = items;
-    events->of[direction].count = GREATER(count, slot + 1);
+    if (SELDOM(slot == events->count))
+        events->items =
+            alloc_reserve(events->items, ++events->count, &events->capacity, sizeof *events->items);
+    events->items[slot] = (HpaScaleEvent){.at = now, .pods = pods};
+    events->last_at = now;
 }

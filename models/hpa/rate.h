@@ -11,12 +11,16 @@ typedef struct {
     bool stale;
 } HpaScaleEvent;
 
-/* The changes that the controller remembers. A zeroed one is empty; release each `items`. */
+/* The changes in one direction that the controller remembers. */
 typedef struct {
-    struct {
-        HpaScaleEvent *items;
-        size_t count, capacity;
-    } of[2]; /* by HpaDirection */
+    HpaScaleEvent *items;
+    size_t count, capacity;
+    Seconds last_at;
+} HpaEventList;
+
+/* A zeroed one is empty; release each `items`. */
+typedef struct {
+    HpaEventList of[2]; /* by HpaDirection */
 } HpaScaleEvents;
 
 typedef struct {
@@ -26,8 +30,18 @@ typedef struct {
     Seconds changes_at;      /* when the next event leaves a period; NEVER when none is in one */
 } HpaRateLimit;
 
-HpaRateLimit hpa_rate_limit(const HpaRules *rules, HpaDirection direction,
-                            const HpaScaleEvents *events, Count current, Seconds now);
+/* What one direction's policies come to, worked out once for a spec. */
+typedef struct {
+    Seconds shortest_period, longest_period;
 
-void hpa_rate_remember(const HpaSpec *spec, HpaScaleEvents *events, Count from, Count to,
-                       Seconds now);
+    /* Within a given time they let the count move by at most so many pods, plus a share of it. */
+    double pods, share;
+} HpaPace;
+
+HpaPace hpa_pace(const HpaRules *rules, Seconds within);
+
+void hpa_rate_limit(const HpaRules *rules, HpaDirection direction, const HpaScaleEvents *events,
+                    Count current, Seconds now, HpaRateLimit *limit);
+
+/* Notes a change by so many pods among the events of its direction. */
+void hpa_rate_remember(HpaEventList *events, const HpaPace *pace, Count pods, Seconds now);

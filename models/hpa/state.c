@@ -11,6 +11,9 @@ static void adopt_spec(HpaState *state, const HpaSpec *spec)
     state->band = hpa_band(spec, state->flags);
     state->up.length = hpa_window(&spec->up, state->flags);
     state->down.length = hpa_window(&spec->down, state->flags);
+    Seconds longer = GREATER(state->up.length, state->down.length);
+    state->paces[HPA_UP] = hpa_pace(&spec->up, longer);
+    state->paces[HPA_DOWN] = hpa_pace(&spec->down, longer);
     free(state->proposals);
     state->proposals = alloc_zeroed(spec->metric_count, sizeof *state->proposals);
 }
@@ -30,9 +33,8 @@ static void *duplicate(const void *items, size_t count, size_t size)
 HpaState hpa_state_copy(const HpaState *state)
 {
     HpaState copy = *state;
-    copy.up.entries = duplicate(state->up.entries, state->up.capacity, sizeof *copy.up.entries);
-    copy.down.entries =
-        duplicate(state->down.entries, state->down.capacity, sizeof *copy.down.entries);
+    copy.up = hpa_window_copy(&state->up);
+    copy.down = hpa_window_copy(&state->down);
     for (size_t i = 0; i < LENGTH(copy.events.of); i++)
         copy.events.of[i].items = duplicate(state->events.of[i].items, state->events.of[i].capacity,
                                             sizeof(HpaScaleEvent));
@@ -64,7 +66,8 @@ static void refill_windows(HpaState *state)
 {
     HpaRecommendation *sorted = duplicate(state->slots, state->slot_count, sizeof *sorted);
     qsort(sorted, state->slot_count, sizeof *sorted, by_time);
-    state->up.first = state->up.end = state->down.first = state->down.end = 0;
+    state->up.end = state->up.first;
+    state->down.end = state->down.first;
     for (size_t i = 0; i < state->slot_count; i++) {
         hpa_window_add(&state->up, sorted[i]);
         hpa_window_add(&state->down, sorted[i]);
@@ -98,6 +101,6 @@ void hpa_state_record(HpaState *state, HpaRecommendation recommendation)
 {
     hpa_window_add(&state->up, recommendation);
     hpa_window_add(&state->down, recommendation);
-    if (state->expects_edit)
+    if (SELDOM(state->expects_edit))
         fill_slot(state, recommendation);
 }

@@ -10,6 +10,7 @@ typedef struct {
     const HpaSpec *spec;
     const HpaFlags *flags;
     HpaBand band;
+    HpaPace paces[2]; /* by HpaDirection, within the longer of the two windows */
     bool has_synced;
     bool scaled_to_zero; /* the condition of that name, which is stored with the object */
     HpaWindow up, down;

@@ -3,7 +3,7 @@
 #include "sim/engine/workload.h"
 
 /* How many more pods the workload's quota has room for. */
-static int64_t quota_room(const WorkloadRun *workload)
+RARE static int64_t quota_room(const WorkloadRun *workload)
 {
     const Scenario *scenario = workload->run->scenario;
     const Quota *own = workload->spec->quota;
@@ -24,7 +24,7 @@ static int64_t quota_room(const WorkloadRun *workload)
 
 Count workload_admit(WorkloadRun *workload, size_t set, Count size)
 {
-    if (!workload->spec->quota)
+    if (USUALLY(!workload->spec->quota))
         return size;
     PodCounts *counts = &workload->pods.sets[set];
     int64_t most = counts->size + (size > counts->size ? quota_room(workload) : 0);
@@ -43,14 +43,14 @@ void workload_announce_failure(const WorkloadRun *workload, Seconds now, ChangeK
                           kind == CHANGE_PODS_CRASHED ? "crashed" : "lost readiness", cause);
 }
 
-void workload_resize_set(WorkloadRun *workload, Seconds now, size_t set, Count size)
+/* True when it added or removed any pod. */
+static bool resize_set(WorkloadRun *workload, Seconds now, size_t set, Count size)
 {
     Pods *pods = &workload->pods;
     Count change = workload_admit(workload, set, size) - pods->sets[set].size;
     if (change == 0)
-        return;
-    workload_touch(workload, now);
-    if (workload->run->nodes) {
+        return false;
+    if (SELDOM(workload->run->nodes)) {
         nodes_resize_set(workload->run->nodes, workload, set, change, now);
     } else if (change > 0) {
         pods_create(pods, set, change);
@@ -58,34 +58,42 @@ void workload_resize_set(WorkloadRun *workload, Seconds now, size_t set, Count s
     } else {
         pods_remove_newest(pods, set, -change);
     }
+    return true;
+}
+
+void workload_resize_set(WorkloadRun *workload, Seconds now, size_t set, Count size)
+{
+    if (resize_set(workload, now, set, size))
+        workload_touch(workload, now);
 }
 
 void workload_scale(WorkloadRun *workload, Seconds now, Count replicas)
 {
     workload->replicas = replicas;
     workload_touch(workload, now);
-    if (workload->set_owner.state)
+    if (SELDOM(workload->set_owner.state))
         workload_manage_sets(workload, now);
     else
-        workload_resize_set(workload, now, 0, replicas);
+        resize_set(workload, now, 0, replicas);
 }
 
-static void announce_count(const WorkloadRun *workload, Seconds now, ChangeKind kind, Count to,
-                           const char *reason)
+RARE static void announce_count(const WorkloadRun *workload, Seconds now, ChangeKind kind, Count to,
+                                const char *reason)
 {
     Change change = {now, workload->index, workload->spec->name, kind, workload->replicas,
                      to,  reason};
     RUN_NOTIFY(workload->run, change, &change);
 }
 
-RARE void workload_autoscale(WorkloadRun *workload, Seconds now, Count replicas, const char *reason)
+void workload_autoscale(WorkloadRun *workload, Seconds now, Count replicas, const char *reason)
 {
     Count from = workload->replicas;
     if (replicas == from)
         return;
     scorer_count_change(&workload->scorer, now, from, replicas);
-    announce_count(workload, now, replicas > from ? CHANGE_SCALE_UP : CHANGE_SCALE_DOWN, replicas,
-                   reason);
+    if (SELDOM(run_is_observed(workload->run)))
+        announce_count(workload, now, replicas > from ? CHANGE_SCALE_UP : CHANGE_SCALE_DOWN,
+                       replicas, reason);
     workload_scale(workload, now, replicas);
 }
 
@@ -139,10 +147,12 @@ static void apply(WorkloadRun *workload, const Event *event)
         break;
     case EVENT_APPLY:
         workload->autoscaler = event->autoscaler;
+        workload->is_edited = true;
         WORKLOAD_ANNOUNCE(workload, now, CHANGE_APPLY, "the HPA has a new spec");
         break;
     case EVENT_RESTART:
         workload->restarts++;
+        workload->is_edited = true;
         WORKLOAD_ANNOUNCE(workload, now, CHANGE_RESTART, "the HPA controller forgot its history");
         break;
     case EVENT_UNREADY:

@@ -7,37 +7,56 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void remove_least(Tail *tail)
+static void swap(TailEntry *one, TailEntry *other)
 {
-    TailEntry *heap = tail->heap, last = heap[--tail->count];
-    tail->kept -= heap[0].seconds;
-    size_t at = 0;
-    for (size_t child = 1; child < tail->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < tail->count && heap[child + 1].value < heap[child].value;
-        if (last.value <= heap[child].value)
-            break;
-        heap[at] = heap[child];
+    TailEntry kept = *one;
+    *one = *other;
+    *other = kept;
+}
+
+/* Keeps only the highest values that fill the wanted time, and makes the least of them the floor.
+ * This is a quickselect in which each entry weighs its seconds. They must fill that time. */
+RARE static void tail_trim(Tail *tail)
+{
+    TailEntry *from = tail->entries, *end = from + tail->count;
+    for (Seconds wanted = tail->wanted;;) {
+        /* Sorts the range into those above the pivot, those at it, and those below. */
+        double pivot = from[(end - from) / 2].value;
+        TailEntry *equal = from, *below = end;
+        Seconds above = 0, at_pivot = 0;
+        for (TailEntry *entry = from; entry < below;) {
+            if (entry->value < pivot) {
+                swap(entry, --below);
+            } else if (entry->value > pivot) {
+                above += entry->seconds;
+                swap(entry++, equal++);
+            } else {
+                at_pivot += entry++->seconds;
+            }
+        }
+        if (above >= wanted) {
+            end = equal;
+        } else if (above + at_pivot < wanted) {
+            wanted -= above + at_pivot;
+            from = below;
+        } else {
+            equal->seconds = wanted - above;
+            tail->count = (size_t)(equal - tail->entries) + 1;
+            tail->kept = tail->wanted;
+            tail->floor = pivot;
+            return;
+        }
     }
-    heap[at] = last;
 }
 
-static void trim(Tail *tail)
+static void tail_insert(Tail *tail, double value, Seconds seconds)
 {
-    while (tail->kept - tail->heap[0].seconds >= tail->wanted)
-        remove_least(tail);
-    if (tail->kept >= tail->wanted)
-        tail->floor = tail->heap[0].value;
-}
-
-RARE static void tail_insert(Tail *tail, double value, Seconds seconds)
-{
-    tail->heap = alloc_reserve(tail->heap, tail->count + 1, &tail->capacity, sizeof *tail->heap);
-    size_t at = tail->count++;
-    for (; at > 0 && tail->heap[(at - 1) / 2].value > value; at = (at - 1) / 2)
-        tail->heap[at] = tail->heap[(at - 1) / 2];
-    tail->heap[at] = (TailEntry){value, seconds};
+    tail->entries =
+        alloc_reserve(tail->entries, tail->count + 1, &tail->capacity, sizeof *tail->entries);
+    tail->entries[tail->count++] = (TailEntry){value, seconds};
     tail->kept += seconds;
-    trim(tail);
+    if (tail->kept >= 3 * tail->wanted)
+        tail_trim(tail);
 }
 
 /* The least value that 99% of the `total` seconds added do not exceed; NaN for none. */
@@ -46,8 +65,8 @@ static double tail_p99(Tail *tail, Seconds total)
     if (tail->count == 0)
         return NAN;
     tail->wanted = total / 100 + 1;
-    trim(tail);
-    return tail->heap[0].value;
+    tail_trim(tail);
+    return tail->floor;
 }
 
 static const Meter *cpu_meter(const Workload *spec, const Meter *meters)
@@ -58,91 +77,144 @@ static const Meter *cpu_meter(const Workload *spec, const Meter *meters)
     return NULL;
 }
 
-Scorer scorer_new(const Run *run, size_t workload, const Meter *meters)
+Scorer scorer_new(const Run *run, size_t workload, const Serving *serving, const Meter *meters)
 {
     const Workload *spec = &run->scenario->workloads[workload];
     double cores = pod_reservation(&spec->pod).cores;
     return (Scorer){
         .run = run,
         .spec = spec,
+        .is_observed = run_is_observed(run),
+        .warmup = run->scenario->warmup,
+        .serving = serving,
         .cpu = isnan(cores) ? NULL : cpu_meter(spec, meters),
-        .requested_cpu = 1000 * cores,
+        .cpu_request = 1000 * cores,
+        .load_scored_until = run->scenario->warmup,
+        .pods_scored_until = run->scenario->warmup,
         .span.workload = workload,
         .utilizations = {.wanted = run_scored(run, 0, run->scenario->duration) / 100 + 1,
                          .floor = -1},
     };
 }
 
-static void add_strain(Scorer *scorer, Strain strain, Seconds seconds)
+RARE static void add_high_utilization(Scorer *scorer, Seconds seconds)
 {
-    scorer->demand += scorer->span.census.load * (double)seconds;
-    if (strain.spare < 0) {
+    double utilization = scorer->serving->strain.utilization;
+    if (isnan(utilization)) {
+        scorer->without_utilization += seconds;
+        return;
+    }
+    scorer->peak_utilization = GREATER(scorer->peak_utilization, utilization);
+    tail_insert(&scorer->utilizations, utilization, seconds);
+}
+
+static void score_load(Scorer *scorer, Seconds seconds)
+{
+    const Strain *strain = &scorer->serving->strain;
+    scorer->demand += scorer->serving->load * (double)seconds;
+    scorer->used_cpu_seconds += scorer->used_cpu * (double)seconds;
+    if (SELDOM(strain->spare < 0)) {
         scorer->overloaded += seconds;
         scorer->overload += seconds;
         scorer->longest_overload = GREATER(scorer->longest_overload, scorer->overload);
-        scorer->short_seconds -= strain.spare * seconds;
-        scorer->unserved += strain.unserved * (double)seconds;
+        scorer->short_seconds -= strain->spare * seconds;
+        scorer->unserved += strain->unserved * (double)seconds;
     } else {
         scorer->overload = 0;
-        scorer->oversupplied += strain.spare > 0 ? seconds : 0;
-        scorer->spare_seconds += strain.spare * seconds;
+        if (strain->spare > 0) {
+            scorer->oversupplied += seconds;
+            scorer->spare_seconds += strain->spare * seconds;
+        }
     }
-    if (!isnan(strain.utilization)) {
-        scorer->served += seconds;
-        scorer->peak_utilization = GREATER(scorer->peak_utilization, strain.utilization);
-        if (strain.utilization > scorer->utilizations.floor)
-            tail_insert(&scorer->utilizations, strain.utilization, seconds);
-    }
+    if (SELDOM(!(strain->utilization <= scorer->utilizations.floor)))
+        add_high_utilization(scorer, seconds);
 }
 
-static void add_supply(Scorer *scorer, const Census *census, Seconds seconds)
+static void score_pods(Scorer *scorer)
 {
-    scorer->scored += seconds;
+    const Census *census = &scorer->span.census;
+    Seconds seconds = scorer->load_scored_until - scorer->pods_scored_until;
+    if (seconds == 0)
+        return;
+    scorer->pods_scored_until = scorer->load_scored_until;
     scorer->pod_seconds += census->pods * seconds;
-    double requested = scorer->requested_cpu * census->pods;
-    scorer->used_cpu_seconds += LESSER(scorer->used_cpu, requested) * (double)seconds;
     scorer->replica_seconds += census->replicas * seconds;
     scorer->peak_replicas = GREATER(scorer->peak_replicas, census->replicas);
     if (census->replicas >= scorer->max_replicas)
         scorer->at_max += seconds;
 }
 
-void scorer_advance(Scorer *scorer, Seconds now)
+RARE static void end_span(Scorer *scorer, Seconds now)
 {
     Span *span = &scorer->span;
-    const Census *census = &span->census;
     if (now == span->from)
         return;
-
-    Strain strain = scorer->strain;
-    Seconds seconds = run_scored(scorer->run, span->from, now);
-    if (seconds > 0) {
-        add_supply(scorer, census, seconds);
-        add_strain(scorer, strain, seconds);
-    }
-    if (run_is_observed(scorer->run)) {
-        span->until = now;
-        span->overloaded = strain.spare < 0;
-        span->utilization = strain.utilization;
-        RUN_NOTIFY(scorer->run, span, span);
-    }
+    span->until = now;
+    span->census.load = scorer->serving->load;
+    span->census.needed = scorer->serving->strain.needed;
+    span->overloaded = scorer->serving->strain.spare < 0;
+    span->utilization = scorer->serving->strain.utilization;
+    RUN_NOTIFY(scorer->run, span, span);
     span->from = now;
+}
+
+void scorer_advance(Scorer *scorer, Seconds now)
+{
+    Seconds seconds = now - scorer->load_scored_until;
+    if (seconds > 0) {
+        scorer->load_scored_until = now;
+        score_load(scorer, seconds);
+    }
+    if (SELDOM(scorer->is_observed))
+        end_span(scorer, now);
+}
+
+void scorer_set_census(Scorer *scorer, Census census, Count max_replicas)
+{
+    score_pods(scorer);
+    scorer->span.census = census;
+    scorer->max_replicas = max_replicas;
+    scorer->requested_cpu = scorer->cpu_request * census.pods;
+}
+
+void scorer_set_pending(Scorer *scorer, Seconds now, Count pending)
+{
+    if (scorer->is_observed)
+        end_span(scorer, now);
+    scorer->span.census.pending = pending;
+}
+
+void scorer_note_usage(Scorer *scorer)
+{
+    const Pods *pods = scorer->serving->pods;
+    if (!scorer->cpu)
+        return;
+    double used = SELDOM(pods->cohort_count > 0)
+                      ? serving_all_usage(scorer->serving, scorer->cpu->model)
+                      : (double)scorer->cpu->usage * scorer->span.census.ready;
+    scorer->used_cpu = LESSER(used, scorer->requested_cpu);
+}
+
+static Seconds scored_seconds(const Scorer *scorer)
+{
+    return scorer->load_scored_until - scorer->warmup;
 }
 
 void scorer_count_change(Scorer *scorer, Seconds now, Count from, Count to)
 {
     int direction = to > from ? 1 : -1;
-    if (now >= scorer->run->scenario->warmup) {
-        scorer->ups += to > from;
-        scorer->downs += to < from;
-        scorer->reversals += direction == -scorer->last_direction;
+    if (USUALLY(now >= scorer->warmup)) {
+        ++*(to > from ? &scorer->ups : &scorer->downs);
+        if (direction == -scorer->last_direction)
+            scorer->reversals++;
     }
     scorer->last_direction = direction;
 }
 
-void scorer_read(const Scorer *scorer, Scores *scores)
+void scorer_read(Scorer *scorer, Scores *scores)
 {
-    double *of = scores->of, scored = (double)GREATER(scorer->scored, 1);
+    score_pods(scorer);
+    double *of = scores->of, scored = (double)GREATER(scored_seconds(scorer), 1);
     of[SCORE_POD_HOURS] = (double)scorer->pod_seconds / HOUR;
     of[SCORE_COST] = of[SCORE_POD_HOURS] * scorer->spec->pod_price;
     reservation_score(scorer->spec, scorer->run->scenario->prices,
@@ -153,13 +225,14 @@ void scorer_read(const Scorer *scorer, Scores *scores)
     of[SCORE_SCALE_UPS] = (double)scorer->ups;
     of[SCORE_SCALE_DOWNS] = (double)scorer->downs;
     of[SCORE_REVERSALS] = (double)scorer->reversals;
-    if (scorer->span.census.needed == NO_COUNT)
+    if (scorer->serving->strain.needed == NO_COUNT)
         return;
 
     of[SCORE_OVERLOADED_SECONDS] = (double)scorer->overloaded;
     of[SCORE_LONGEST_OVERLOAD_SECONDS] = (double)scorer->longest_overload;
     of[SCORE_UNSERVED_SHARE] = scorer->demand > 0 ? scorer->unserved / scorer->demand : 0;
-    of[SCORE_PEAK_UTILIZATION] = scorer->served > 0 ? scorer->peak_utilization : NAN;
+    of[SCORE_PEAK_UTILIZATION] =
+        scored_seconds(scorer) > scorer->without_utilization ? scorer->peak_utilization : NAN;
     of[SCORE_UNDER_ACCURACY] = (double)scorer->short_seconds / scored;
     of[SCORE_OVER_ACCURACY] = (double)scorer->spare_seconds / scored;
     of[SCORE_UNDER_TIMESHARE] = (double)scorer->overloaded / scored;
@@ -169,6 +242,7 @@ void scorer_read(const Scorer *scorer, Scores *scores)
 void scorer_finish(Scorer *scorer, Scores *scores)
 {
     scorer_read(scorer, scores);
-    scores->of[SCORE_P99_UTILIZATION] = tail_p99(&scorer->utilizations, scorer->served);
-    free(scorer->utilizations.heap);
+    scores->of[SCORE_P99_UTILIZATION] =
+        tail_p99(&scorer->utilizations, scored_seconds(scorer) - scorer->without_utilization);
+    free(scorer->utilizations.entries);
 }

@@ -47,15 +47,11 @@ void workload_create(WorkloadRun *workload, Run *run, size_t index)
         .index = index,
         .autoscaler = &spec->autoscaler,
         .pods = pods_new(spec, sample_reach(spec)),
-        .serving = {spec,
-                    &workload->pods,
-                    {run->scenario->trace, spec->load, run->scenario->load_factor},
-                    .reconnects_at = NEVER},
+        .serving = serving_new(run->scenario, spec, &workload->pods),
         .is_stale = true,
         .has_probes = probes_can_fail(&spec->pod),
         .sampled_at = LONG_AGO,
     };
-    replay_seek(&workload->serving.replay, 0);
     workload->replicas = workload->first_replicas = first_count(workload);
     Count admitted = workload_admit(workload, 0, workload->replicas);
     pods_create(&workload->pods, 0, admitted);
@@ -68,16 +64,19 @@ void workload_start(WorkloadRun *workload)
     Arena *arena = &workload->run->arena;
     serve(&workload->serving, 0);
     workload->meters = ARENA_ARRAY(arena, Meter, workload->spec->metric_count);
+    workload->meters_end = workload->meters + workload->spec->metric_count;
     for (size_t i = 0; i < workload->spec->metric_count; i++)
         meter_start(&workload->meters[i], arena, workload->run->scenario, &workload->serving,
                     &workload->spec->metrics[i]);
 
-    workload->scorer = scorer_new(workload->run, workload->index, workload->meters);
-    workload->controllers = ARENA_ARRAY(arena, Controller, LENGTH(CONTROLLERS));
+    workload->scorer =
+        scorer_new(workload->run, workload->index, &workload->serving, workload->meters);
+    workload->controllers_end = workload->controllers =
+        ARENA_ARRAY(arena, Controller, LENGTH(CONTROLLERS));
     for (size_t i = 0; i < LENGTH(CONTROLLERS); i++) {
         Controller controller = {CONTROLLERS[i], CONTROLLERS[i]->start(workload)};
         if (controller.state)
-            workload->controllers[workload->controller_count++] = controller;
+            *workload->controllers_end++ = controller;
     }
 }
 
@@ -96,23 +95,27 @@ static Census take_census(const WorkloadRun *workload)
     };
 }
 
-static void follow_demand(WorkloadRun *workload, Seconds now)
+/* True when it has reached a new row. */
+static bool follow_demand(WorkloadRun *workload, Seconds now)
 {
-    Replay *replay = &workload->serving.replay;
+    TraceReplay *replay = &workload->serving.replay;
     if (now < replay->next_row_at)
-        return;
+        return false;
     replay_seek(replay, replay->row + 1);
-    workload->is_stale = true;
+    return true;
 }
 
 static void age_pods(WorkloadRun *workload, Seconds now)
 {
     Pods *pods = &workload->pods;
-    if ((pods->cohort_count > 0 || now >= pods->due) && pods_advance(pods, now)) {
+    PodsChange change = SELDOM(now >= pods->advance_at) ? pods_advance(pods, now) : PODS_UNCHANGED;
+    if (change == PODS_BEGAN_TO_RUN) {
+        scorer_set_pending(&workload->scorer, now, pods->all.pending);
+    } else if (change == PODS_CHANGED) {
         workload->is_stale = true;
         workload->steady_until = now;
     }
-    if (workload->set_owner.state)
+    if (SELDOM(workload->set_owner.state))
         workload_manage_sets(workload, now);
 }
 
@@ -123,6 +126,7 @@ RARE static void run_probes(WorkloadRun *workload, Seconds now)
     workload_announce_failure(workload, now, CHANGE_PODS_CRASHED, failed.crashed, "under overload");
     if (failed.unready + failed.crashed == 0)
         return;
+    workload->is_stale = true;
     workload->steady_until = now;
     serve(&workload->serving, now);
     probes_run(&workload->serving);
@@ -131,62 +135,66 @@ RARE static void run_probes(WorkloadRun *workload, Seconds now)
 static void share_load(WorkloadRun *workload, Seconds now)
 {
     serve(&workload->serving, now);
-    if (workload->has_probes)
+    if (SELDOM(workload->has_probes))
         run_probes(workload, now);
 }
 
 static void sample(WorkloadRun *workload, Seconds now)
 {
-    Meter *end = workload->meters + workload->spec->metric_count;
-    for (Meter *meter = workload->meters; meter < end; meter++) {
-        if (!meter->type)
-            continue;
-        Seconds shows_at = meter->type->note(meter, now, workload->sampled_at == now);
-        workload->steady_until = LESSER(workload->steady_until, shows_at);
+    for (Meter *meter = workload->meters; meter < workload->meters_end; meter++) {
+        Seconds shows_at = METER_CALL(note, meter, now, workload->sampled_at == now);
+        if (SELDOM(shows_at != NEVER))
+            workload->steady_until = LESSER(workload->steady_until, shows_at);
     }
 }
 
-static void score(WorkloadRun *workload, Seconds now)
+static void take_stock(WorkloadRun *workload)
 {
-    Scorer *scorer = &workload->scorer;
-    scorer_advance(scorer, now);
-    scorer->span.census = take_census(workload);
-    scorer->strain = workload->serving.strain;
-    if (scorer->cpu)
-        scorer->used_cpu = workload->pods.cohort_count > 0
-                               ? serving_all_usage(&workload->serving, scorer->cpu->model)
-                               : (double)scorer->cpu->usage * workload->pods.all.ready;
-    scorer->max_replicas = workload->autoscaler->max_replicas;
+    if (workload->is_stale) {
+        scorer_set_census(&workload->scorer, take_census(workload),
+                          workload->autoscaler->max_replicas);
+        workload->is_stale = false;
+    }
+    scorer_note_usage(&workload->scorer);
 }
 
 /* Returns when a controller is next due. */
 static Seconds decide(WorkloadRun *workload, Seconds now)
 {
     Seconds due = workload->serving.replay.next_row_at;
-    const Controller *end = workload->controllers + workload->controller_count;
-    for (const Controller *controller = workload->controllers; controller < end; controller++) {
-        Seconds next = controller->type->step(controller->state, workload, now);
+    const Controller *controller = workload->controllers;
+    do {
+        /* Calling the usual controller by name lets the compiler inline it. */
+        Seconds next = USUALLY(controller->type == &HPA_CONTROLLER)
+                           ? hpa_controller_step(controller->state, workload, now)
+                           : controller->type->step(controller->state, workload, now);
         due = LESSER(due, next);
-    }
+    } while (++controller < workload->controllers_end);
     workload->sampled_at = now;
     return due;
 }
 
+static void serve_anew(WorkloadRun *workload, Seconds now)
+{
+    scorer_advance(&workload->scorer, now);
+    share_load(workload, now);
+    sample(workload, now);
+    take_stock(workload);
+}
+
 static Seconds step(WorkloadRun *workload, Seconds now)
 {
-    follow_demand(workload, now);
+    bool has_new_demand = follow_demand(workload, now);
     age_pods(workload, now);
+    if (has_new_demand || workload->is_stale)
+        serve_anew(workload, now);
 
-    Seconds due;
-    do {
-        if (workload->is_stale) {
-            workload->is_stale = false;
-            share_load(workload, now);
-            sample(workload, now);
-            score(workload, now);
-        }
+    /* What a controller changes is served, and shown to all of them, within the same second. */
+    Seconds due = decide(workload, now);
+    while (workload->is_stale) {
+        serve_anew(workload, now);
         due = decide(workload, now);
-    } while (workload->is_stale);
+    }
     return LESSER(due, workload->pods.due);
 }
 
@@ -211,7 +219,7 @@ HOT void workload_write_sync(WorkloadRun *workload)
     Count ready = row->census.ready;
     row->census = take_census(workload);
     row->census.ready = ready;
-    row->utilization = strain_of(workload->spec, row->census.load, ready).utilization;
+    row->utilization = strain_of(&workload->serving, row->census.load, ready).utilization;
     if (row->census.unplaced > 0 && row->hold != HOLD_MAX)
         row->hold = HOLD_NO_NODE;
     if (workload->pods.all.refused > 0)
@@ -224,9 +232,9 @@ WorkloadView run_workload(const Run *run, size_t index)
 {
     const WorkloadRun *workload = &run->workloads[index];
     WorkloadView view = {run, index, workload->spec, workload->autoscaler, take_census(workload)};
-    for (size_t i = 0; i < workload->controller_count; i++)
-        if (workload->controllers[i].type->describe)
-            workload->controllers[i].type->describe(workload->controllers[i].state, &view);
+    for (const Controller *each = workload->controllers; each < workload->controllers_end; each++)
+        if (each->type->describe)
+            each->type->describe(each->state, &view);
     return view;
 }
 
@@ -235,15 +243,10 @@ void workload_finish(WorkloadRun *workload, Seconds end, WorkloadResult *result)
     result->first_replicas = workload->first_replicas;
     scorer_advance(&workload->scorer, end);
     scorer_finish(&workload->scorer, &result->scores);
-    for (size_t i = 0; i < workload->controller_count; i++) {
-        const Controller *controller = &workload->controllers[i];
-        if (controller->type->finish)
-            controller->type->finish(controller->state, workload, end, result);
-    }
-    for (size_t i = 0; i < workload->spec->metric_count; i++) {
-        Meter *meter = &workload->meters[i];
-        if (meter->type)
-            meter->type->finish(meter, end, &result->scores);
-    }
+    for (const Controller *each = workload->controllers; each < workload->controllers_end; each++)
+        if (each->type->finish)
+            each->type->finish(each->state, workload, end, result);
+    for (Meter *meter = workload->meters; meter < workload->meters_end; meter++)
+        meter->type->finish(meter, end, &result->scores);
     pods_free(&workload->pods);
 }

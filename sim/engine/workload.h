@@ -20,20 +20,20 @@ struct WorkloadRun {
     Count first_replicas;
     Pods pods;               /* change them with workload_resize_set */
     int pauses[PAUSE_COUNT]; /* in force, by kind */
+    bool is_edited;          /* the HPA has yet to take in a new spec, or a restart */
     int restarts;            /* of the HPA controller, so far */
 
     Serving serving;
     bool has_probes; /* that overload can fail */
-    bool is_stale;   /* the load must be shared out again */
+    bool is_stale;   /* it has changed, so the load must be shared out and the pods counted again */
 
-    /* No sync before this can decide anew. The autoscaler sets it from what each part says, and any
-     * part that changes brings it forward. */
+    /* The HPA need not look at the workload before this. It sets that from what each part says, and
+     * any part that changes brings it forward. */
     Seconds steady_until;
     Seconds sampled_at; /* the last second whose sample and sync are over */
 
-    Meter *meters; /* as Workload.metrics */
-    Controller *controllers;
-    size_t controller_count;
+    Meter *meters, *meters_end;                /* as Workload.metrics */
+    Controller *controllers, *controllers_end; /* at least one */
     Scorer scorer;
 
     const HpaDecision *decision; /* the HPA's last; null without an HPA, or before its first */
@@ -100,7 +100,7 @@ void workload_pause(WorkloadRun *workload, Seconds now, Pause pause, bool begins
 /* Whether a pause drops a change of the count in that direction. */
 static inline bool workload_is_paused(const WorkloadRun *workload, bool upward)
 {
-    return workload->pauses[PAUSE_BOTH] > 0 || (!upward && workload->pauses[PAUSE_DOWN] > 0);
+    return workload->pauses[PAUSE_BOTH] + (upward ? 0 : workload->pauses[PAUSE_DOWN]) > 0;
 }
 
 /* Applies the scenario's events that are due, and returns when the next is. */

@@ -54,13 +54,19 @@ void autoscaler_windows(const Workload *workload, const HpaFlags *flags,
 /* The key that sets WINDOW_AVERAGING, or null where none does. */
 const char *autoscaler_averaging_key(const Workload *workload);
 
-/* The pods that `load` needs; NO_COUNT when the capacity is unknown. This is our yardstick, not a
- * controller's arithmetic, so 1.1 cores at 0.1 a pod need 11 although the quotient is a hair above.
- */
+/* The most load that one pod takes without being short; 0 when the capacity is unknown. This is our
+ * yardstick, not a controller's arithmetic, so it is a hair generous: 1.1 cores at 0.1 a pod need
+ * 11 although the quotient is a hair above. */
+static inline double pod_suffices_for(const Workload *spec)
+{
+    return spec->capacity * spec->overload_at * (1 + 1e-14);
+}
+
+/* The pods that `load` needs; NO_COUNT when the capacity is unknown. */
 static inline Count pods_needed(const Workload *spec, double load)
 {
-    double served = spec->capacity * spec->overload_at * (1 + 1e-14);
-    return served > 0 ? count_ceil(load / served) : NO_COUNT;
+    double each = pod_suffices_for(spec);
+    return each > 0 ? count_ceil(load / each) : NO_COUNT;
 }
 
 /* The model of the metric that a link reads. */

@@ -27,3 +27,6 @@ typedef struct {
 
 extern const ControllerType QUOTA_CONTROLLER, FOLLOWER_CONTROLLER, DEPLOY_CONTROLLER,
     HPA_CONTROLLER, KEDA_CONTROLLER, LEGACY_CONTROLLER, ALERT_CONTROLLER, LATENCY_CONTROLLER;
+
+/* HPA_CONTROLLER's `step`. */
+Seconds hpa_controller_step(void *state, WorkloadRun *workload, Seconds now);

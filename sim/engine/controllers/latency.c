@@ -28,7 +28,7 @@ static void add_until(Estimator *estimator, const WorkloadRun *workload, Seconds
     double seconds = (double)run_scored(workload->run, estimator->from, now);
     latency_add(&estimator->latency, estimator->load * seconds,
                 estimator->ready * estimator->servers_per_pod,
-                strain_of(workload->spec, estimator->load, estimator->ready).utilization);
+                strain_of(&workload->serving, estimator->load, estimator->ready).utilization);
     estimator->from = now;
 }
 

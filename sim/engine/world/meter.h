@@ -29,7 +29,7 @@ typedef struct {
 } MeterType;
 
 struct Meter {
-    const MeterType *type; /* null for METER_SUPPLIED */
+    const MeterType *type;
     const MetricModel *model;
     const Serving *serving;
     Sampler sampler;
@@ -40,6 +40,18 @@ struct Meter {
 
 extern const MeterType PER_POD_METER, TOTAL_METER, QUEUE_METER, JOB_METER, RULE_METER;
 
+/* Nearly every workload scales on a per-pod metric. Calling that type's functions by name lets the
+ * compiler inline them. */
+Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling);
+void per_pod_read(Meter *meter, Seconds now, Count replicas, HpaReading *reading);
+Seconds per_pod_steady_until(const Meter *meter, Seconds now);
+#define METER_CALL(function, meter, ...)                                                           \
+    (USUALLY((meter)->type == &PER_POD_METER) ? per_pod_##function(meter, __VA_ARGS__)             \
+                                              : (meter)->type->function(meter, __VA_ARGS__))
+
+/* Has a per-pod meter keep its past for the readings of that much time, and returns that past. */
+const Signal *per_pod_remember(Meter *meter, Seconds time);
+
 void meter_start(Meter *meter, Arena *arena, const Scenario *scenario, const Serving *serving,
                  const MetricModel *model);
 
@@ -48,9 +60,9 @@ static inline void meter_read(Meter *meter, Seconds now, Count replicas, HpaRead
 {
     meter->sampler.taken_at = reading->taken_at = sampler_taken_at(&meter->sampler, now);
     meter->sampler.quiet = HPA_ANY_READING;
-    reading->available = meter->type && meter->outages == 0;
+    reading->available = meter->outages == 0;
     if (reading->available)
-        meter->type->read(meter, now, replicas, reading);
+        METER_CALL(read, meter, now, replicas, reading);
 }
 
 /* After a reading: says that only one outside `range` is news, and returns when the first such can
@@ -58,8 +70,8 @@ static inline void meter_read(Meter *meter, Seconds now, Count replicas, HpaRead
 static inline Seconds meter_watch(Meter *meter, Seconds now, HpaRange range)
 {
     HpaRange *quiet = &meter->sampler.quiet;
-    if (!meter->type || meter->outages > 0)
+    if (meter->outages > 0)
         return NEVER;
     *quiet = (HpaRange){GREATER(quiet->least, range.least), LESSER(quiet->most, range.most)};
-    return meter->type->steady_until(meter, now);
+    return METER_CALL(steady_until, meter, now);
 }

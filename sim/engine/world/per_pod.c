@@ -9,7 +9,7 @@
 
 typedef struct {
     Signal per_ready_pod;
-    Milli *usage; /* by group */
+    Milli *usage; /* by group, with room for one more than there are cohorts and settled pods */
     size_t usage_capacity;
 } PerPod;
 
@@ -19,6 +19,7 @@ static void start(Meter *meter, const Scenario *scenario)
     PerPod *state = meter->state;
     state->per_ready_pod = signal_new(serving_usage(meter->serving, meter->model, NULL),
                                       sampler_reach(&meter->sampler), meter->sampler.window);
+    state->usage = alloc_reserve(NULL, 2, &state->usage_capacity, sizeof *state->usage);
 }
 
 static Signal *own_signal(const Meter *meter, const Cohort *cohort)
@@ -42,10 +43,10 @@ RARE static void note_cohorts(const Meter *meter, Seconds now, bool after_sampli
     }
 }
 
-HOT static Seconds note(Meter *meter, Seconds now, bool after_sampling)
+Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling)
 {
     PerPod *state = meter->state;
-    if (meter->serving->pods->cohort_count > 0)
+    if (SELDOM(meter->serving->pods->cohort_count > 0))
         note_cohorts(meter, now, after_sampling);
     meter->usage = serving_usage(meter->serving, meter->model, NULL);
     signal_set(&state->per_ready_pod, now, meter->usage, after_sampling);
@@ -74,7 +75,7 @@ static Milli starting_sample(const Meter *meter, const Cohort *cohort)
 }
 
 /* A sample is the mean over as much of the window as the pods had something to report. */
-RARE static Milli cohort_sample(const Meter *meter, const Cohort *cohort, Seconds now)
+static Milli cohort_sample(const Meter *meter, const Cohort *cohort, Seconds now)
 {
     const MetricModel *model = meter->model;
     Seconds taken_at = meter->sampler.taken_at;
@@ -96,29 +97,45 @@ static bool was_down(const Cohort *cohort, Seconds moment)
     return cohort->count > 0 && cohort->failed_at <= moment && moment < cohort->runs_at;
 }
 
-HOT static void read_usage(Meter *meter, Seconds now, Count replicas, HpaReading *reading)
+RARE HOT static void read_cohorts(Meter *meter, Seconds now, HpaReading *reading)
 {
-    (void)replicas;
     PerPod *state = meter->state;
     const Pods *pods = meter->serving->pods;
-    Milli *usage =
-        alloc_reserve(state->usage, pods->cohort_count + 2, &state->usage_capacity, sizeof *usage);
-    reading->usage = state->usage = usage;
-    *usage++ = signal_sample(&state->per_ready_pod, meter->sampler.taken_at, meter->sampler.window);
+    state->usage = alloc_reserve(state->usage, pods->cohort_count + 2, &state->usage_capacity,
+                                 sizeof *state->usage);
     for (size_t i = 0; i < pods->cohort_count; i++) {
-        *usage++ = cohort_sample(meter, &pods->cohorts[i], now);
+        state->usage[1 + i] = cohort_sample(meter, &pods->cohorts[i], now);
         if (meter->model->fails_on_crash && was_down(&pods->cohorts[i], meter->sampler.taken_at))
             reading->available = false;
     }
-    *usage = NO_QUANTITY;
 }
 
-HOT static Seconds steady_until(const Meter *meter, Seconds now)
+void per_pod_read(Meter *meter, Seconds now, Count replicas, HpaReading *reading)
+{
+    (void)replicas;
+    PerPod *state = meter->state;
+    size_t cohort_count = meter->serving->pods->cohort_count;
+    if (SELDOM(cohort_count > 0))
+        read_cohorts(meter, now, reading);
+    reading->usage = state->usage;
+    state->usage[0] =
+        signal_sample(&state->per_ready_pod, meter->sampler.taken_at, meter->sampler.window);
+    state->usage[1 + cohort_count] = NO_QUANTITY;
+}
+
+Seconds per_pod_steady_until(const Meter *meter, Seconds now)
 {
     const PerPod *state = meter->state;
     if (meter->serving->pods->cohort_count > 0)
         return now;
     return signal_quiet_until(&state->per_ready_pod, &meter->sampler);
+}
+
+const Signal *per_pod_remember(Meter *meter, Seconds time)
+{
+    Signal *signal = &((PerPod *)meter->state)->per_ready_pod;
+    signal->memory = GREATER(signal->memory, sampler_reach(&meter->sampler) + time);
+    return signal;
 }
 
 static void finish(Meter *meter, Seconds end, Scores *scores)
@@ -129,4 +146,5 @@ static void finish(Meter *meter, Seconds end, Scores *scores)
     free(state->usage);
 }
 
-const MeterType PER_POD_METER = {sizeof(PerPod), start, note, read_usage, steady_until, finish};
+const MeterType PER_POD_METER = {sizeof(PerPod),       start, per_pod_note, per_pod_read,
+                                 per_pod_steady_until, finish};

@@ -10,11 +10,26 @@
 static const double SAME_LOAD = 0.01;
 enum { MOST_OLD_COHORTS = 8 };
 
+static bool start_shows(const Workload *spec)
+{
+    bool shows = spec->connection_life > 0;
+    for (size_t i = 0; i < spec->metric_count; i++) {
+        const MetricModel *model = &spec->metrics[i];
+        shows |= model->idle > 0 || model->warming > 0 || model->starting != NO_QUANTITY;
+    }
+    return shows;
+}
+
 Pods pods_new(const Workload *spec, Seconds memory)
 {
     const PodModel *model = &spec->pod;
     Seconds warm = GREATER(model->ready_after, model->pending_for + model->warm_for);
-    Pods pods = {.spec = spec, .carried.overrun_since = NEVER, .review_at = NEVER, .due = NEVER};
+    Pods pods = {.spec = spec,
+                 .carried.overrun_since = NEVER,
+                 .review_at = NEVER,
+                 .due = NEVER,
+                 .advance_at = NEVER,
+                 .start_shows = start_shows(spec)};
     Seconds *begins = pods.ages.begins;
     begins[POD_RUNNING] = model->pending_for;
     begins[POD_READY] = model->ready_after;
@@ -49,10 +64,14 @@ size_t pods_add_set(Pods *pods)
 static void count_in(PodCounts *counts, PodPhase phase, Count change)
 {
     counts->size += change;
-    counts->pending += phase == POD_PENDING ? change : 0;
-    counts->ready += phase >= POD_READY ? change : 0;
-    counts->available += phase >= POD_AVAILABLE ? change : 0;
-    counts->settled += phase == POD_SETTLED ? change : 0;
+    if (phase == POD_PENDING)
+        counts->pending += change;
+    if (phase >= POD_READY)
+        counts->ready += change;
+    if (phase >= POD_AVAILABLE)
+        counts->available += change;
+    if (phase == POD_SETTLED)
+        counts->settled += change;
 }
 
 static void count_placed(Pods *pods, size_t set, PodPhase phase, Count change)
@@ -108,9 +127,7 @@ static void update_phase(Pods *pods, Cohort *cohort, Seconds now)
 static void await_cohort(Pods *pods, const Cohort *cohort, Seconds now)
 {
     Seconds settles_at = phase_begins(pods, cohort, POD_SETTLED);
-    pods->due = LESSER(pods->due, cohort->due);
-    if (settles_at > now)
-        pods->due = LESSER(pods->due, settles_at);
+    pods_due_by(pods, settles_at > now ? LESSER(cohort->due, settles_at) : cohort->due);
 }
 
 /* Its pods are already counted in its phase. */
@@ -128,7 +145,7 @@ static Signal *new_usage(const Pods *pods)
     return alloc_zeroed(pods->spec->metric_count + 1, sizeof(Signal));
 }
 
-void pods_place(Pods *pods, size_t set, Count count, Seconds started, Seconds now)
+RARE HOT void pods_place(Pods *pods, size_t set, Count count, Seconds started, Seconds now)
 {
     const Seconds *begins = pods->ages.begins;
     bool is_sticky = pods->spec->connection_life > 0;
@@ -172,6 +189,7 @@ static void take_cohorts(Pods *pods, size_t set, Count *count, Choice choice)
             continue;
         Count taken = LESSER(*count, cohort->count);
         cohort->count -= taken;
+        pods->advance_at = LONG_AGO;
         *count -= taken;
         count_placed(pods, set, cohort->phase, -taken);
         pods->stopped += cohort->phase >= POD_READY ? taken : 0;
@@ -202,8 +220,10 @@ void pods_remove(Pods *pods, size_t set, Count count, Seconds started)
 
 void pods_remove_newest(Pods *pods, size_t set, Count count)
 {
-    take_cohorts(pods, set, &count, (Choice){LONG_AGO, NEVER, POD_RUNNING});
-    take_cohorts(pods, set, &count, (Choice){LONG_AGO, NEVER, POD_SETTLED});
+    if (SELDOM(pods->cohort_count > 0)) {
+        take_cohorts(pods, set, &count, (Choice){LONG_AGO, NEVER, POD_RUNNING});
+        take_cohorts(pods, set, &count, (Choice){LONG_AGO, NEVER, POD_SETTLED});
+    }
     take_settled(pods, set, &count);
 }
 
@@ -229,6 +249,7 @@ static Cohort *split_cohort(Pods *pods, size_t index, Count count)
 {
     Cohort part = pods->cohorts[index];
     pods->cohorts[index].count -= count;
+    pods->advance_at = LONG_AGO;
     part.count = count;
     if (part.usage) {
         part.usage = new_usage(pods);
@@ -290,7 +311,7 @@ static void merge(Pods *pods, Cohort *cohort, Cohort *elder)
 }
 
 /* Merges the two old groups whose loads are nearest, if they are alike or there are too many. */
-static bool merge_nearest(Pods *pods, Seconds now)
+RARE static bool merge_nearest(Pods *pods, Seconds now)
 {
     Cohort *nearest = NULL;
     double least_gap = INFINITY;
@@ -313,24 +334,26 @@ static bool merge_nearest(Pods *pods, Seconds now)
     return true;
 }
 
-RARE bool pods_advance(Pods *pods, Seconds now)
+RARE HOT PodsChange pods_advance(Pods *pods, Seconds now)
 {
-    bool changed = now >= pods->review_at, is_sticky = pods->spec->connection_life > 0;
+    PodsChange change = now >= pods->review_at ? PODS_CHANGED : PODS_UNCHANGED;
+    bool is_sticky = pods->spec->connection_life > 0;
     Cohort *end = pods->cohorts + pods->cohort_count, *kept = pods->cohorts;
     for (Cohort *cohort = pods->cohorts; cohort < end; cohort++) {
         if (cohort->count > 0 && now >= cohort->due) {
             update_phase(pods, cohort, now);
-            changed = true;
+            bool only_runs = cohort->phase == POD_RUNNING && !pods->start_shows;
+            change = GREATER(change, only_runs ? PODS_BEGAN_TO_RUN : PODS_CHANGED);
         }
         if (!is_sticky && is_old(pods, cohort, now))
             merge(pods, cohort, NULL);
     }
     /* Merging waits for a change, so that it does not matter how often the workload is stepped. */
-    for (bool merges = is_sticky && changed; merges;)
+    for (bool merges = is_sticky && change == PODS_CHANGED; merges;)
         merges = merge_nearest(pods, now);
 
     pods->review_at = now >= pods->review_at ? NEVER : pods->review_at;
-    pods->due = pods->review_at;
+    pods->due = pods->advance_at = pods->review_at;
     for (Cohort *cohort = pods->cohorts; cohort < end; cohort++) {
         if (cohort->count > 0) {
             await_cohort(pods, cohort, now);
@@ -340,7 +363,7 @@ RARE bool pods_advance(Pods *pods, Seconds now)
         }
     }
     pods->cohort_count = (size_t)(kept - pods->cohorts);
-    return changed;
+    return change;
 }
 
 void pods_describe(const Pods *pods, HpaPods *groups)

@@ -49,8 +49,10 @@ typedef struct {
     PodLoad carried; /* by the settled pods */
     Cohort *cohorts; /* oldest first */
     size_t cohort_count, cohort_capacity;
-    Seconds review_at;        /* when load must be shared out again although nothing else changed */
-    Seconds due;              /* when pods_advance next has work */
+    Seconds review_at;  /* when load must be shared out again although nothing else changed */
+    Seconds due;        /* when pods_advance next has work */
+    Seconds advance_at; /* the same, or sooner where there is an emptied cohort to clear away */
+    bool start_shows;   /* pods that begin to run change some metric before they are Ready */
     int64_t stopped, crashed; /* Ready pods that were removed, and that crashed, so far */
 } Pods;
 
@@ -89,14 +91,26 @@ typedef struct {
 void pods_fail(Pods *pods, Count count, Failure failure);
 void pods_fail_cohort(Pods *pods, Cohort *cohort, Failure failure);
 
-/* Moves each cohort to its phase at `now`. True when load must be shared out again. */
-bool pods_advance(Pods *pods, Seconds now);
+typedef enum {
+    PODS_UNCHANGED,
+    PODS_BEGAN_TO_RUN, /* and nothing follows from that but fewer pending pods */
+    PODS_CHANGED,      /* the load must be shared out again */
+} PodsChange;
 
-/* Asks for that to be so at `moment`, in place of any earlier request. */
+/* Moves each cohort to its phase at `now`. */
+PodsChange pods_advance(Pods *pods, Seconds now);
+
+static inline void pods_due_by(Pods *pods, Seconds moment)
+{
+    pods->due = LESSER(pods->due, moment);
+    pods->advance_at = LESSER(pods->advance_at, moment);
+}
+
+/* Asks for PODS_CHANGED at `moment`, in place of any earlier request. */
 static inline void pods_review_at(Pods *pods, Seconds moment)
 {
     pods->review_at = moment;
-    pods->due = LESSER(pods->due, moment);
+    pods_due_by(pods, moment);
 }
 
 /* The pods as an HPA sees them: the settled ones, each cohort, then any without a node. */

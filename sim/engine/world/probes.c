@@ -13,8 +13,7 @@ static bool probe(Serving *serving, PodLoad *carried, double even_load, int cras
                   Failure *failure)
 {
     const PodModel *pod = &serving->spec->pod;
-    double utilization =
-        (serving_is_sticky(serving) ? carried->load : even_load) / serving->spec->capacity;
+    double utilization = (serving->is_sticky ? carried->load : even_load) / serving->spec->capacity;
     bool would_crash = is_above(utilization, pod->crash_above);
     Seconds now = serving->now;
     if (!would_crash && !is_above(utilization, pod->unready_above)) {

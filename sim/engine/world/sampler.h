@@ -26,24 +26,31 @@ static inline Seconds sampler_taken_at(const Sampler *sampler, Seconds now)
     return now - (clock->every > 0 ? (now - clock->phase) % clock->every : 0) - clock->delay;
 }
 
-/* When a new sample that was taken no earlier than `moment` can first be read. */
-static inline Seconds sampler_shows_at(const Sampler *sampler, Seconds moment)
+/* When a sample that was taken no earlier than `moment` can first be read. */
+static inline Seconds sampler_readable_at(const Sampler *sampler, Seconds moment)
 {
     const MetricClock *clock = &sampler->clock;
-    Seconds readable = GREATER(moment, sampler->taken_at + 1) + clock->delay;
+    Seconds readable = moment + clock->delay;
     return clock->every > 0 ? next_tick(clock->phase, clock->every, readable) : readable;
+}
+
+/* The same for a sample that has not been read yet. */
+static inline Seconds sampler_shows_at(const Sampler *sampler, Seconds moment)
+{
+    return sampler_readable_at(sampler, GREATER(moment, sampler->taken_at + 1));
 }
 
 /* When a value that holds from `now` on can first show, if it is news; else NEVER. */
 static inline Seconds sampler_notice(const Sampler *sampler, Seconds now, Milli value)
 {
-    bool is_quiet = sampler->quiet.least <= value && value <= sampler->quiet.most;
-    return is_quiet ? NEVER : sampler_shows_at(sampler, now + (sampler->window > 0));
+    return hpa_range_holds(sampler->quiet, value)
+               ? NEVER
+               : sampler_shows_at(sampler, now + (sampler->window > 0));
 }
 
 typedef struct {
     Seconds from;
-    bool after_sampling; /* a sample of the instant `from` still shows the value before */
+    Seconds sampled_from; /* a second later, where the step came after its second's sample */
     Milli value;
     uint64_t area; /* under the signal up to `from`. It wraps; only differences are used */
 } SignalStep;
@@ -52,8 +59,8 @@ typedef struct {
 typedef struct {
     Seconds memory;
     Milli most;        /* a higher value is cut to this, so that areas do not overflow */
-    SignalStep *steps; /* release with free() */
-    size_t first, end, capacity;
+    SignalStep *steps; /* oldest first; release with free() */
+    SignalStep *last, *room_end;
 } Signal;
 
 /* A signal that has always been `value`. It can be asked about its last `memory` seconds, for means
@@ -63,28 +70,18 @@ Signal signal_new(Milli value, Seconds memory, Seconds window);
 /* A zeroed signal gives a zeroed copy. */
 Signal signal_copy(const Signal *signal);
 
-/* Serves signal_set. */
-void signal_append(Signal *signal, Seconds now, Milli value, bool after_sampling);
-
 static inline Milli signal_now(const Signal *signal)
 {
-    return signal->steps[signal->end - 1].value;
+    return signal->last->value;
 }
 
-static inline void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling)
-{
-    value = LESSER(value, signal->most);
-    if (signal->memory == 0)
-        signal->steps->value = value;
-    else if (value != signal_now(signal))
-        signal_append(signal, now, value, after_sampling);
-}
+/* The value holds from `now` on. `after_sampling`: a sample of `now` still shows the one before. */
+void signal_set(Signal *signal, Seconds now, Milli value, bool after_sampling);
 
 /* Whether every sample that reaches back no further than `moment` shows the present value. */
 static inline bool signal_is_flat_since(const Signal *signal, Seconds moment)
 {
-    const SignalStep *last = &signal->steps[signal->end - 1];
-    return last->from + last->after_sampling <= moment;
+    return signal->last->sampled_from <= moment;
 }
 
 /* What a sample at `moment` shows: the mean of the `window` before it, or with none the value then.
@@ -93,3 +90,18 @@ Milli signal_sample(const Signal *signal, Seconds moment, Seconds window);
 
 /* Until when the sampler's readings of it stay quiet, if it changes no more. */
 Seconds signal_quiet_until(const Signal *signal, const Sampler *sampler);
+
+/* The moments `last`, `last - period` and so on, as far as they are later than `after`. */
+typedef struct {
+    Seconds after, last, period;
+} Ticks;
+
+typedef struct {
+    Seconds at;
+    Milli value;
+} Peak;
+
+/* Of the sampler's readings at those moments, finds each that is above `level` and above all later
+ * ones, the latest first. Returns how many. The signal's memory must reach back to them. */
+size_t signal_peaks(const Signal *signal, const Sampler *sampler, Ticks ticks, Milli level,
+                    Peak *peaks);

@@ -22,14 +22,29 @@ static double served_of(const Workload *spec, double load, double capacity)
     return load <= most ? load : spec->collapses_to > 0 ? most * spec->collapses_to : most;
 }
 
-Strain strain_of(const Workload *spec, double load, Count ready)
+Serving serving_new(const Scenario *scenario, const Workload *spec, Pods *pods)
 {
-    if (!spec->load || spec->capacity <= 0)
+    Serving serving = {
+        .spec = spec,
+        .pods = pods,
+        .is_sticky = spec->connection_life > 0 && spec->load,
+        .pod_suffices = spec->load ? pod_suffices_for(spec) : 0,
+        .replay = {scenario->trace, spec->load, scenario->load_factor, .load = NAN},
+        .reconnects_at = NEVER,
+    };
+    replay_seek(&serving.replay, 0);
+    return serving;
+}
+
+Strain strain_of(const Serving *serving, double load, Count ready)
+{
+    const Workload *spec = serving->spec;
+    if (SELDOM(serving->pod_suffices <= 0))
         return (Strain){.needed = NO_COUNT, .utilization = NAN};
-    Count needed = pods_needed(spec, load);
+    Count needed = count_ceil(load / serving->pod_suffices);
     double capacity = ready * spec->capacity;
-    Strain strain = {needed, ready - needed, 0, ready > 0 ? load / capacity : NAN};
-    if (strain.spare < 0)
+    Strain strain = {needed, ready - needed, 0, USUALLY(ready > 0) ? load / capacity : NAN};
+    if (SELDOM(strain.spare < 0))
         strain.unserved = load - served_of(spec, load, capacity);
     return strain;
 }
@@ -48,9 +63,8 @@ RARE static void split_traffic(Serving *serving)
 {
     Routing routing = serving->routing;
     double load = serving->replay.load, routed = load * routing.share;
-    Strain canary = strain_of(serving->spec, routed, routing.ready);
-    Strain stable =
-        strain_of(serving->spec, load - routed, serving->pods->all.ready - routing.ready);
+    Strain canary = strain_of(serving, routed, routing.ready);
+    Strain stable = strain_of(serving, load - routed, serving->pods->all.ready - routing.ready);
     serving->strain = side_by_side(canary, stable, serving->strain.needed);
 }
 
@@ -82,7 +96,7 @@ static void weigh_sticky_load(Serving *serving)
 
         /* Sums of shares come out a hair high, which must not count as one more pod needed. */
         double load = ready * (cohort ? cohort->carried : pods->carried).load * (1 - 1e-12);
-        groups = side_by_side(groups, strain_of(serving->spec, load, ready), whole.needed);
+        groups = side_by_side(groups, strain_of(serving, load, ready), whole.needed);
     }
     groups.spare = groups.spare < 0 ? LESSER(groups.spare, whole.spare) : whole.spare;
     serving->strain = groups;
@@ -106,10 +120,11 @@ RARE static void serve_sticky(Serving *serving, Seconds now)
 void serve(Serving *serving, Seconds now)
 {
     serving->now = now;
-    serving->strain = strain_of(serving->spec, serving->replay.load, serving->pods->all.ready);
-    if (serving_is_sticky(serving))
+    serving->load = serving->replay.load;
+    serving->strain = strain_of(serving, serving->replay.load, serving->pods->all.ready);
+    if (SELDOM(serving->is_sticky))
         serve_sticky(serving, now);
-    if (serving->routing.share > 0)
+    if (SELDOM(serving->routing.share > 0))
         split_traffic(serving);
 }
 
@@ -124,7 +139,7 @@ RARE static Milli sticky_part(const Serving *serving, const MetricModel *model, 
 
 static Milli ready_usage(const Serving *serving, const MetricModel *model, const PodLoad *carried)
 {
-    if (serving_is_sticky(serving) && serving->replay.load > 0)
+    if (SELDOM(serving->is_sticky) && serving->replay.load > 0)
         return model->idle + sticky_part(serving, model, carried->load);
     return model->idle +
            nearest_milli(serving_total(serving, model)) / GREATER(serving->pods->all.ready, 1);
@@ -147,7 +162,9 @@ Milli serving_usage(const Serving *serving, const MetricModel *model, const Coho
 {
     Milli usage = cohort ? cohort_usage(serving, model, cohort)
                          : ready_usage(serving, model, &serving->pods->carried);
-    return model->cap == NO_QUANTITY ? usage : LESSER(usage, model->cap);
+
+    /* Without a sign, NO_QUANTITY is more than any usage. */
+    return (Milli)LESSER((uint64_t)usage, (uint64_t)model->cap);
 }
 
 RARE static double sum_usage(const Serving *serving, const MetricModel *model, PodPhase earliest)
@@ -163,7 +180,7 @@ RARE static double sum_usage(const Serving *serving, const MetricModel *model, P
 
 static bool is_even(const Serving *serving, const MetricModel *model)
 {
-    return serving->pods->cohort_count == 0 || (!serving_is_sticky(serving) && model->warming == 0);
+    return serving->pods->cohort_count == 0 || (!serving->is_sticky && model->warming == 0);
 }
 
 double serving_total_usage(const Serving *serving, const MetricModel *model)

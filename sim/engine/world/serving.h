@@ -21,32 +21,33 @@ typedef struct {
 typedef struct {
     const Workload *spec;
     Pods *pods;
-    Replay replay;
+    bool is_sticky;      /* a pod's load depends on its past */
+    double pod_suffices; /* the load past which a pod is short; 0 when that is not scored */
+    TraceReplay replay;
     Routing routing;
     Seconds reconnects_at; /* when some sticky load next moves; NEVER while it is even */
 
     /* As of the last `serve`. */
     Seconds now;
+    double load;
     Strain strain;
 } Serving;
+
+/* At the trace's first row. `pods` need not exist yet. */
+Serving serving_new(const Scenario *scenario, const Workload *spec, Pods *pods);
 
 /* Shares out the present load among the present pods. */
 void serve(Serving *serving, Seconds now);
 
 /* How `ready` pods would fare if they shared `load` evenly. */
-Strain strain_of(const Workload *spec, double load, Count ready);
-
-/* Whether a pod's load depends on its past. That takes a load to follow. */
-static inline bool serving_is_sticky(const Serving *serving)
-{
-    return serving->spec->connection_life > 0 && serving->spec->load;
-}
+Strain strain_of(const Serving *serving, double load, Count ready);
 
 /* A metric's total in thousandths, over all that was offered or served, as the metric counts. */
 static inline double serving_total(const Serving *serving, const MetricModel *model)
 {
     double total = replay_total(&serving->replay, model);
-    return model->counts_served ? total - model->per_unit * serving->strain.unserved : total;
+    return SELDOM(model->counts_served) ? total - model->per_unit * serving->strain.unserved
+                                        : total;
 }
 
 /* What a pod of a cohort, or with none a settled pod, uses of a metric. */

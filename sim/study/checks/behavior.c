@@ -34,9 +34,9 @@ static Count reach(const Percent *percent, const HpaPolicy *policies, size_t cou
     HpaRules rules = *percent->rules;
     rules.policies = policies;
     rules.policy_count = count;
-    Count limit =
-        hpa_rate_limit(&rules, percent->direction, &(HpaScaleEvents){0}, pods, 0).replicas;
-    return LESSER(GREATER(limit, percent->hpa->min_replicas), percent->hpa->max_replicas);
+    HpaRateLimit limit;
+    hpa_rate_limit(&rules, percent->direction, &(HpaScaleEvents){0}, pods, 0, &limit);
+    return LESSER(GREATER(limit.replicas, percent->hpa->min_replicas), percent->hpa->max_replicas);
 }
 
 /* Whether `other` is the one selected at every size, and stays so as time passes. */

@@ -9,7 +9,19 @@ static HpaProposal propose(const HpaMetric *metric, const HpaView *view, HpaBand
     return proposal;
 }
 
-static void readings_said_to_propose_the_same_do(void **state)
+/* Each reading of the range that is tried proposes from `least` to `most`. */
+static void assert_proposes(const HpaMetric *metric, const HpaView *view, HpaBand band,
+                            HpaRange range, Count least, Count most, uint64_t *seed)
+{
+    if (range.least > range.most)
+        return;
+    const Milli readings[] = {range.least, range.most,
+                              random_between(seed, range.least, range.most)};
+    for (size_t i = 0; i < LENGTH(readings); i++)
+        assert_in_range(propose(metric, view, band, readings[i]).replicas, least, most);
+}
+
+static void readings_propose_what_is_said_of_them(void **state)
 {
     (void)state;
     static const HpaSource SOURCES[] = {HPA_RESOURCE, HPA_PODS, HPA_EXTERNAL, HPA_EXTERNAL};
@@ -20,24 +32,24 @@ static void readings_said_to_propose_the_same_do(void **state)
     for (int trial = 0; trial < 20000; trial++) {
         HpaMetric metric = {SOURCES[trial % 4], "cpu", NULL, TARGETS[trial % 4]};
         metric.target = random_between(&seed, 1, 120);
-        Count pods = (Count)random_between(&seed, 1, 30);
+        Count pods = (Count)random_between(&seed, 1, 30),
+              most = (Count)random_between(&seed, 0, 31);
         HpaPods group = {pods, .ready = true, .started = LONG_AGO, .readiness_changed = LONG_AGO};
-        Count replicas = trial % 3 ? pods : (Count)random_between(&seed, 0, 30);
-        HpaView view = {0, replicas, pods, pods, &group, 1};
-        HpaBand band = {1 - (double)random_between(&seed, 0, 3) / 10,
+        HpaView view = {0, pods, pods, pods, &group, 1};
+        HpaBand band = {1 - (double)random_between(&seed, 0, 11) / 10,
                         1 + (double)random_between(&seed, 0, 3) / 10};
-        Milli value = random_between(&seed, 0, 5 * metric.target * (trial % 4 == 2 ? pods : 1));
-        HpaProposal proposal = propose(&metric, &view, band, value);
-        HpaRange range = hpa_same_proposal(
-            &metric, &(HpaReading){true, value, &value, .request = 250}, &view, band, &proposal);
-        assert_in_range(value, range.least, range.most);
-        ranges += range.least < range.most;
-        const Milli others[] = {range.least, range.most,
-                                random_between(&seed, range.least, range.most)};
-        for (size_t i = 0; i < LENGTH(others); i++)
-            assert_int_equal(propose(&metric, &view, band, others[i]).replicas, proposal.replicas);
+        HpaRange low = hpa_readings_up_to(&metric, 250, band, pods, most);
+        HpaRange kept = hpa_readings_that_keep(&metric, 250, band, pods);
+        assert_proposes(&metric, &view, band, low, 0, most, &seed);
+        assert_proposes(&metric, &view, band, kept, pods, pods, &seed);
+        ranges += (low.least < low.most) + (kept.least < kept.most);
+
+        Milli usage = random_between(&seed, 0, 5 * metric.target);
+        if (hpa_metric_is_per_pod(&metric))
+            assert_int_equal(hpa_count_for_usage(&metric, 250, band, pods, usage),
+                             propose(&metric, &view, band, usage).replicas);
     }
-    assert_true(ranges > 10000);
+    assert_true(ranges > 30000);
 }
 
 /* kubernetes/kubernetes#108354: from 4 pods, up by 4 and down by 2 within the period. 300% more
@@ -74,7 +86,7 @@ static void before_1_26_a_policy_counts_only_its_own_direction(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(readings_said_to_propose_the_same_do),
+        TEST(readings_propose_what_is_said_of_them),
         TEST(before_1_26_a_policy_counts_only_its_own_direction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

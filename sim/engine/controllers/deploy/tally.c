@@ -73,9 +73,9 @@ static void observe_sides(Stretch *stretch, const WorkloadRun *workload, const R
                                                  : workload->pods.all.ready;
     double routed = workload->serving.replay.load * share;
     stretch->stable =
-        strain_of(workload->spec, workload->serving.replay.load - routed, stable_ready);
+        strain_of(&workload->serving, workload->serving.replay.load - routed, stable_ready);
     stretch->canary =
-        strain_of(workload->spec, routed, rollout->sets[rollout->current].status.ready);
+        strain_of(&workload->serving, routed, rollout->sets[rollout->current].status.ready);
 }
 
 /* A scale-up soon after a pause is taken to make up for it. That lasts from the end of the pause
