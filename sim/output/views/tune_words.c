@@ -115,19 +115,33 @@ static const char *conclusion_of_keeping(Arena *arena, const Tuning *tuning)
         "Keep the configuration as it is. Of %s, none within the limits is clearly lower in %s.",
         format_count(arena, (double)tuning->tried, "candidate"),
         score_words(arena, tuning->goal.aim));
+    Words sentences = {0};
+    LIST_ADD(arena, sentences, text);
+    Review review = tune_review(tuning, NULL);
     if (tuning->calmer && tune_flaps(tuning, &tuning->baseline))
-        text =
-            arena_printf(arena, "%s But it flaps: %s gives %s, and %s.", text,
-                         short_label(arena, &tuning->calmer->variant),
-                         change_phrase(arena, tuning->calmer, &tuning->baseline, SCORE_REVERSALS),
-                         change_phrase(arena, tuning->calmer, &tuning->baseline, tuning->cost));
+        LIST_ADD(arena, sentences,
+                 arena_printf(arena, "But it flaps: %s gives %s. That %s.",
+                              short_label(arena, &tuning->calmer->variant),
+                              change_phrase(arena, tuning->calmer, &tuning->baseline, SCORE_REVERSALS),
+                              review_effect(arena, &review, tuning->calmer)));
+    for (size_t i = 0; i < tuning->bounds.count; i++)
+        if (tuning->bounds.items[i].kind == BOUND_RANGE)
+            LIST_ADD(arena, sentences, tune_bound(arena, tuning, &tuning->bounds.items[i]));
+    if (sentences.count == 1 && tuning->bounds.count > 0)
+        LIST_ADD(arena, sentences, tune_bound(arena, tuning, tuning->bounds.items));
+    return text_join_by(arena, sentences, " ");
+}
 
-    /* The bounds of the search come last. Where there are none, the first limit is the reason. */
-    const Bound *bounds = tuning->bounds.items;
-    for (size_t i = 0, count = tuning->bounds.count; i < count; i++)
-        if (bounds[i].kind == BOUND_RANGE || (i == 0 && bounds[count - 1].kind != BOUND_RANGE))
-            text = arena_printf(arena, "%s %s", text, tune_bound(arena, tuning, &bounds[i]));
-    return text;
+/* A saving is not the first thing to know of a service that is starved at its maximum. */
+static const char *starvation_text(Arena *arena, const Tuning *tuning)
+{
+    for (size_t i = 0; i < tuning->bounds.count; i++) {
+        const Bound *bound = &tuning->bounds.items[i];
+        if (bound->kind == BOUND_RANGE && bound->knob->role == KNOB_MAXIMUM)
+            return arena_printf(arena, " It is short of pods at its maximum, which %s=%s would ease.",
+                                bound->setting.key, value_text(arena, bound->setting.value));
+    }
+    return "";
 }
 
 /* Reversals within the free allowance break no limit, but many more than today's are news. */
@@ -154,8 +168,8 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning)
         aim == tuning->cost || aim == tuning->risk
             ? ""
             : arena_printf(arena, " That gives %s.", change_phrase(arena, choice, baseline, aim));
-    return arena_printf(arena, "Set %s. It %s.%s%s%s", short_label(arena, &choice->variant),
-                        review_effect(arena, &review, choice), aimed, churn_text(arena, tuning),
+    return arena_printf(arena, "Set %s. It %s.%s%s%s%s", short_label(arena, &choice->variant),
+                        review_effect(arena, &review, choice), aimed, starvation_text(arena, tuning), churn_text(arena, tuning),
                         tuning_breach(tuning, baseline, AS_GIVEN).exists
                             ? " Today's configuration does not meet the requirements."
                             : "");

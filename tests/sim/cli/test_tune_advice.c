@@ -247,6 +247,11 @@ static void a_maximum_that_starves_the_service_is_priced(void **state)
     json_t *result = result_of(ctx, 0, TUNE " --set maxReplicas=10");
     assert_string_equal(text_at(result, "bounds.0.name"), "maxReplicas");
     assert_near(number_at(result, "bounds.0.monthly_saving"), (10 - 15) * 730, 1e-6);
+
+    /* Where the night has a saving to give, the headline still says so. */
+    write_file("load.csv", "seconds,rps\n0,1200\n1800,400\n7200,400\n");
+    assert_contains(shell(ctx, TUNE " --set maxReplicas=10 --set setpoint=50%% | tr '\\n' ' '").out,
+                    "It is short of pods at its maximum");
 }
 
 static void the_seed_does_not_move_the_default_answer(void **state)
