@@ -119,11 +119,12 @@ static const char *conclusion_of_keeping(Arena *arena, const Tuning *tuning)
     LIST_ADD(arena, sentences, text);
     Review review = tune_review(tuning, NULL);
     if (tuning->calmer && tune_flaps(tuning, &tuning->baseline))
-        LIST_ADD(arena, sentences,
-                 arena_printf(arena, "But it flaps: %s gives %s. That %s.",
-                              short_label(arena, &tuning->calmer->variant),
-                              change_phrase(arena, tuning->calmer, &tuning->baseline, SCORE_REVERSALS),
-                              review_effect(arena, &review, tuning->calmer)));
+        LIST_ADD(
+            arena, sentences,
+            arena_printf(arena, "But it flaps: %s gives %s. That %s.",
+                         short_label(arena, &tuning->calmer->variant),
+                         change_phrase(arena, tuning->calmer, &tuning->baseline, SCORE_REVERSALS),
+                         review_effect(arena, &review, tuning->calmer)));
     for (size_t i = 0; i < tuning->bounds.count; i++)
         if (tuning->bounds.items[i].kind == BOUND_RANGE)
             LIST_ADD(arena, sentences, tune_bound(arena, tuning, &tuning->bounds.items[i]));
@@ -138,7 +139,8 @@ static const char *starvation_text(Arena *arena, const Tuning *tuning)
     for (size_t i = 0; i < tuning->bounds.count; i++) {
         const Bound *bound = &tuning->bounds.items[i];
         if (bound->kind == BOUND_RANGE && bound->knob->role == KNOB_MAXIMUM)
-            return arena_printf(arena, " It is short of pods at its maximum, which %s=%s would ease.",
+            return arena_printf(arena,
+                                " It is short of pods at its maximum, which %s=%s would ease.",
                                 bound->setting.key, value_text(arena, bound->setting.value));
     }
     return "";
@@ -169,7 +171,8 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning)
             ? ""
             : arena_printf(arena, " That gives %s.", change_phrase(arena, choice, baseline, aim));
     return arena_printf(arena, "Set %s. It %s.%s%s%s%s", short_label(arena, &choice->variant),
-                        review_effect(arena, &review, choice), aimed, starvation_text(arena, tuning), churn_text(arena, tuning),
+                        review_effect(arena, &review, choice), aimed,
+                        starvation_text(arena, tuning), churn_text(arena, tuning),
                         tuning_breach(tuning, baseline, AS_GIVEN).exists
                             ? " Today's configuration does not meet the requirements."
                             : "");
@@ -274,6 +277,11 @@ Words tune_cautions(Arena *arena, const Tuning *tuning)
     } else {
         caution_of_maximum(arena, tuning, &cautions);
     }
+    if (tuning->may_run_away)
+        LIST_ADD(
+            arena, cautions,
+            "Its Value target runs the count away to the maximum whenever the metric is above "
+            "it, at any setpoint. Change it to AverageValue first; `hpasim explain` says how.");
     if (tuning->stranding > 0)
         LIST_ADD(arena, cautions,
                  arena_printf(arena,

@@ -45,6 +45,8 @@ typedef struct {
     CheckFunction *of_autoscaler, *of_object; /* either may be null */
 } Check;
 
+#define CHECK_VALUE_RUNAWAY "value-target-runaway"
+
 extern const Check CHECKS[];
 extern const size_t CHECK_COUNT;
 

@@ -41,8 +41,9 @@ typedef struct {
     size_t metric;
     Count headroom_top, tops[LAYER_COUNT];
 
-    Count before_runaway; /* the count from which the present one began; 0 outside one */
-    Runaway runaway;      /* the first */
+    LIST(SettledPod) settled; /* by metric of the HPA, for the sync under way */
+    Count before_runaway;     /* the count from which the present one began; 0 outside one */
+    Runaway runaway;          /* the first */
     Seconds runaway_at;
 
     Seconds since;
@@ -113,22 +114,39 @@ static void note_hpa(Account *account, const SyncRow *row)
     account->tops[decision->paused ? LAYER_PAUSED : LAYER_LIMIT] = decision->replicas;
 }
 
-static void note_runaway(Account *account, const Workload *workload, const SyncRow *row)
+static void note_settled_pods(void *self, size_t workload, const HpaState *state,
+                              const HpaView *view)
 {
-    Runaway runaway = runaway_of(workload, row->autoscaler, row->hpa);
-    if (!runaway) {
-        /* While the last pods start, one may pause without being over. */
-        if (row->hpa->desired < row->hpa->current)
-            account->before_runaway = 0;
-    } else if (account->before_runaway == 0) {
-        account->before_runaway = row->hpa->current;
+    ExcessLedger *ledger = self;
+    Account *account = &ledger->accounts[workload];
+    account->settled.count = 0;
+    for (size_t i = 0; view->readings && i < state->spec->metric_count; i++)
+        LIST_ADD(ledger->arena, account->settled, settled_pod(view, i));
+}
+
+static void note_runaway(const Scenario *scenario, Account *account, const SyncRow *row)
+{
+    const HpaDecision *decision = row->hpa;
+    ScalingDecision scaling = {&scenario->workloads[row->workload], row->autoscaler,
+                               &scenario->flags, decision};
+    if (decision->desired != NO_COUNT)
+        scaling.settled = account->settled.items[decision->metric];
+    Runaway runaway = runaway_of(&scaling);
+
+    /* While the last pods start, a runaway may pause without being over. */
+    if (!runaway && decision->desired < decision->current)
+        account->before_runaway = 0;
+    if (runaway && account->before_runaway == 0) {
+        account->before_runaway = decision->current;
+        account->runaway_at = account->runaway ? account->runaway_at : row->at;
     }
-    if (runaway && !account->runaway) {
+
+    /* One batch too many for start-up CPU is an overshoot. It feeds itself from the second on. */
+    if (!account->runaway &&
+        (runaway != RUNAWAY_START_UP || decision->current > account->before_runaway))
         account->runaway = runaway;
-        account->runaway_at = row->at;
-    }
-    if (account->before_runaway > 0) {
-        account->tops[LAYER_RUNAWAY] = row->hpa->desired;
+    if (account->before_runaway > 0 && account->runaway) {
+        account->tops[LAYER_RUNAWAY] = decision->desired;
         account->headroom_top = LESSER(account->headroom_top, account->before_runaway);
     }
 }
@@ -163,7 +181,7 @@ static void note_sync(void *self, const SyncRow *row)
         account->tops[layer] = 0;
     if (row->hpa) {
         note_hpa(account, row);
-        note_runaway(account, &ledger->scenario->workloads[row->workload], row);
+        note_runaway(ledger->scenario, account, row);
     } else if (row->legacy) {
         note_paasta(account, row);
     }
@@ -188,7 +206,8 @@ static void note_pods(void *self, const Run *run, Seconds now)
 
 Observer excess_observer(ExcessLedger *ledger)
 {
-    return (Observer){ledger, .sync = note_sync, .inspect = note_pods};
+    return (Observer){ledger, .sync = note_sync, .deciding = note_settled_pods,
+                      .inspect = note_pods};
 }
 
 static void add_cause(Arena *arena, Excess *excess, Cause cause, int64_t pod_seconds)

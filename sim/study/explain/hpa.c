@@ -1,6 +1,5 @@
 /* An HPA's decision in one sentence. */
 #include "sim/base/format.h"
-#include "sim/study/checks/steady.h"
 #include "sim/study/checks/wording.h"
 #include "sim/study/explain/sync.h"
 
@@ -152,21 +151,6 @@ static const HpaProposal *find_outvoted(const Sync *sync)
     return NULL;
 }
 
-/* The first group of pods is those past every effect of starting. */
-static int64_t find_settled_level(const Sync *sync)
-{
-    size_t index = sync->decision.metric;
-    const HpaMetric *metric = &sync->spec->metrics[index];
-    if (sync->decision.desired <= sync->decision.current || !hpa_metric_is_cpu(metric) ||
-        (sync_model(sync, index)->starting == NO_QUANTITY && sync_model(sync, index)->warming == 0))
-        return NO_QUANTITY;
-    const HpaReading *reading = &sync->view->readings[index];
-    SteadyMetric steady = {sync->spec, sync->state.flags, metric, reading->request};
-    HpaProposal settled = steady_proposal(&steady, 1, reading->usage[0]);
-    bool is_inflated = deciding_proposal(sync)->ratio > settled.ratio * sync->state.band.high;
-    return is_inflated ? settled.value : NO_QUANTITY;
-}
-
 static Direction direction_of(const Sync *sync)
 {
     const HpaDecision *decision = &sync->decision;
@@ -221,11 +205,12 @@ Topic topic_of_hpa(const Scene *scene, size_t workload, const HpaState *state, c
     hpa_sync(&sync.state, view, &sync.decision);
     sync.hold = hpa_hold(decision, view);
     sync.outvoted = find_outvoted(&sync);
-    sync.settled_level = find_settled_level(&sync);
-    sync.runaway = runaway_of(&scene->scenario->workloads[workload], sync.autoscaler, decision);
-    if (sync.settled_level != NO_QUANTITY &&
-        sync.settled_level <= sync.spec->metrics[decision->metric].target)
-        sync.runaway = RUNAWAY_START_UP;
+    ScalingDecision scaling = {&scene->scenario->workloads[workload], sync.autoscaler, state->flags,
+                               decision};
+    if (decision->desired != NO_COUNT)
+        scaling.settled = settled_pod(view, decision->metric);
+    sync.settled_level = runaway_settled_level(&scaling);
+    sync.runaway = runaway_of(&scaling);
 
     Topic topic = topic_of_count(scene, TOPIC_HPA, workload, view->now, decision->current,
                                  decision->replicas);

@@ -111,6 +111,14 @@ static const char *setpoint_value(const Sync *sync, size_t index, int64_t target
     return is_memory ? sync_level(sync, index, target) : quantity_format(arena, target);
 }
 
+static const char *setpoint_setting(const Sync *sync, size_t index, const char *value)
+{
+    Arena *arena = sync->scene->arena;
+    return sync->spec->metric_count == 1
+               ? arena_printf(arena, "setpoint=%s", value)
+               : arena_printf(arena, "%s.setpoint=%s", sync_model(sync, index)->name, value);
+}
+
 /* One metric can raise the count, but to lower it every one must agree. */
 static void try_setpoints(const Sync *sync, Topic *topic, int further)
 {
@@ -124,10 +132,7 @@ static void try_setpoints(const Sync *sync, Topic *topic, int further)
         const char *value = setpoint_value(sync, i, target_for(sync, i, topic->direction, further));
         if (!value)
             return;
-        const char *setting =
-            sync->spec->metric_count == 1
-                ? arena_printf(arena, "setpoint=%s", value)
-                : arena_printf(arena, "%s.setpoint=%s", sync_model(sync, i)->name, value);
+        const char *setting = setpoint_setting(sync, i, value);
         LIST_ADD(arena, remedy.settings, scene_setting(sync->scene, sync->workload, setting));
     }
     LIST_ADD(arena, topic->remedies, remedy);
@@ -229,10 +234,17 @@ static void try_average_target(const Sync *sync, Topic *topic)
               "metrics[%zu].%s.target={type: AverageValue, averageValue: %s}", index,
               sync->spec->metrics[index].source == HPA_OBJECT ? "object" : "external", value);
     const KedaSpec *keda = sync->autoscaler->keda;
-    for (size_t i = 0; keda && i < keda->trigger_count; i++)
-        if (keda->triggers[i].metric == index)
-            topic_try(sync->scene, topic, "cure", sync->workload,
-                      "triggers[%zu].metricType=AverageValue", i);
+    for (size_t i = 0; keda && i < keda->trigger_count; i++) {
+        if (keda->triggers[i].metric != index)
+            continue;
+        const char *settings[] = {arena_printf(arena, "triggers[%zu].metricType=AverageValue", i),
+                                  setpoint_setting(sync, index, value)};
+        Remedy remedy = {"cure"};
+        for (size_t j = 0; j < LENGTH(settings); j++)
+            LIST_ADD(arena, remedy.settings,
+                     scene_setting(sync->scene, sync->workload, settings[j]));
+        LIST_ADD(arena, topic->remedies, remedy);
+    }
 }
 
 /* The burn is in the samples from when a pod is Ready until its average has let go of it. */

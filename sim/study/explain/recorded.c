@@ -10,7 +10,11 @@
 static const double NOTABLE_SHARE = 0.1;
 enum { LEAST_LENGTH = 3 * MINUTE, MOST_RECORDINGS_TOLD = 2 * MOST_DETAILED_TOPICS };
 
-typedef enum { GAP_UNREADY, GAP_SIMULATED } GapKind;
+typedef enum {
+    GAP_UNREADY,   /* pods that were not Ready */
+    GAP_SHORT,     /* too few pods for the load, though they were Ready */
+    GAP_SIMULATED, /* the simulation differs */
+} GapKind;
 
 typedef struct {
     Arena *arena;
@@ -22,9 +26,10 @@ typedef struct {
  * `ready` are NO_COUNT. */
 typedef struct {
     Count replicas, ready, simulated_replicas, simulated_ready;
+    Count missing; /* of those that the load needed; 0 where that is unknown */
 } Counts;
 
-/* An unbroken stretch in which pods were not Ready, or in which the simulation differs. */
+/* An unbroken stretch of one GapKind. */
 typedef struct {
     Seconds from, until;
     size_t worst_row;
@@ -39,18 +44,23 @@ static Counts counts_at(const Recording *recording, size_t row)
     const Track *tracks = recording->workload->tracks;
     Seconds at = recording->scenario->trace->seconds[row];
     const double *ready = spec->observed.ready;
-    return (Counts){
+    Counts counts = {
         count_ceil(spec->observed_replicas[row] - 0.5),
         ready ? count_ceil(ready[row] - 0.5) : NO_COUNT,
         count_ceil(track_at(&tracks[TRACK_REPLICAS], at)),
         ready ? count_ceil(track_at(&tracks[TRACK_READY], at)) : NO_COUNT,
     };
+    Count needed = spec->load ? pods_needed(spec, spec->load[row]) : NO_COUNT;
+    counts.missing = GREATER(needed - (ready ? counts.ready : counts.replicas), 0);
+    return counts;
 }
 
 /* In pods. Two counts that are one apart are as near as a simulation gets. */
 static Count gap_width(Counts counts, GapKind kind)
 {
     Count width = counts.ready == NO_COUNT ? 0 : counts.replicas - counts.ready;
+    if (kind == GAP_SHORT)
+        width = gap_width(counts, GAP_UNREADY) > 0 ? 0 : counts.missing;
     if (kind == GAP_SIMULATED)
         width = GREATER(abs(counts.simulated_replicas - counts.replicas),
                         abs(counts.simulated_ready - counts.ready));
@@ -81,7 +91,8 @@ static Gaps find_gaps(const Recording *recording, GapKind kind)
         open.until =
             LESSER(row + 1 < trace->rows ? trace->seconds[row + 1] : NEVER, scenario->duration);
         open.pod_seconds += width * (open.until - trace->seconds[row]);
-        open.worst_row = width > widest ? row : open.worst_row;
+        open.worst_row =
+            width > widest || (width == widest && kind == GAP_SIMULATED) ? row : open.worst_row;
         widest = GREATER(widest, width);
     }
     return gaps;
@@ -111,12 +122,11 @@ static void add_need(const Scene *scene, const Workload *spec, size_t row, Count
                      Topic *topic)
 {
     Count needed = spec->load ? pods_needed(spec, spec->load[row]) : NO_COUNT;
-    Count serving = counts.ready == NO_COUNT ? counts.replicas : counts.ready;
     if (needed != NO_COUNT)
         topic_step(scene, topic, "load", "%s is %s; at full capacity it takes %d%s",
                    spec->load_name, format_number(scene->arena, spec->load[row]), needed,
-                   needed > serving
-                       ? arena_printf(scene->arena, ", so it was %d short", needed - serving)
+                   counts.missing > 0
+                       ? arena_printf(scene->arena, ", so it was %d short", counts.missing)
                        : "");
 }
 
@@ -160,11 +170,14 @@ static Topic topic_of_recording(const Scene *scene, const WorkloadHistory *workl
     add_need(scene, workload->spec, row, counts, &topic);
     add_parting(scene, &recording, counts, &topic);
 
-    const Gap *gap = gap_by(find_gaps(&recording, GAP_UNREADY), scene->at);
     const char *lasting = "";
-    if (gap && gap->until > scene->at) {
-        topic.reason = "pods_not_ready";
-        lasting = arena_printf(arena, ", and lacked Ready pods for %s, from %s to %s",
+    for (GapKind kind = GAP_UNREADY; kind <= GAP_SHORT; kind++) {
+        const Gap *gap = gap_by(find_gaps(&recording, kind), scene->at);
+        if (!gap || gap->until <= scene->at)
+            continue;
+        topic.reason = kind == GAP_UNREADY ? "pods_not_ready" : "too_few_pods";
+        lasting = arena_printf(arena, ", and %s for %s, from %s to %s",
+                               kind == GAP_UNREADY ? "lacked Ready pods" : "was short of pods",
                                word_length(arena, gap), scene_moment(scene, gap->from),
                                scene_moment(scene, gap->until));
     }
@@ -214,9 +227,27 @@ static int by_pod_seconds(const void *left, const void *right)
     return (a->from > b->from) - (a->from < b->from);
 }
 
+static const char *word_gap(const Recording *recording, GapKind kind, const Gap *gap)
+{
+    Arena *arena = recording->arena;
+    Counts counts = counts_at(recording, gap->worst_row);
+    const char *ran = word_counts(arena, counts.replicas, counts.ready);
+    if (kind == GAP_UNREADY)
+        return arena_printf(arena, "%s for %s", ran, word_length(arena, gap));
+    if (kind == GAP_SHORT)
+        return arena_printf(arena, "up to %s short for %s",
+                            format_count(arena, counts.missing, "pod"), word_length(arena, gap));
+    return arena_printf(arena, "for %s, with %s where the recording has %s",
+                        word_length(arena, gap),
+                        word_counts(arena, counts.simulated_replicas, counts.simulated_ready), ran);
+}
+
 /* Returns a sentence on the worst, or "" when there is none. */
 static const char *add_gaps(const Recording *recording, GapKind kind, WorkloadStory *own)
 {
+    static const char *const KEYS[] = {[GAP_UNREADY] = "recorded_unready",
+                                       [GAP_SHORT] = "recorded_short",
+                                       [GAP_SIMULATED] = "parted"};
     Arena *arena = recording->arena;
     const Trace *trace = recording->scenario->trace;
     Gaps gaps = find_gaps(recording, kind);
@@ -224,33 +255,24 @@ static const char *add_gaps(const Recording *recording, GapKind kind, WorkloadSt
         return "";
     qsort(gaps.items, gaps.count, sizeof *gaps.items, by_pod_seconds);
     own->episodes += gaps.count;
-    const char *worst = NULL;
-    for (size_t rank = LESSER(gaps.count, WORST_EPISODES); rank-- > 0;) {
+    const char *label =
+        kind == GAP_SIMULATED ? "the simulation parts from the recording" : "recorded:";
+    for (size_t rank = 0; rank < LESSER(gaps.count, WORST_EPISODES); rank++) {
         const Gap *gap = &gaps.items[rank];
-        Counts counts = counts_at(recording, gap->worst_row);
-        const char *ran = word_counts(arena, counts.replicas, counts.ready);
-        worst =
-            kind == GAP_UNREADY
-                ? arena_printf(arena, "%s for %s", ran, word_length(arena, gap))
-                : arena_printf(
-                      arena, "for %s, with %s where the recording has %s", word_length(arena, gap),
-                      word_counts(arena, counts.simulated_replicas, counts.simulated_ready), ran);
         LIST_ADD(arena, own->incidents,
-                 (Incident){kind == GAP_UNREADY ? "recorded_unready" : "parted", "none", gap->from,
-                            gap->until, trace->seconds[gap->worst_row], gap->pod_seconds, rank,
-                            arena_printf(arena, "%s %s",
-                                         kind == GAP_UNREADY ? "recorded:"
-                                                             : "the simulation parts from it",
-                                         worst)});
+                 (Incident){KEYS[kind], "none", gap->from, gap->until,
+                            trace->seconds[gap->worst_row], gap->pod_seconds, rank,
+                            arena_printf(arena, "%s %s", label, word_gap(recording, kind, gap))});
     }
+    const char *worst = word_gap(recording, kind, gaps.items);
     const char *from = trace_format_moment(arena, trace, gaps.items[0].from);
     const char *of =
         gaps.count > 1 ? arena_printf(arena, " (the worst of %zu times)", gaps.count) : "";
-    if (kind == GAP_UNREADY)
-        return arena_printf(arena, "In the recording, %s had as few as %s, from %s%s. ", own->name,
-                            worst, from, of);
-    return arena_printf(arena, "The simulation parts from the recording at %s %s%s. ", from, worst,
-                        of);
+    if (kind == GAP_SIMULATED)
+        return arena_printf(arena, "The simulation parts from the recording at %s %s%s. ", from,
+                            worst, of);
+    return arena_printf(arena, "In the recording, %s %s %s, from %s%s. ", own->name,
+                        kind == GAP_UNREADY ? "had as few as" : "was", worst, from, of);
 }
 
 void story_add_recording(Arena *arena, const Scenario *scenario, const WorkloadHistory *workload,
@@ -258,8 +280,9 @@ void story_add_recording(Arena *arena, const Scenario *scenario, const WorkloadH
 {
     Recording recording = {arena, scenario, workload};
     const char *unready = add_gaps(&recording, GAP_UNREADY, own);
+    const char *too_few = add_gaps(&recording, GAP_SHORT, own);
     const char *parted = add_gaps(&recording, GAP_SIMULATED, own);
     own->summary = arena_printf(
-        arena, "%s%sIn the simulation, %s", unready,
+        arena, "%s%s%sIn the simulation, %s", unready, too_few,
         *parted ? parted : "The simulation follows the recording throughout. ", own->summary);
 }

@@ -2,6 +2,7 @@
 
 #include "sim/scenario/autoscaler.h"
 #include "sim/scenario/deploy.h"
+#include "sim/study/checks/steady.h"
 
 const RunawayWords RUNAWAYS[] = {
     [RUNAWAY_VALUE] = {"value_target",
@@ -29,13 +30,44 @@ static bool keeps_stable_at_full_size(const DeployPlan *plan)
     return false;
 }
 
-Runaway runaway_of(const Workload *workload, const Autoscaler *autoscaler,
-                   const HpaDecision *decision)
+/* The first group of pods is those past every effect of starting. */
+SettledPod settled_pod(const HpaView *view, size_t index)
 {
+    const HpaReading *reading = &view->readings[index];
+    bool is_read = reading->available && reading->usage && view->group_count > 0;
+    return (SettledPod){is_read ? reading->usage[0] : NO_QUANTITY, reading->request};
+}
+
+int64_t runaway_settled_level(const ScalingDecision *scaling)
+{
+    const HpaDecision *decision = scaling->decision;
+    const HpaSpec *spec = scaling->autoscaler->hpa;
+    if (decision->desired <= decision->current || scaling->settled.usage == NO_QUANTITY)
+        return NO_QUANTITY;
+    const HpaMetric *metric = &spec->metrics[decision->metric];
+    const MetricModel *model =
+        autoscaler_metric(scaling->workload, scaling->autoscaler, decision->metric);
+    if (!hpa_metric_is_cpu(metric) || (model->starting == NO_QUANTITY && model->warming == 0))
+        return NO_QUANTITY;
+    SteadyMetric steady = {spec, scaling->flags, metric, scaling->settled.request};
+    HpaProposal settled = steady_proposal(&steady, 1, scaling->settled.usage);
+    bool is_inflated = decision->proposals[decision->metric].ratio >
+                       settled.ratio * hpa_band(spec, scaling->flags).high;
+    return is_inflated ? settled.value : NO_QUANTITY;
+}
+
+Runaway runaway_of(const ScalingDecision *scaling)
+{
+    const Workload *workload = scaling->workload;
+    const Autoscaler *autoscaler = scaling->autoscaler;
+    const HpaDecision *decision = scaling->decision;
     if (decision->desired == NO_COUNT || decision->desired <= decision->current)
         return RUNAWAY_NONE;
     const HpaMetric *metric = &autoscaler->hpa->metrics[decision->metric];
     const MetricModel *model = autoscaler_metric(workload, autoscaler, decision->metric);
+    int64_t settled = runaway_settled_level(scaling);
+    if (settled != NO_QUANTITY && settled <= metric->target)
+        return RUNAWAY_START_UP;
     if (metric->target_type == HPA_VALUE && model->kind == METER_TOTAL)
         return RUNAWAY_VALUE;
     if (model->kind != METER_PER_POD || !keeps_stable_at_full_size(workload->deploys))

@@ -19,7 +19,26 @@ typedef struct {
 
 extern const RunawayWords RUNAWAYS[RUNAWAY_KIND_COUNT];
 
-/* The runaway, if any, that one decision of the workload's HPA is part of. One of start-up does not
- * show in the decision alone. */
-Runaway runaway_of(const Workload *workload, const Autoscaler *autoscaler,
-                   const HpaDecision *decision);
+/* What one pod that is past every effect of starting uses of a metric, and what it requests. */
+typedef struct {
+    Milli usage, request;
+} SettledPod;
+
+/* Of the view's metric at `index`. Its usage is NO_QUANTITY where that is not read by pod. */
+SettledPod settled_pod(const HpaView *view, size_t index);
+
+/* One decision of a workload's HPA. */
+typedef struct {
+    const Workload *workload;
+    const Autoscaler *autoscaler;
+    const HpaFlags *flags;
+    const HpaDecision *decision;
+    SettledPod settled; /* of the metric that decided */
+} ScalingDecision;
+
+/* Where the start-up of new pods inflates the deciding metric, what the older ones read of it, in
+ * the unit of its target. Otherwise NO_QUANTITY. */
+int64_t runaway_settled_level(const ScalingDecision *scaling);
+
+/* The runaway, if any, that the decision is part of. */
+Runaway runaway_of(const ScalingDecision *scaling);

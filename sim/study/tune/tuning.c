@@ -261,13 +261,14 @@ static void note_margins(Arena *arena, const Scenario *chosen, Tuning *tuning)
     tuning->scales_up_slower = behavior_slows_scale_up(baseline, chosen);
 }
 
-static void note_new_warnings(Context *ctx, const Sandbox *chosen, Tuning *tuning)
+static void note_warnings(Context *ctx, const Sandbox *chosen, Tuning *tuning)
 {
     const Measurement *baseline = &tuning->baseline;
     for (size_t i = 0; i < baseline->outline->workload_count; i++) {
         Words old = checks_that_warn(ctx, baseline->variant.inputs, &baseline->outline->flags, i);
         Words new = checks_that_warn(ctx, &chosen->inputs, &chosen->scenario->flags, i);
         Words *all = &tuning->new_warnings;
+        tuning->may_run_away |= text_index(CHECK_VALUE_RUNAWAY, new.items, new.count) >= 0;
         for (size_t j = 0; j < new.count; j++)
             if (text_index(new.items[j], old.items, old.count) < 0 &&
                 text_index(new.items[j], all->items, all->count) < 0)
@@ -282,8 +283,8 @@ static bool inspect_choice(Context *ctx, Executor *executor, Tuning *tuning)
     Sandbox sandbox;
     bool is_valid = sandbox_build(&sandbox, &again.variant, again.outline);
     note_margins(&ctx->arena, is_valid ? sandbox.scenario : again.outline, tuning);
-    if (is_valid && again.variant.setting_count > 0)
-        note_new_warnings(ctx, &sandbox, tuning);
+    if (is_valid)
+        note_warnings(ctx, &sandbox, tuning);
     sandbox_free(&sandbox);
     return again.variant.setting_count == 0 ||
            (variant_check(ctx, &again.variant, again.outline) &&

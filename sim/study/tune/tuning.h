@@ -61,6 +61,7 @@ typedef struct {
     LIST(Bound) bounds;
     LIST(Setting) edges; /* its settings that are at an end of their ladders */
     bool scales_up_slower;
+    bool may_run_away; /* it has a Value target on a metric that pods may not lower */
     Words
         new_warnings; /* the checks of `validate` that warn of the choice and not of the baseline */
     bool was_vetoed;  /* the held-out part ruled out a candidate that was better before it */

@@ -58,6 +58,34 @@ static void a_value_target_that_pods_cannot_lower_is_named_with_its_cure(void **
     assert_string_equal(text_at(topic, "runaway"), "value_target");
     assert_only_cure(topic, "metrics[0].external.target={type: AverageValue, averageValue: 70}",
                      10);
+    assert_contains(shell(*state, "hpasim tune web.yaml load.csv --capacity 100 --budget 5").out,
+                    "Its Value target runs the count away");
+}
+
+/* With the old threshold of 500 for each pod, 2 pods would be left with the 700. */
+static void the_cure_of_a_scaled_object_gives_each_pod_a_share_that_it_can_serve(void **state)
+{
+    write_file("web.yaml",
+               "{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web}, spec: "
+               "{scaleTargetRef: {name: web}, minReplicaCount: 2, triggers: [{type: prometheus, "
+               "metricType: Value, metadata: {serverAddress: 'http://prometheus', query: rps, "
+               "threshold: '500'}}]}}\n");
+    write_file("load.csv", "seconds,rps\n0,400\n600,700\n1800,700\n");
+    json_t *topic =
+        json_at(result_of(*state, 0, "hpasim explain web.yaml load.csv --capacity 100 --at 30m"),
+                "topics.0");
+    assert_only_cure(topic, "triggers[0].metricType=AverageValue", 10);
+    assert_string_equal(text_at(topic, "unblock.1.set.1"), "setpoint=70");
+}
+
+static void the_whole_run_names_a_start_up_spiral(void **state)
+{
+    const char *path = source_path(*state, "scenarios/startup-spiral/scenario.yaml");
+    Outcome outcome = shell(*state, "hpasim explain %s --json", path);
+    assert_contains(outcome.out, "runaway: the CPU that new pods burn");
+    assert_contains(outcome.out, "\"cause\": \"runaway\"");
+    assert_lacks(shell(*state, "hpasim explain %s --set sampling.cpu_window=2m", path).out,
+                 "runaway");
 }
 
 /* A pod runs after 5 s and is Ready after 10, but burns 1.5 cores until 95. */
@@ -109,6 +137,19 @@ static void a_post_mortem_starts_from_what_ran(void **state)
     assert_contains(backtest.out, "Ready pods were off by 2.0");
 }
 
+/* The real count stays at 7 until 14:20, where 6 cores take 12 pods of 500m. */
+static void a_post_mortem_tells_of_an_autoscaler_that_did_not_act(void **state)
+{
+    Context *ctx = incident(state);
+    assert_status(shell(ctx, "sed 's/,20,7$/,7,7/' incident.csv >new && mv new incident.csv"), 0);
+    json_t *topic = json_at(result_of(ctx, 0, EXPLAIN " --at 14:05"), "recorded.0");
+    assert_string_equal(text_at(topic, "reason"), "too_few_pods");
+    assert_contains(text_at(topic, "answer"), "was short of pods for 20m, from 14:00:00");
+    const char *summary = text_at(result_of(ctx, 0, EXPLAIN), "workloads.0.summary");
+    assert_contains(summary, "In the recording, web was up to 5 pods short for 20m");
+    assert_contains(summary, "with 20 of 20 pods Ready where the recording has 7 of 7");
+}
+
 static void a_moment_may_be_a_time_of_day_in_the_traces_zone(void **state)
 {
     static const char *const SAME[] = {
@@ -142,8 +183,11 @@ int main(void)
         TEST(a_canary_that_feeds_the_count_is_named_with_its_cure),
         TEST(a_canary_whose_idle_pods_stay_under_the_target_is_no_runaway),
         TEST(a_value_target_that_pods_cannot_lower_is_named_with_its_cure),
+        TEST(the_cure_of_a_scaled_object_gives_each_pod_a_share_that_it_can_serve),
+        TEST(the_whole_run_names_a_start_up_spiral),
         TEST(a_pod_that_warms_after_it_is_ready_is_offered_a_later_probe),
         TEST(a_post_mortem_starts_from_what_ran),
+        TEST(a_post_mortem_tells_of_an_autoscaler_that_did_not_act),
         TEST(a_moment_may_be_a_time_of_day_in_the_traces_zone),
         TEST(a_time_that_comes_twice_is_refused),
     };
