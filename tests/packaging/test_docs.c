@@ -1,9 +1,10 @@
-/* The manual stays true: its commands run, its links lead somewhere, and its references are whole.
- */
+/* The manual stays true: its commands run, its links lead somewhere, and nothing is left out. */
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/scenario/score.h"
 #include "tests/support/program.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -51,19 +52,45 @@ static void every_command_in_the_docs_succeeds(void **state)
     assert_true(count >= 10);
 }
 
-static void every_link_leads_to_a_file(void **state)
+/* GitHub makes a heading's anchor from its letters and digits, with a dash for each space. */
+static bool has_heading(Context *ctx, const char *page, const char *anchor)
+{
+    Words lines = text_split(&ctx->arena, read_file(ctx, page), '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        if (lines.items[i][0] != '#')
+            continue;
+        char *made = arena_printf(&ctx->arena, "%s", lines.items[i] + strspn(lines.items[i], "# "));
+        char *end = made;
+        for (const char *c = made; *c; c++)
+            if (isalnum((unsigned char)*c) || strchr(" -_", *c))
+                *end++ = (char)(*c == ' ' ? '-' : tolower((unsigned char)*c));
+        *end = '\0';
+        if (text_equal(made, anchor))
+            return true;
+    }
+    return false;
+}
+
+static void check_link(Context *ctx, const char *page, const char *link)
+{
+    Arena *arena = &ctx->arena;
+    Words parts = text_split(arena, link, '#');
+    const char *target =
+        *parts.items[0] ? path_in(arena, path_folder(arena, page), parts.items[0]) : page;
+    if (access(target, F_OK) != 0 || (parts.count > 1 && !has_heading(ctx, target, parts.items[1])))
+        fail_msg("%s links to %s", page, link);
+}
+
+static void every_link_leads_to_a_file_or_its_heading(void **state)
 {
     Context *ctx = *state;
     Words paths = pages(ctx);
+    LIST_ADD(&ctx->arena, paths, source_path(ctx, "CHANGELOG.md"));
     for (size_t i = 0; i < paths.count; i++) {
-        const char *page = paths.items[i];
-        for (const char *link = read_file(ctx, page); (link = strstr(link, "]("));) {
-            link += 2;
-            const char *target =
-                arena_printf(&ctx->arena, "%.*s/%.*s", (int)(strrchr(page, '/') - page), page,
-                             (int)strcspn(link, "#)"), link);
-            if (!text_after(link, "http") && access(target, F_OK) != 0)
-                fail_msg("%s links to %s", page, target);
+        for (const char *link = read_file(ctx, paths.items[i]); (link = strstr(link, "]("));) {
+            link += strlen("](");
+            if (!text_after(link, "http"))
+                check_link(ctx, paths.items[i], arena_text(&ctx->arena, link, strcspn(link, ")")));
         }
     }
 }
@@ -97,7 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_command_in_the_docs_succeeds),
-        TEST(every_link_leads_to_a_file),
+        TEST(every_link_leads_to_a_file_or_its_heading),
         TEST(the_readme_lists_every_page),
         TEST(every_score_is_documented),
         TEST(the_page_of_commands_is_as_the_program_has_them),
