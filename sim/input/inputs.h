@@ -44,6 +44,8 @@ typedef struct {
     const Node *scenario; /* never null; its `workloads` are superseded by the list below */
     const WorkloadInput *workloads;
     size_t workload_count;
+    const WorkloadInput *declared; /* all of them as they were read, whichever are kept or edited */
+    size_t declared_count;
     Index positions; /* of the workloads by name. It is a hint, which may be empty or out of date */
     bool needs_labels;      /* a document written for one workload could be taken for another's */
     const Catalog *shared;  /* the files named on the command line */

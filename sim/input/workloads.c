@@ -369,8 +369,8 @@ bool workloads_list(Context *ctx, Inputs *inputs)
         return false;
     }
     inherit_era(arena, inputs->scenario, &workloads);
-    inputs->workloads = workloads.items;
-    inputs->workload_count = workloads.count;
+    inputs->workloads = inputs->declared = workloads.items;
+    inputs->workload_count = inputs->declared_count = workloads.count;
     inputs->positions = workloads_index(arena, workloads.items, workloads.count);
     inputs->needs_labels = labels_are_needed(arena, workloads.items, workloads.count);
     return labels_apply(ctx, workloads.items, workloads.count);

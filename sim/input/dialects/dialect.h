@@ -114,6 +114,11 @@ struct Dialect {
      * chart drops a key; null when it will. May be null. */
     const char *(*dropped)(Context *ctx, const Source *before, const Source *after);
 
+    /* `onto`, a version of the document in which other sources have been edited, with the edits
+     * between two versions of this one. May be null where each source keeps to maps of its own. */
+    const Node *(*carry_over)(Context *ctx, const Source *before, const Source *after,
+                              const Node *onto);
+
     /* The keys that `edit` takes, as far as they can be listed, for "did you mean". */
     Words (*keys)(Context *ctx, const Source *source);
 

@@ -294,10 +294,18 @@ static int by_place(const void *a, const void *b)
     return left->order < right->order ? -1 : 1;
 }
 
-/* New lines end as the file's first line does. */
+/* How the line at this place ends, or if it is the last and has no end, the one before it. */
+static const char *newline_at(const Pass *pass, size_t at)
+{
+    size_t end = line_end(pass, at), start = line_start(pass, at);
+    if (!pass->text[end] && start > 1)
+        end = start - 2;
+    return pass->text[end] == '\r' ? "\r\n" : "\n";
+}
+
 static const char *spliced(Pass *pass)
 {
-    const char *text = pass->text, *newline = text[strcspn(text, "\r\n")] == '\r' ? "\r\n" : "\n";
+    const char *text = pass->text;
     size_t size = strlen(text) + 1, from = 0;
     for (size_t i = 0; i < pass->splices.count; i++)
         size += 2 * strlen(pass->splices.items[i].text);
@@ -309,7 +317,7 @@ static const char *spliced(Pass *pass)
         for (; from < next->start; from++)
             *to++ = text[from];
         for (const char *at = next->text; *at; at++)
-            to = *at == '\n' ? stpcpy(to, newline) : (*to = *at, to + 1);
+            to = *at == '\n' ? stpcpy(to, newline_at(pass, next->start)) : (*to = *at, to + 1);
         from = GREATER(from, next->end);
     }
     memcpy(to, text + from, strlen(text + from) + 1);

@@ -29,6 +29,13 @@ typedef struct {
     bool is_sound;
 } Gathering;
 
+static void add_resolved(Arena *arena, Words *paths, const char *path)
+{
+    const char *resolved = path_resolved(arena, path);
+    if (resolved)
+        LIST_ADD(arena, *paths, resolved);
+}
+
 static void list_paths(Arena *arena, Listing *listing, const Node *items, bool are_patches)
 {
     for (size_t i = 0; node_is(items, NODE_LIST) && i < items->count; i++) {
@@ -56,6 +63,7 @@ static const Listing *listing_of(Gathering *g, const char *folder)
     Checkpoint mark = context_mark(g->ctx);
     if (path && document_read_file(g->ctx, path, NOWHERE, &documents) && documents.count > 0) {
         const Node *kustomization = documents.items[0];
+        add_resolved(arena, &listing->parts, path);
         listing->is_component = text_equal(node_text(node_get(kustomization, "kind")), "Component");
         for (size_t i = 0; i < LENGTH(KEYS); i++)
             list_paths(arena, listing, node_get(kustomization, KEYS[i]),
@@ -186,15 +194,29 @@ static void add_named(Gathering *g, NamedPath named)
 }
 
 /* Adds to `parts` all that the folder's kustomization is made of, at any depth. */
-static void add_parts(Gathering *g, const char *folder, Index *parts)
+static void add_parts(Gathering *g, const char *folder, Index *seen, Words *parts)
 {
     Words own = listing_of(g, folder)->parts;
     for (size_t i = 0; i < own.count; i++) {
-        if (index_find(parts, own.items[i]))
+        if (index_find(seen, own.items[i]))
             continue;
-        index_put(&g->ctx->arena, parts, own.items[i], g);
-        add_parts(g, own.items[i], parts);
+        index_put(&g->ctx->arena, seen, own.items[i], g);
+        LIST_ADD(&g->ctx->arena, *parts, own.items[i]);
+        add_parts(g, own.items[i], seen, parts);
     }
+}
+
+static Words parts_of(Gathering *g, const Rendering *rendering)
+{
+    Arena *arena = &g->ctx->arena;
+    Words parts = {0};
+    add_resolved(arena, &parts, rendering->folder);
+    add_parts(g, rendering->folder, &(Index){0}, &parts);
+    if (rendering->tool == TOOL_HELM)
+        add_resolved(arena, &parts, path_in(arena, rendering->folder, "values.yaml"));
+    for (size_t i = 0; i < rendering->values.count; i++)
+        add_resolved(arena, &parts, rendering->values.items[i]);
+    return parts;
 }
 
 /* Leaves out a second mention of a Kustomize folder, and the bases and files of those that stay. */
@@ -204,7 +226,7 @@ static void drop_parts(Gathering *g)
     Index parts = {0};
     for (size_t i = 0; i < g->found.count; i++)
         if (g->found.items[i].rendering)
-            add_parts(g, g->found.items[i].name, &parts);
+            add_parts(g, g->found.items[i].name, &parts, &(Words){0});
     size_t kept = 0;
     for (size_t i = 0; i < g->found.count; i++) {
         Content content = g->found.items[i];
@@ -260,8 +282,10 @@ static bool finish(Gathering *g, Contents *contents)
         if (rendering && rendering->tool == TOOL_HELM && rendering->values.count == 0)
             assume(g->ctx, "the chart %s has its default values; name any values files after it",
                    rendering->folder);
-        if (rendering)
+        if (rendering) {
+            rendering->parts = parts_of(g, rendering);
             content = (Content){rendering->name, rendering->documents, rendering, content.found_in};
+        }
         LIST_ADD(&g->ctx->arena, *contents, content);
     }
     return g->is_sound;

@@ -12,6 +12,7 @@ typedef struct {
     Words values;     /* a chart's values files, in order */
     const char *name; /* the file in the origin of what it gives: "<kustomize build prod>" */
     Documents documents;
+    Words parts; /* the resolved paths of its folder, and of its values or all that it lists */
 } Rendering;
 
 /* The tool that renders the folder, going by the files in it. */

@@ -5,12 +5,22 @@
 #include "sim/input/document/edit.h"
 #include "sim/input/patch/patch.h"
 
+/* The files that a document is made of: its own, the layers of its values, or all that a chart or
+ * an overlay reads. */
+typedef struct {
+    const char *name;           /* the same for the same files, however they were named */
+    const Rendering *rendering; /* or null */
+    const WorkloadInput *user;  /* the first that is made of them */
+} FileSet;
+
 /* The change to one document of one workload. */
 typedef struct {
     const WorkloadInput *workload;
     const Node *read;           /* as it is in its file or rendering */
     const Node *before, *after; /* what differs between these is to be changed in it */
-    const char *obstacle;       /* set by whoever finds that it cannot be written */
+    const char *identity;       /* of the autoscaler or object, in its document */
+    const FileSet *made_of;
+    const char *obstacle; /* set by whoever finds that it cannot be written */
 } Amendment;
 
 typedef LIST(Amendment *) Amendments;
@@ -21,6 +31,9 @@ const Node *amended(Arena *arena, const Amendment *amendment, const Node *onto, 
 /* The amendment's change as the operations of a JSON patch (RFC 6902). Unlike a merge patch, that
  * can change the API version, or one value in a list. */
 const Node *amendment_operations(Arena *arena, const Amendment *amendment);
+
+/* The same change as a `kubectl patch` line, quoted for a shell. */
+const char *amendment_command(Arena *arena, const Amendment *amendment);
 
 /* How a patch of this object is merged: containers by name, but for a custom resource. */
 ChangeStyle patch_style_of(const Node *object);

@@ -45,17 +45,28 @@ typedef struct {
 
 typedef LIST(Guess) Guesses;
 
-/* Charts put checksums of their values on the pods, and some start at minReplicas. */
-static bool may_move(const char *path)
+static bool is_autoscaled(const Search *search, const Node *object)
 {
-    return text_ends_with(path, " spec.template.metadata") ||
-           text_ends_with(path, " spec.replicas");
+    for (size_t i = 0; i < search->wanted.count; i++) {
+        const Node *target = node_at(search->wanted.items[i], "spec.scaleTargetRef.name");
+        if (target && node_equal(target, node_at(object, "metadata.name")))
+            return true;
+    }
+    return false;
 }
 
-static void compare(Arena *arena, Mismatch part, Mismatches *found)
+/* Charts put checksums of their values on the pods, and some start a workload at minReplicas. */
+static bool may_move(const Search *search, const Mismatch *part)
 {
+    return text_ends_with(part->path, " spec.template.metadata") ||
+           (text_ends_with(part->path, " spec.replicas") && is_autoscaled(search, part->object));
+}
+
+static void compare(const Search *search, Mismatch part, Mismatches *found)
+{
+    Arena *arena = &search->ctx->arena;
     const Node *rendered = part.rendered, *wanted = part.wanted;
-    if (node_equal(rendered, wanted) || may_move(part.path))
+    if (node_equal(rendered, wanted) || may_move(search, &part))
         return;
     const Mismatch *own = arena_copy(arena, &part, 1, sizeof part);
     bool are_maps = node_is(rendered, NODE_MAP) && node_is(wanted, NODE_MAP);
@@ -67,7 +78,7 @@ static void compare(Arena *arena, Mismatch part, Mismatches *found)
     const Node *both = are_maps ? node_merged(arena, rendered, wanted) : wanted;
     for (size_t i = 0; i < node_count(both); i++) {
         const char *key = both->entries[i].key;
-        compare(arena,
+        compare(search,
                 key ? (Mismatch){part.object, arena_printf(arena, "%s.%s", part.path, key), key,
                                  node_get(rendered, key), node_get(wanted, key), own}
                     : (Mismatch){part.object, arena_printf(arena, "%s[%zu]", part.path, i),
@@ -88,7 +99,7 @@ static Mismatches mismatches_in(const Search *search, Documents rendered)
         const Node *object = search->wanted.items[i];
         const char *identity = object_identity(arena, object);
         if (dialect_of(object) || catalog_is_workload(node_text(node_get(object, "kind"))))
-            compare(arena,
+            compare(search,
                     (Mismatch){object, arena_printf(arena, "%s spec", identity), "spec",
                                node_get(index_find(&objects, identity), "spec"),
                                node_get(object, "spec")},

@@ -1,110 +1,12 @@
 #include "sim/input/patch/patch.h"
 
-#include "sim/base/process.h"
 #include "sim/base/text.h"
 #include "sim/input/document/rewrite.h"
-#include "sim/input/document/scalar.h"
-#include "sim/input/document/write.h"
-#include "sim/input/patch/amendment.h"
-
-#include <ctype.h>
-#include <string.h>
-
-typedef LIST(Amendment) AmendmentList;
+#include "sim/input/patch/survey.h"
 
 static bool is_object(const Node *document)
 {
     return catalog_kind_of(document) == DOCUMENT_OBJECTS;
-}
-
-static bool changes_anything(const Amendment *amendment)
-{
-    return !node_equal(amendment->before, amendment->after);
-}
-
-/* An object is compared in its exported form, which keeps to the API version that it came in. */
-static Amendment of_autoscaler(Context *ctx, const WorkloadInput *workload)
-{
-    const Source *read = &workload->read, *own = &workload->source;
-    const Dialect *dialect = own->dialect;
-    Amendment amendment = {workload, read->top_layer ? read->top_layer : read->document,
-                           read->document, own->document};
-    if (own->document != read->document && is_object(read->document)) {
-        amendment.before = dialect->export(ctx, read);
-        amendment.after = dialect->export(ctx, own);
-    }
-    if (dialect->dropped && changes_anything(&amendment))
-        amendment.obstacle = dialect->dropped(ctx, read, own);
-    return amendment;
-}
-
-/* Overrides of pods whose manifest is not among the files only describe them. */
-static const Object *object_of_target(const WorkloadInput *workload)
-{
-    const char *namespace = node_text(node_at(workload->target, "metadata.namespace"));
-    return catalog_find(workload->catalog, node_text(node_get(workload->target, "kind")),
-                        namespace ? namespace : workload->namespace,
-                        node_text(node_at(workload->target, "metadata.name")));
-}
-
-/* A placeholder in `before` that `after` has a value in place of; or null. */
-static const Node *filled_placeholder(const Node *before, const Node *after)
-{
-    if (!before || node_equal(before, after))
-        return NULL;
-    if (before->text)
-        return placeholder_is_in(before->text) && !strchr(before->text, '\n') ? before : NULL;
-    const Node *found = NULL;
-    for (size_t i = 0; i < before->count && !found; i++) {
-        const char *key = before->entries[i].key;
-        found = filled_placeholder(node_item(before, i),
-                                   key ? node_get(after, key) : node_item(after, i));
-    }
-    return found;
-}
-
-/* Two workloads of a scenario may have one document, which can then change only alike for both. */
-static void add_amendment(Arena *arena, AmendmentList *list, Index *seen, Amendment amendment,
-                          const char *identity)
-{
-    Origin origin = amendment.read->origin;
-    const char *key = arena_printf(arena, "%s:%d %s", origin.file, origin.line, identity);
-    Amendment *other = index_find(seen, key);
-    const Node *owner = catalog_owner_of(amendment.read);
-    if (owner)
-        amendment.obstacle = arena_printf(
-            arena, "its %s belongs to the %s %s, which would undo a change; give that instead",
-            node_text(node_get(amendment.read, "kind")), node_text(node_get(owner, "kind")),
-            node_text(node_get(owner, "name")));
-    if (other && !node_equal(other->after, amendment.after))
-        other->obstacle = amendment.obstacle =
-            arena_printf(arena, "%s and %s share this document, and need different ones",
-                         other->workload->name, amendment.workload->name);
-    list->items[list->count] = amendment;
-    index_put(arena, seen, key, &list->items[list->count++]);
-}
-
-static Amendments list_amendments(Context *ctx, const WorkloadInput *workloads, size_t count)
-{
-    Arena *arena = &ctx->arena;
-    AmendmentList all = {ARENA_ARRAY(arena, Amendment, 2 * count)};
-    Index seen = {0};
-    for (size_t i = 0; i < count; i++) {
-        const WorkloadInput *workload = &workloads[i];
-        if (workload->read.dialect)
-            add_amendment(arena, &all, &seen, of_autoscaler(ctx, workload),
-                          workload->read.identity);
-        const Object *object = object_of_target(workload);
-        if (object)
-            add_amendment(arena, &all, &seen,
-                          (Amendment){workload, object->root, object->root, workload->target},
-                          object_identity(arena, object->root));
-    }
-    Amendments changed = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (changes_anything(&all.items[i]))
-            LIST_ADD(arena, changed, &all.items[i]);
-    return changed;
 }
 
 static bool is_from_cluster(const Node *document)
@@ -112,50 +14,6 @@ static bool is_from_cluster(const Node *document)
     return node_at(document, "metadata.uid") || node_at(document, "metadata.resourceVersion") ||
            node_at(document, "metadata.creationTimestamp") ||
            node_at(document, "metadata.managedFields");
-}
-
-static bool holds_list(const Node *node)
-{
-    bool found = node->kind == NODE_LIST;
-    for (size_t i = 0; i < node->count && !found; i++)
-        found = holds_list(node_item(node, i));
-    return found;
-}
-
-/* The resource is named with its version, so that the patch is read in that version's spelling. */
-static const char *kubectl_line(Arena *arena, const Amendment *amendment)
-{
-    const Node *object = amendment->after;
-    const char *version = node_text(node_get(object, "apiVersion"));
-    const char *slash = version ? strchr(version, '/') : NULL;
-    char *resource = arena_printf(arena, "%s", node_text(node_get(amendment->read, "kind")));
-    for (char *at = resource; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    if (slash)
-        resource =
-            arena_printf(arena, "%s.%s.%.*s", resource, slash + 1, (int)(slash - version), version);
-
-    ChangeStyle style = patch_style_of(object);
-    style.merges_by_name &= catalog_is_workload(node_text(node_get(object, "kind")));
-    const Node *change = node_without(arena, amended(arena, amendment, NULL, style), "apiVersion");
-    const char *name = node_text(node_at(object, "metadata.name"));
-    const char *namespace = node_text(node_at(object, "metadata.namespace"));
-    Words command = process_command(arena, "kubectl", "patch",
-                                    arena_printf(arena, "%s/%s", resource, name ? name : ""), NULL);
-    if (namespace && *namespace)
-        LIST_ADD(arena, command, arena_printf(arena, "--namespace=%s", namespace));
-    /* A merge patch replaces a list whole. A custom resource's containers and triggers hold
-     * secrets, which a scan has taken out and which no script should repeat. */
-    bool is_by_value = !patch_style_of(object).merges_by_name && holds_list(change);
-    LIST_ADD(arena, command,
-             is_by_value            ? "--type=json"
-             : style.merges_by_name ? "--type=strategic"
-                                    : "--type=merge");
-    LIST_ADD(arena, command, "--patch");
-    LIST_ADD(
-        arena, command,
-        node_to_json_text(arena, is_by_value ? amendment_operations(arena, amendment) : change));
-    return process_command_line(arena, command);
 }
 
 /* A section pasted from a PaaSTA file is read as if under the key that it had there. */
@@ -189,15 +47,19 @@ static const char *amend_in_place(Context *ctx, OpenFiles *files, Amendment amen
     return NULL;
 }
 
-static void amend_files(Context *ctx, Amendments amendments, Patch *patch)
+static void amend_files(Context *ctx, const Survey *survey, Amendments amendments, Patch *patch)
 {
     Arena *arena = &ctx->arena;
     OpenFiles files = {0};
     for (size_t i = 0; i < amendments.count; i++) {
         Amendment *amendment = amendments.items[i];
+        amendment->obstacle =
+            survey_objection(arena, survey, amendment, amendment->read->origin.file);
+        if (amendment->obstacle)
+            continue;
         const char *obstacle = amend_in_place(ctx, &files, *amendment);
         if (is_object(amendment->read) && (obstacle || is_from_cluster(amendment->read)))
-            LIST_ADD(arena, patch->commands, kubectl_line(arena, amendment));
+            LIST_ADD(arena, patch->commands, amendment_command(arena, amendment));
         else
             amendment->obstacle = obstacle;
     }
@@ -208,110 +70,106 @@ static void amend_files(Context *ctx, Amendments amendments, Patch *patch)
         for (size_t j = 0; j < amendments.count; j++)
             if (!is_from_cluster(amendments.items[j]->read) &&
                 open_file(ctx, &files, amendments.items[j]->read->origin.file) == file)
-                amendments.items[j]->obstacle = "the file's layout defeats an edit in place";
+                amendments.items[j]->obstacle =
+                    "this file cannot be edited in place; take the values from tuned.yaml";
     }
 }
 
-typedef struct {
-    const Rendering *rendering;
-    Amendments amendments;
-} Batch;
-
-static void amend_rendering(Context *ctx, const Batch *batch, Patch *patch)
+/* The amendments are all of one chart or overlay. */
+static void amend_rendering(Context *ctx, const Survey *survey, Amendments amendments, Patch *patch)
 {
+    const Rendering *rendering = amendments.items[0]->made_of->rendering;
     FileEdits edits = {0};
-    (batch->rendering->tool == TOOL_HELM ? chart_amend : overlay_amend)(ctx, batch->rendering,
-                                                                        batch->amendments, &edits);
+    (rendering->tool == TOOL_HELM ? chart_amend : overlay_amend)(ctx, rendering, amendments,
+                                                                 &edits);
     for (size_t i = 0; i < edits.count; i++) {
-        const char *path = path_resolved(&ctx->arena, edits.items[i].path);
-        for (size_t j = 0; path && j < patch->files.count; j++)
-            if (text_equal(path, path_resolved(&ctx->arena, patch->files.items[j].path)))
-                batch->amendments.items[0]->obstacle = arena_printf(
-                    &ctx->arena, "%s also serves another workload", edits.items[i].path);
+        const char *objection =
+            survey_objection(&ctx->arena, survey, amendments.items[0], edits.items[i].path);
+        for (size_t j = 0; objection && j < amendments.count; j++)
+            amendments.items[j]->obstacle = objection;
         LIST_ADD(&ctx->arena, patch->files, edits.items[i]);
     }
 }
 
-static void amend_all(Context *ctx, Amendments amendments, Patch *patch)
+static void amend_all(Context *ctx, const Survey *survey, Patch *patch)
 {
     Arena *arena = &ctx->arena;
     Amendments plain = {0};
-    LIST(Batch *) batches = {0};
+    LIST(Amendments *) batches = {0};
     Index by_name = {0};
-    for (size_t i = 0; i < amendments.count; i++) {
-        Amendment *amendment = amendments.items[i];
-        const Rendering *rendering =
-            catalog_rendering_of(amendment->workload->catalog, amendment->read);
-        Batch *batch = rendering ? index_find(&by_name, rendering->name) : NULL;
-        if (rendering && !batch) {
-            batch = ARENA_NEW(arena, Batch);
-            batch->rendering = rendering;
-            index_put(arena, &by_name, rendering->name, batch);
-            LIST_ADD(arena, batches, batch);
-        }
-        Amendments *list = batch ? &batch->amendments : &plain;
+    for (size_t i = 0; i < survey->amendments.count; i++) {
+        Amendment *amendment = survey->amendments.items[i];
+        const FileSet *set = amendment->made_of;
+        Amendments *list =
+            set->rendering ? index_find_or_add(arena, &by_name, set->name, sizeof *list) : &plain;
+        if (set->rendering && list->count == 0)
+            LIST_ADD(arena, batches, list);
         LIST_ADD(arena, *list, amendment);
     }
-    amend_files(ctx, plain, patch);
+    amend_files(ctx, survey, plain, patch);
     for (size_t i = 0; i < batches.count; i++)
-        amend_rendering(ctx, batches.items[i], patch);
+        amend_rendering(ctx, survey, *batches.items[i], patch);
 }
 
-/* Moves to `blocked` the first amendment with an obstacle of each workload, and drops its others:
- * a new target is not safe without the new request that it was chosen with. */
-static bool set_aside(Arena *arena, Amendments *amendments, Amendments *blocked)
+/* The workloads that are left out, each with the first of its amendments that met an obstacle. */
+typedef struct {
+    Amendments amendments;
+    Index by_name;
+} LeftOut;
+
+/* A workload goes whole, since a new target is not safe without the request that it was chosen
+ * with. False when no amendment has an obstacle. */
+static bool leave_out(Arena *arena, Amendments amendments, LeftOut *left_out)
 {
-    Index names = {0};
-    for (size_t i = 0; i < amendments->count; i++) {
-        Amendment *amendment = amendments->items[i];
-        if (amendment->obstacle && !index_find(&names, amendment->workload->name)) {
-            index_put(arena, &names, amendment->workload->name, amendment);
-            LIST_ADD(arena, *blocked, amendment);
+    size_t before = left_out->amendments.count;
+    for (size_t i = 0; i < amendments.count; i++) {
+        Amendment *amendment = amendments.items[i];
+        if (amendment->obstacle && !index_find(&left_out->by_name, amendment->workload->name)) {
+            index_put(arena, &left_out->by_name, amendment->workload->name, amendment);
+            LIST_ADD(arena, left_out->amendments, amendment);
         }
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < amendments->count; i++)
-        if (!index_find(&names, amendments->items[i]->workload->name))
-            amendments->items[kept++] = amendments->items[i];
-    amendments->count = kept;
-    return names.count > 0;
+    return left_out->amendments.count > before;
+}
+
+/* False when it has left out another workload, which may stand in the way of yet others. */
+static bool try_patch(Context *ctx, const WorkloadInput *workloads, size_t count, LeftOut *left_out,
+                      Patch *patch)
+{
+    Survey survey = survey_take(ctx, workloads, count, &left_out->by_name);
+    if (leave_out(&ctx->arena, survey.amendments, left_out))
+        return false;
+    *patch = (Patch){.diff = ""};
+    amend_all(ctx, &survey, patch);
+    return !leave_out(&ctx->arena, survey.amendments, left_out);
 }
 
 bool patch_make(Context *ctx, const WorkloadInput *workloads, size_t count, Patch *patch)
 {
     Checkpoint mark = context_mark(ctx);
-    Amendments amendments = list_amendments(ctx, workloads, count), blocked = {0};
-    for (size_t i = 0; i < amendments.count; i++) {
-        Amendment *amendment = amendments.items[i];
-        const Node *placeholder = filled_placeholder(amendment->before, amendment->after);
-        if (placeholder)
-            amendment->obstacle =
-                arena_printf(&ctx->arena, "it would replace %s; take the values from tuned.yaml",
-                             node_describe(&ctx->arena, placeholder));
-    }
-    set_aside(&ctx->arena, &amendments, &blocked);
-    do {
-        *patch = (Patch){.diff = ""};
-        amend_all(ctx, amendments, patch);
-    } while (set_aside(&ctx->arena, &amendments, &blocked));
+    LeftOut left_out = {0};
+    while (!try_patch(ctx, workloads, count, &left_out, patch))
+        continue;
     context_rewind(ctx, mark);
 
-    for (size_t i = 0; i < blocked.count; i++) {
-        const Amendment *amendment = blocked.items[i];
+    for (size_t i = 0; i < left_out.amendments.count; i++) {
+        const Amendment *amendment = left_out.amendments.items[i];
         LIST_ADD(&ctx->arena, patch->left_out, amendment->workload->name);
         warn(ctx, "not-in-patch", amendment->read->origin,
              "the change to %s is left out of the patch: %s", amendment->workload->name,
              amendment->obstacle);
     }
-    return patch->files.count == 0 || patch_write_diff(ctx, patch);
+    return patch_write_diff(ctx, patch);
 }
 
 static const char *obstacle_to(Context *ctx, const WorkloadInput *workload)
 {
-    Amendments amendments = list_amendments(ctx, workload, 1);
+    Amendments amendments = workload_amendments(ctx, workload);
     for (size_t i = 0; i < amendments.count; i++) {
         Amendment *amendment = amendments.items[i];
         const Rendering *rendering = catalog_rendering_of(workload->catalog, amendment->read);
+        if (node_equal(amendment->before, amendment->after))
+            continue;
         if (!amendment->obstacle && rendering && rendering->tool == TOOL_HELM)
             chart_amend(ctx, rendering, (Amendments){&amendment, 1}, &(FileEdits){0});
         if (amendment->obstacle)

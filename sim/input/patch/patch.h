@@ -25,7 +25,7 @@ typedef struct {
 
 /* Everything in which the workloads' autoscalers and pod manifests differ from their files. A
  * workload's change is in the patch whole or not at all. Pass the unchanged workloads too, so that
- * a file that they share is left alone. Fails only when `diff` cannot be run. */
+ * no change reaches them through a file that they share. Fails only when `diff` cannot be run. */
 bool patch_make(Context *ctx, const WorkloadInput *workloads, size_t count, Patch *patch);
 
 /* Why this override of the inputs could never take effect, since the chart drops the key or another

@@ -23,6 +23,19 @@ typedef struct {
     LIST(WorkloadInput) workloads;
 } Sheets;
 
+/* `sheet`, which holds other autoscalers of the same document, with this one's edits too. A
+ * component of Helm values exports only itself, and the others the whole document. */
+static const Node *joined(Context *ctx, const Source *read, const Source *own, const Node *sheet)
+{
+    const Dialect *dialect = own->dialect;
+    if (dialect->carry_over)
+        return dialect->carry_over(ctx, read, own, sheet);
+    if (read->top_layer)
+        return node_layered(&ctx->arena, sheet, dialect->export(ctx, own));
+    return node_changed(&ctx->arena, dialect->export(ctx, read), dialect->export(ctx, own), sheet,
+                        (ChangeStyle){0});
+}
+
 /* Workloads share a sheet when they are different autoscalers of one document. */
 static void add_sheet(Context *ctx, Sheets *sheets, const Inputs *inputs,
                       const WorkloadInput *workload)
@@ -41,11 +54,7 @@ static void add_sheet(Context *ctx, Sheets *sheets, const Inputs *inputs,
              "several workloads take their autoscaler from here, and tuned.yaml has a different "
              "document for each; apply each to its own workload, not the whole file");
     if (sheet && !twin && node_equal(sheet->original, read->document)) {
-        /* A component of Helm values exports only itself, and the others the whole document. */
-        sheet->document = read->top_layer
-                              ? node_layered(arena, sheet->document, document)
-                              : node_changed(arena, read->dialect->export(ctx, read), document,
-                                             sheet->document, (ChangeStyle){0});
+        sheet->document = joined(ctx, read, own, sheet->document);
     } else {
         sheet = ARENA_NEW(arena, Sheet);
         *sheet = (Sheet){read->document, document, .needs_label = inputs->needs_labels};
@@ -145,6 +154,17 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
     return add_nodepools(ctx, variant->inputs, &inputs, sheets, export);
 }
 
+/* A workload that was not simulated may still share a file with one that was. */
+static void add_bystanders(Arena *arena, const Inputs *inputs, Sheets *sheets)
+{
+    Index names = {0};
+    for (size_t i = 0; i < sheets->workloads.count; i++)
+        index_put(arena, &names, sheets->workloads.items[i].name, sheets);
+    for (size_t i = 0; i < inputs->declared_count; i++)
+        if (!index_find(&names, inputs->declared[i].name))
+            LIST_ADD(arena, sheets->workloads, inputs->declared[i]);
+}
+
 bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export)
 {
     Sheets sheets = {0};
@@ -152,6 +172,9 @@ bool export_variants(Context *ctx, const Variant *variants, size_t count, Export
     for (size_t i = 0; i < count; i++)
         if (!add_variant(ctx, &variants[i], &sheets, export))
             return false;
+
+    if (count > 0)
+        add_bystanders(&ctx->arena, variants[0].inputs, &sheets);
 
     Words texts = {0};
     for (size_t i = 0; i < sheets.sheets.count; i++)

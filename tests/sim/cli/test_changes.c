@@ -17,8 +17,7 @@ static double pod_hours_of(Context *ctx, const char *files)
     return json_number_in(outcome.out, "workloads.0.pod_hours");
 }
 
-/* Runs `command`, which must merge the change, and sees that the files then cost what was promised.
- */
+/* Runs `command`, which must merge the change, and sees that the files then cost as promised. */
 static void assert_promise_merged(Context *ctx, const char *files, const char *options,
                                   const char *command)
 {
@@ -113,6 +112,33 @@ static void an_hpa_that_keda_owns_is_not_edited_and_stops_no_other(void **state)
     assert_lacks(shell(ctx, "cat out/tuned.*").out, "keda-hpa-api");
 }
 
+static void a_workload_that_was_not_simulated_keeps_the_file_that_it_shares(void **state)
+{
+    write_samples(*state);
+    write_load();
+    write_file("s.yaml",
+               "workloads: [{name: a, manifests: [web.yaml]}, {name: b, manifests: [web.yaml]}]");
+    const char *before = read_file(*state, "web.yaml");
+    assert_contains(shell(*state, TUNE "--workload a --search setpoint=60%% --write", "s.yaml").err,
+                    "a and b share this document");
+    assert_string_equal(read_file(*state, "web.yaml"), before);
+}
+
+static void tuned_yaml_holds_every_component_of_an_application(void **state)
+{
+#define COMPONENT(name)                                                                            \
+    name ": {autoscaling: {enabled: true, maxReplicas: 40, "                                       \
+         "targetCPUUtilizationPercentage: 30}}"
+    write_load();
+    write_file(
+        "app.yaml",
+        "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}, "
+        "spec: {source: {helm: {values: '{" COMPONENT("api") ", " COMPONENT("web") "}'}}}}\n");
+    assert_status(shell(*state, TUNE "--each --search setpoint=60%% -o out", "app.yaml"), 0);
+    assert_string_equal(shell(*state, "grep -o 'Percentage: ..' out/tuned.yaml").out,
+                        "Percentage: 60\nPercentage: 60\n");
+}
+
 static void piped_manifests_get_kubectl_lines(void **state)
 {
     write_samples(*state);
@@ -132,6 +158,8 @@ int main(void)
         TEST(write_changes_only_the_tuned_values_and_keeps_the_mode),
         TEST(one_patch_holds_a_whole_fleet),
         TEST(an_hpa_that_keda_owns_is_not_edited_and_stops_no_other),
+        TEST(a_workload_that_was_not_simulated_keeps_the_file_that_it_shares),
+        TEST(tuned_yaml_holds_every_component_of_an_application),
         TEST(piped_manifests_get_kubectl_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

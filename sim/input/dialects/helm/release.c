@@ -235,6 +235,14 @@ static const char *dropped(Context *ctx, const Source *before, const Source *aft
     return HELM_DIALECT.dropped(ctx, &old, &new);
 }
 
+static const Node *carry_over(Context *ctx, const Source *before, const Source *after,
+                              const Node *onto)
+{
+    Source moved = *before;
+    moved.document = onto;
+    return with_values(ctx, &moved, node_get(after->defaults, "values"));
+}
+
 static Words keys(Context *ctx, const Source *source)
 {
     Source values = as_values(source);
@@ -254,6 +262,7 @@ const Dialect RELEASE_DIALECT = {
     .translate = translate,
     .edit = edit,
     .dropped = dropped,
+    .carry_over = carry_over,
     .keys = keys,
     .export = export,
 };
