@@ -9,10 +9,14 @@
 static const char *const PROXY_PATHS[] = {"resources.requests.cpu", "resources.requests.memory",
                                           "resources.limits.cpu", "resources.limits.memory"};
 
+static const char *const CONTAINER_LISTS[] = {"containers", "initContainers"};
+
 typedef struct {
     const char *mesh, *container;
     /* Given the `metadata` of the pod and of its namespace: the setting that turns injection on. */
     const Node *(*enabled_by)(const Node *pod, const Node *namespace);
+    const char *spared[4]; /* the namespaces that it leaves alone */
+    const char *yields_to; /* another mesh's proxy, beside which it is not injected; or null */
     const char *annotations[LENGTH(PROXY_PATHS)];
     bool inherits; /* the namespace's annotations hold where the pod has none */
     const char *defaults[LENGTH(PROXY_PATHS)]; /* any one annotation replaces all of them */
@@ -49,30 +53,46 @@ static const Node *istio_enabled_by(const Node *pod, const Node *namespace)
     return NULL;
 }
 
+static bool linkerd_enables(const Node *setting)
+{
+    return says(setting, "enabled") || says(setting, "ingress");
+}
+
+/* A value that it does not know turns injection off, on the pod or on the namespace. */
 static const Node *linkerd_enabled_by(const Node *pod, const Node *namespace)
 {
     const Node *own = annotation(pod, "linkerd.io/inject");
-    const Node *setting = own ? own : annotation(namespace, "linkerd.io/inject");
-    return says(setting, "enabled") || says(setting, "ingress") ? setting : NULL;
+    const Node *shared = annotation(namespace, "linkerd.io/inject");
+    bool is_valid =
+        !shared || says(shared, "") || says(shared, "disabled") || linkerd_enables(shared);
+    if (!is_valid || says(label(namespace, "config.linkerd.io/admission-webhooks"), "disabled"))
+        return NULL;
+    const Node *setting = own && !says(own, "") ? own : shared;
+    return linkerd_enables(setting) ? setting : NULL;
 }
 
 static const Injector INJECTORS[] = {
     {"Istio",
      "istio-proxy",
      istio_enabled_by,
+     {"kube-system", "kube-public", "kube-node-lease", "local-path-storage"},
+     NULL,
      {"sidecar.istio.io/proxyCPU", "sidecar.istio.io/proxyMemory", "sidecar.istio.io/proxyCPULimit",
       "sidecar.istio.io/proxyMemoryLimit"},
      .defaults = {"100m", "128Mi", "2", "1Gi"}},
     {"Linkerd",
      "linkerd-proxy",
      linkerd_enabled_by,
+     {"kube-system", "cert-manager"},
+     "istio-proxy",
      {"config.linkerd.io/proxy-cpu-request", "config.linkerd.io/proxy-memory-request",
       "config.linkerd.io/proxy-cpu-limit", "config.linkerd.io/proxy-memory-limit"},
      .inherits = true},
 };
 
+/* What `written` states, if it is not null, goes before the annotations and the defaults. */
 static const Node *make_proxy(Context *ctx, const Injector *injector, const Node *pod,
-                              const Node *namespace, Origin origin)
+                              const Node *namespace, const Node *written, Origin origin)
 {
     Arena *arena = &ctx->arena;
     const Node *values[LENGTH(PROXY_PATHS)], *stated = NULL;
@@ -88,6 +108,8 @@ static const Node *make_proxy(Context *ctx, const Injector *injector, const Node
     for (size_t i = 0; i < LENGTH(values) && proxy; i++) {
         if (!stated && injector->defaults[i])
             values[i] = node_string(arena, origin, injector->defaults[i]);
+        if (node_at(written, PROXY_PATHS[i]))
+            values[i] = node_at(written, PROXY_PATHS[i]);
         if (values[i])
             proxy = node_with(ctx, proxy, PROXY_PATHS[i], values[i]);
     }
@@ -98,24 +120,51 @@ static const Node *make_proxy(Context *ctx, const Injector *injector, const Node
     return proxy;
 }
 
-static bool has_container(const Node *spec, const char *list, const char *name)
+static bool spares(const Injector *injector, const char *namespace)
 {
-    for (size_t i = 0; i < node_count(node_get(spec, list)); i++)
-        if (says(node_get(node_item(node_get(spec, list), i), "name"), name))
+    for (size_t i = 0; namespace && i < LENGTH(injector->spared); i++)
+        if (text_equal(namespace, injector->spared[i]))
             return true;
     return false;
 }
 
+static const Node *container_named(const Node *spec, const char *name)
+{
+    for (size_t i = 0; name && i < LENGTH(CONTAINER_LISTS); i++)
+        for (size_t j = 0; j < node_count(node_get(spec, CONTAINER_LISTS[i])); j++)
+            if (says(node_get(node_item(node_get(spec, CONTAINER_LISTS[i]), j), "name"), name))
+                return node_item(node_get(spec, CONTAINER_LISTS[i]), j);
+    return NULL;
+}
+
+static void remove_item(Arena *arena, Node *map, const char *key, const Node *item)
+{
+    const Node *list = node_get(map, key);
+    if (!node_is(list, NODE_LIST))
+        return;
+    Node *rest = node_new_list(arena, list->origin);
+    for (size_t i = 0; i < list->count; i++)
+        if (node_item(list, i) != item)
+            node_append(arena, rest, node_item(list, i));
+    node_put(arena, map, key, rest);
+}
+
+/* A proxy that is written out stays as it is, unless its image is `auto`: then it only overrides
+ * parts of the injected one. */
 static void inject(Context *ctx, const Injector *injector, const Node *pod, const Node *namespace,
                    Node *spec)
 {
     const Node *reason = injector->enabled_by(pod, namespace);
+    const Node *written = container_named(spec, injector->container);
     if (!reason || says(node_get(spec, "hostNetwork"), "true") ||
-        has_container(spec, "containers", injector->container) ||
-        has_container(spec, "initContainers", injector->container))
+        container_named(spec, injector->yields_to) ||
+        (written && !says(node_get(written, "image"), "auto")))
         return;
+    for (size_t i = 0; written && i < LENGTH(CONTAINER_LISTS); i++)
+        remove_item(&ctx->arena, spec, CONTAINER_LISTS[i], written);
     Node *containers = node_copy(&ctx->arena, field_items(&ctx->arena, spec, "containers"));
-    node_append(&ctx->arena, containers, make_proxy(ctx, injector, pod, namespace, reason->origin));
+    node_append(&ctx->arena, containers,
+                make_proxy(ctx, injector, pod, namespace, written, reason->origin));
     node_put(&ctx->arena, spec, "containers", containers);
 }
 
@@ -153,18 +202,18 @@ static const Node *with_defaults(Context *ctx, const Object *range, const Node *
 
 static void apply_range(Context *ctx, const Object *range, Node *spec)
 {
-    static const char *const LISTS[] = {"containers", "initContainers"};
     Arena *arena = &ctx->arena;
     const Node *items = field_items(arena, node_get(range->root, "spec"), "limits");
     for (size_t i = 0; i < items->count; i++) {
         const Node *item = node_item(items, i);
-        for (size_t j = 0; j < LENGTH(LISTS) && says(node_get(item, "type"), "Container"); j++) {
-            const Node *stated = field_items(arena, spec, LISTS[j]);
+        for (size_t j = 0; j < LENGTH(CONTAINER_LISTS) && says(node_get(item, "type"), "Container");
+             j++) {
+            const Node *stated = field_items(arena, spec, CONTAINER_LISTS[j]);
             Node *admitted = node_new_list(arena, stated->origin);
             for (size_t k = 0; k < stated->count; k++)
                 node_append(arena, admitted, with_defaults(ctx, range, item, node_item(stated, k)));
             if (stated->count > 0)
-                node_put(arena, spec, LISTS[j], admitted);
+                node_put(arena, spec, CONTAINER_LISTS[j], admitted);
         }
     }
 }
@@ -191,8 +240,9 @@ const Node *admitted_template(Context *ctx, const Catalog *catalog, const Node *
     const Object *namespace = catalog_find(catalog, "Namespace", NULL, name);
     Node *spec = node_copy(arena, node_get(stated, "spec"));
     for (size_t i = 0; i < LENGTH(INJECTORS); i++)
-        inject(ctx, &INJECTORS[i], node_get(stated, "metadata"),
-               namespace ? node_get(namespace->root, "metadata") : NULL, spec);
+        if (!spares(&INJECTORS[i], name))
+            inject(ctx, &INJECTORS[i], node_get(stated, "metadata"),
+                   namespace ? node_get(namespace->root, "metadata") : NULL, spec);
 
     const Object *range;
     for (size_t i = 0; (range = catalog_of_kind(catalog, "LimitRange", i)); i++)

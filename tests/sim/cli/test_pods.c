@@ -6,12 +6,9 @@
 #define ISTIO "labels: {sidecar.istio.io/inject: 'true'}"
 #define NAMESPACE(metadata)                                                                        \
     "{apiVersion: v1, kind: Namespace, metadata: {name: shop, " metadata "}}"
-#define RANGE(namespace, item)                                                                     \
-    "{apiVersion: v1, kind: LimitRange, metadata: {name: r, namespace: " namespace "}, spec: "     \
-                                                                                   "{limits: "     \
-                                                                                   "[{type: "      \
-                                                                                   "Container,"    \
-                                                                                   " " item "}]}}"
+#define RANGE(place, item)                                                                         \
+    "{apiVersion: v1, kind: LimitRange, metadata: {name: r, namespace: " place "}, "               \
+    "spec: {limits: [{type: Container, " item "}]}}"
 
 typedef struct {
     const char *metadata, *spec, *beside;
@@ -63,13 +60,25 @@ static void an_injected_proxy_adds_its_request(void **state)
         {"", "containers: [" APP "]", NAMESPACE("labels: {istio-injection: enabled}"), 23},
         {"annotations: {sidecar.istio.io/inject: 'false'}", "containers: [" APP "]",
          NAMESPACE("labels: {istio.io/rev: stable}"), 32},
+        {ISTIO, "containers: [" APP ", {name: istio-proxy, image: auto}]", NULL, 23},
+        {ISTIO ", annotations: {sidecar.istio.io/proxyCPU: 250m}",
+         "containers: [" APP ", {name: istio-proxy, image: auto}]", NULL, 16},
+        {"annotations: {linkerd.io/inject: enabled}", "containers: [" APP "]",
+         NAMESPACE("annotations: {linkerd.io/inject: 'yes'}"), 32},
         {"annotations: {linkerd.io/inject: enabled}", "containers: [" APP "]", NULL, 1},
+        {"annotations: {linkerd.io/inject: enabled}", "containers: [" APP "]",
+         NAMESPACE("labels: {config.linkerd.io/admission-webhooks: disabled}"), 32},
+        {ISTIO ", annotations: {linkerd.io/inject: enabled}", "containers: [" APP "]", NULL, 23},
         {"", "containers: [" APP "]",
          NAMESPACE("annotations: {linkerd.io/inject: enabled, "
                    "config.linkerd.io/proxy-cpu-request: 250m}"),
          16},
     };
-    check_cases(*state, CASES, LENGTH(CASES));
+    Context *ctx = *state;
+    check_cases(ctx, CASES, LENGTH(CASES));
+    write_case(ctx, &CASES[1]);
+    shell(ctx, "sed s/shop/kube-system/ pod.yaml >moved && mv moved pod.yaml");
+    assert_near(replicas_with(ctx, ""), 32, 0);
 }
 
 static void a_limit_range_of_the_namespace_fills_in_what_is_missing(void **state)
