@@ -24,6 +24,8 @@ static const char *doubt_clause(Arena *arena, Doubt doubt, double measure)
     case DOUBT_FEW_CHANGES:
         return measure > 0 ? "the replicas rose or fell only once"
                            : "the replicas did not both rise and fall";
+    case DOUBT_UNREADY:
+        return arena_printf(arena, "the Ready pods are off by %s more than the replicas", share);
     case DOUBT_SATURATED:
         return arena_printf(arena, "pods at their CPU limit hid the demand %s of the time", share);
     default:

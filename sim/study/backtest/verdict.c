@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-const char *const DOUBT_KEYS[DOUBT_COUNT] = {"poor_match", "pinned", "few_changes", "saturated",
-                                             "uneven"};
+const char *const DOUBT_KEYS[DOUBT_COUNT] = {"poor_match", "pinned", "few_changes",
+                                             "saturated",  "uneven", "unready"};
 
 enum { LEAST_CHANGES = 2 };
 
@@ -30,13 +30,16 @@ Verdict verdict_of(const Scenario *scenario, size_t workload, const Agreement *a
         downs += row > 0 && replicas[row] < replicas[row - 1];
     }
     double error = agreement->mean_error / fmax(agreement->mean_observed, 1);
+    double unready =
+        fmax(agreement->ready_error - agreement->mean_error, 0) / fmax(agreement->mean_observed, 1);
     bool is_uneven = recording_is_uneven(trace, spec, &uneven);
     Verdict verdict = {
         .vouches = true,
         .has = {agreement->within_one_share < CLOSE_SHARE && error > CLOSE_ERROR,
                 at_max >= MOSTLY_AT_MAX || at_min >= MOSTLY_AT_MIN,
-                fmin(ups, downs) < LEAST_CHANGES, saturated >= OFTEN_SATURATED, is_uneven},
-        .measures = {error, fmin(at_max + at_min, 1), fmin(ups, downs), saturated, uneven},
+                fmin(ups, downs) < LEAST_CHANGES, saturated >= OFTEN_SATURATED, is_uneven,
+                unready > CLOSE_ERROR},
+        .measures = {error, fmin(at_max + at_min, 1), fmin(ups, downs), saturated, uneven, unready},
     };
     for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++)
         verdict.vouches &= !verdict.has[doubt];

@@ -10,6 +10,7 @@ typedef enum {
     DOUBT_FEW_CHANGES, /* the number of scale-ups or of scale-downs, whichever is less */
     DOUBT_SATURATED,   /* the share of time with a pod at its CPU limit */
     DOUBT_UNEVEN,      /* the share of time with one pod much busier than the mean */
+    DOUBT_UNREADY,     /* by how much more the Ready pods are off than the replicas, as a share */
     DOUBT_COUNT,
 } Doubt;
 

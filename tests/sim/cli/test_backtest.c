@@ -37,6 +37,7 @@ static void ready_pods_are_scored_too(void **state)
     assert_near(json_number_in(outcome.out, "mean_error"), 0, 0);
     assert_near(json_number_in(outcome.out, "ready_mean_error"), 1, 0);
     assert_near(json_number_in(outcome.out, "ready_bias"), 1, 0);
+    assert_near(json_number_in(outcome.out, "doubts.unready"), 0.25, 0);
 }
 
 static void a_recording_that_cannot_vouch_is_named_with_the_cause(void **state)
