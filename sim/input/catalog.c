@@ -242,9 +242,22 @@ static Object *place_of(Context *ctx, Catalog *catalog, Object stated)
     return append_object(&ctx->arena, catalog, stated);
 }
 
+bool catalog_is_adapter_values(const Node *document)
+{
+    static const char *const LISTS[] = {"rules.custom", "rules.external"};
+    for (size_t i = 0; i < LENGTH(LISTS); i++) {
+        const Node *rules = node_at(document, LISTS[i]);
+        if (node_count(rules) > 0 && node_get(node_item(rules, 0), "seriesQuery"))
+            return true;
+    }
+    return node_at(document, "rules.default") &&
+           (node_at(document, "prometheus.url") || node_count(document) == 1);
+}
+
 static bool add_object(Context *ctx, Catalog *catalog, const Node *root)
 {
-    const char *kind = node_text(node_get(root, "kind"));
+    const char *kind =
+        catalog_is_adapter_values(root) ? ADAPTER_VALUES : node_text(node_get(root, "kind"));
     const char *name = node_text(node_at(root, "metadata.name"));
     const char *namespace = node_text(node_at(root, "metadata.namespace"));
     namespace = namespace && *namespace ? namespace : NULL;
@@ -268,8 +281,9 @@ static bool is_object(const Node *document)
 {
     bool has_version = node_text(node_get(document, "apiVersion")) != NULL;
     bool has_body = node_get(document, "metadata") || node_get(document, "spec");
-    return node_text(node_get(document, "kind")) ? has_version || has_body
-                                                 : has_version && has_body;
+    return node_text(node_get(document, "kind"))
+               ? has_version || has_body
+               : (has_version && has_body) || catalog_is_adapter_values(document);
 }
 
 /* The API leaves the kind and version off the items of a HorizontalPodAutoscalerList. */

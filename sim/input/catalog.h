@@ -76,6 +76,11 @@ typedef enum {
 
 DocumentKind catalog_kind_of(const Node *document);
 
+/* Values for prometheus-adapter's chart are no layer of a workload's. They stand for the ConfigMap
+ * that they render, and are kept as an object of this kind. */
+#define ADAPTER_VALUES "prometheus-adapter values"
+bool catalog_is_adapter_values(const Node *document);
+
 /* The dialect that the catalog would take a document in, or null. */
 const Dialect *catalog_dialect_of(const Catalog *catalog, const Node *document);
 

@@ -4,6 +4,8 @@
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/recorded.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 static const Node *column_of(const Node *entry)
 {
     return node_get(entry, "column") ? node_get(entry, "column") : node_get(entry, "arrivals");
@@ -58,8 +60,7 @@ static bool names_column(const Node *setting)
     return node_get(setting, "column") != NULL;
 }
 
-/* A column named as the metric holds its total, so it is the load unless the user points elsewhere.
- */
+/* A column named as the metric holds its total. It is the load unless the user points elsewhere. */
 static const Column *choose_load(const Draft *draft)
 {
     const Node *settings = draft->input->settings;
@@ -73,9 +74,10 @@ static const Column *choose_load(const Draft *draft)
     if (own && !(points_elsewhere && trace->load))
         return own;
 
-    /* A trace's only column is the load even when a metric has named it too. */
+    /* A trace's only column is the load, even when it was also asked for under its own name. */
+    bool is_wanted = node_get(settings, "capacity") || draft->resolved->translation.need_count == 1;
     bool has_no_other = trace->column_count == 1 && draft->inputs->cache.unchosen.count == 0 &&
-                        node_get(settings, "capacity") && !draft->workload->followed_replicas &&
+                        is_wanted && !draft->workload->followed_replicas &&
                         trace->columns->values != draft->workload->observed_replicas;
     return !trace->load && has_no_other ? trace->columns : trace->load;
 }
@@ -100,6 +102,22 @@ bool demand_check_column(const Draft *draft, const Column *column)
                 "\"%s\" is a utilization, which depends on the replicas that ran then; name their "
                 "column, or give their number, with --recorded-replicas",
                 column->name);
+}
+
+bool demand_may_be_cores(const Draft *draft)
+{
+    enum { FAR_MORE = 10 };
+    static const char *const CORES[] = {"cpu", "core"};
+    static const char *const COUNTS[] = {"rps", "qps", "rpm", "request", "reqs", "message"};
+    const Column *load = draft->load;
+    if (mentions_any(load->name, CORES, LENGTH(CORES)))
+        return true;
+    if (mentions_any(load->name, COUNTS, LENGTH(COUNTS)))
+        return false;
+    double mean = gsl_stats_mean(load->values, 1, draft->scenario->trace->rows) / growth_of(load);
+    double held = (double)pod_request(&draft->deployed, NEED_CPU, NULL) / 1000 *
+                  (double)draft->deployed_maximum;
+    return held <= 0 || mean <= FAR_MORE * held;
 }
 
 static bool check_capacity(const Draft *draft)
@@ -138,10 +156,8 @@ bool demand_read(Draft *draft)
         return fail(
             ctx, stray->origin,
             "this describes a recorded utilization; name its replicas with --recorded-replicas");
-    recorded_warn_of_throttling(draft);
 
-    /* An External metric may well be a percentage, and is replayed as it is with its own warning.
-     */
+    /* An External metric may well be a percentage, and is replayed with a warning of its own. */
     return (draft->primary && draft->primary->model.kind == METER_TOTAL &&
             workload->capacity == 0) ||
            demand_check_column(draft, draft->load);

@@ -14,5 +14,9 @@ const Node *demand_named_load(const Node *settings, const Translation *translati
  * observed replicas. */
 bool demand_read(Draft *draft);
 
+/* False where the load's name says that it counts requests, or it is far more cores than the
+ * autoscaler's maximum could hold. */
+bool demand_may_be_cores(const Draft *draft);
+
 /* Reports a column that is plainly a utilization, which must not be replayed as demand. */
 bool demand_check_column(const Draft *draft, const Column *column);

@@ -8,4 +8,4 @@ enum { SCENARIO_VERSION = 1 };
 extern const KeySet SCENARIO_KEYS;           /* sim/input/build.c */
 extern const KeySet SAMPLING_KEYS;           /* pipeline.c */
 extern const KeySet WORKLOAD_KEYS, POD_KEYS; /* workload.c */
-extern const KeySet METRIC_KEYS;             /* metrics.c */
+extern const KeySet METRIC_KEYS;             /* binding.c */

@@ -1,5 +1,7 @@
 #include "sim/input/scenario/observed.h"
 
+#include "sim/input/scenario/recorded.h"
+
 const ObservedColumn OBSERVED_COLUMNS[OBSERVED_COLUMN_COUNT] = {
     [OBSERVED_READY] = {"observed_ready", "ready", .counts_pods = true},
     [OBSERVED_CPU] = {"observed_cpu", "cpu"},
@@ -71,6 +73,8 @@ void observed_read(Draft *draft)
     if (load_is_cpu(draft, cpu)) {
         cpu = draft->load;
         observed->cpu = workload->load;
+        if (!draft->is_recorded)
+            recorded_warn_of_throttling(draft);
     } else {
         observed->load = workload->load;
         observed->cpu = in_cores(draft, cpu, ready ? ready->values : workload->observed_replicas);

@@ -1,8 +1,6 @@
 #include "sim/input/scenario/pipeline.h"
 
 #include "sim/base/duration.h"
-#include "sim/base/format.h"
-#include "sim/base/text.h"
 #include "sim/input/document/field.h"
 #include "sim/input/scenario/keys.h"
 #include "sim/input/scenario/rate_window.h"
@@ -39,20 +37,6 @@ bool sampling_read(Context *ctx, const Node *map, Sampling *sampling)
     if (sampling->ideal)
         *sampling = (Sampling){.ideal = true};
     return true;
-}
-
-/* Where no file gives its window, a custom metric is taken for a rate unless its query, or without
- * one its name, speaks of a level. */
-static bool is_likely_rate(const MetricNeed *need)
-{
-    static const char *const RATES[] = {"rate", "per_second", "rps", "qps"};
-    static const char *const LEVELS[] = {
-        "queue",  "backlog", "lag",       "depth",       "length",   "size",    "messages", "jobs",
-        "active", "flight",  "concurren", "connections", "sessions", "pending", "bytes"};
-    if (need->query)
-        return mentions_any(need->query, RATES, LENGTH(RATES));
-    return mentions_any(need->model.name, RATES, LENGTH(RATES)) ||
-           !mentions_any(need->model.name, LEVELS, LENGTH(LEVELS));
 }
 
 /* A query's rate is the pods' own unless it names a proxy in front of them. One that lets them go
@@ -100,7 +84,9 @@ static MetricModel usual_pipeline(const Draft *draft, const MetricNeed *need,
             node_at(draft->inputs->scenario, "sampling.delay") ? sampling->delay : FIXED_DELAY;
 
     /* Half-way between two syncs, a sample is as old when it is read as it is on average. */
-    usual.clock.phase = draft->scenario->phase + draft->scenario->flags.sync_period / 2;
+    Seconds half = draft->scenario->flags.sync_period / 2;
+    bool is_scraped = !is_resource && usual.clock.every > half;
+    usual.clock.phase = draft->scenario->phase + (is_scraped ? usual.clock.every - half : half);
     return usual;
 }
 
@@ -190,65 +176,4 @@ bool pipeline_read(const Draft *draft, const MetricNeed *need, const HpaMetric *
         report_pipeline(draft, need, model);
     }
     return read_counts(draft, need, entry, model);
-}
-
-/* The share of its capacity that a pod serves at its CPU limit; 0 where that is not what binds it.
- */
-static double share_at_limit(const Draft *draft)
-{
-    const Workload *workload = draft->workload;
-    Milli limit = pod_limit(&draft->pod, NEED_CPU, NULL),
-          request = pod_request(&draft->pod, NEED_CPU, NULL);
-    if (limit <= 0 || request <= 0 || workload->capacity <= 0 ||
-        (draft->primary && draft->primary->kind == NEED_WORKERS))
-        return 0;
-    double share = (double)limit / (double)request;
-    for (size_t i = 0; i < draft->models.count; i++) {
-        const MetricModel *model = &draft->models.items[i];
-        if (model->demand.kind != DEMAND_LOAD)
-            continue;
-        if (model->kind == METER_QUEUE)
-            return 0;
-        if (text_equal(model->name, "cpu") && model->kind == METER_PER_POD && model->per_unit > 0)
-            share = (double)(GREATER(model->cap, limit) - model->idle) / model->per_unit /
-                    workload->capacity;
-    }
-    return GREATER(share, 1);
-}
-
-static void warn_of_idle_probes(const Draft *draft)
-{
-    const Workload *workload = draft->workload;
-    if ((workload->pod.unready_above > 0 || workload->pod.crash_above > 0) &&
-        workload->capacity <= 0)
-        warn(draft->ctx, "probes-unused", node_get(draft->input->settings, "pod")->origin,
-             "what a pod serves is unknown, so none fails under overload; give a `capacity`");
-}
-
-void pipeline_limit_serving(Draft *draft)
-{
-    warn_of_idle_probes(draft);
-    Workload *workload = draft->workload;
-    Context *ctx = draft->ctx;
-    const Node *settings = draft->input->settings;
-    if (!node_get(settings, "serves_up_to")) {
-        workload->serves_up_to = share_at_limit(draft);
-        if (workload->serves_up_to > GREATER(workload->overload_at, 1.005))
-            assume(
-                ctx,
-                "%sup to its CPU limit, an overloaded pod serves %s of its capacity (serves_up_to)",
-                draft->prefix, format_percent(&ctx->arena, workload->serves_up_to));
-    }
-    for (MetricModel *model = draft->models.items;
-         model < draft->models.items + draft->models.count; model++) {
-        if (!model->counts_served ||
-            node_get(node_get(node_get(settings, "metrics"), model->name), "counts"))
-            continue;
-        model->counts_served = workload->serves_up_to > 0 && workload->capacity > 0;
-        if (model->counts_served)
-            assume(
-                ctx,
-                "%s%s is measured at the pods, and counts only what they serve (metrics.%s.counts)",
-                draft->prefix, model->name, model->name);
-    }
 }

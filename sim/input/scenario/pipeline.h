@@ -1,5 +1,4 @@
-/* How each metric gets from the pods to the autoscaler: its clock, its window, and what it counts.
- */
+/* How each metric gets to the autoscaler: its clock, its window, and what it counts. */
 #pragma once
 
 #include "sim/input/scenario/draft.h"
@@ -11,9 +10,5 @@ bool sampling_read(Context *ctx, const Node *map, Sampling *sampling);
  * model's kind and demand are settled. `metric` is null for PaaSTA's own loop. */
 bool pipeline_read(const Draft *draft, const MetricNeed *need, const HpaMetric *metric,
                    const Node *entry, MetricModel *model);
-
-/* What a pod can serve, and so what the metrics that count served load will show. The workload's
- * capacity and models are settled. */
-void pipeline_limit_serving(Draft *draft);
 
 extern const char *const COUNTS_NAMES[2];

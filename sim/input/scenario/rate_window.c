@@ -2,7 +2,7 @@
 
 #include "sim/base/duration.h"
 #include "sim/base/text.h"
-#include "sim/input/document/read.h"
+#include "sim/input/adapter.h"
 
 #include <string.h>
 
@@ -18,6 +18,18 @@ Seconds promql_longest_range(Arena *arena, const char *query)
             longest = GREATER(longest, range);
     }
     return longest;
+}
+
+bool is_likely_rate(const MetricNeed *need)
+{
+    static const char *const RATES[] = {"rate", "per_second", "rps", "qps"};
+    static const char *const LEVELS[] = {
+        "queue",  "backlog", "lag",       "depth",       "length",   "size",    "messages", "jobs",
+        "active", "flight",  "concurren", "connections", "sessions", "pending", "bytes"};
+    if (need->query)
+        return mentions_any(need->query, RATES, LENGTH(RATES));
+    return mentions_any(need->model.name, RATES, LENGTH(RATES)) ||
+           !mentions_any(need->model.name, LEVELS, LENGTH(LEVELS));
 }
 
 typedef enum { MATCH_NONE, MATCH_ANY_SERIES, MATCH_NAMED } RuleMatch;
@@ -42,47 +54,35 @@ static RuleMatch match_rule(Arena *arena, const Node *rule, const char *metric)
     return *series == '{' && !strstr(series, "__name__=\"") ? MATCH_ANY_SERIES : MATCH_NONE;
 }
 
-static const Node *adapter_config(Context *ctx, const Object *map)
-{
-    const Node *text = node_get(node_get(map->root, "data"), "config.yaml");
-    if (!node_text(text) || !strstr(text->text, "seriesQuery"))
-        return NULL;
-    Checkpoint mark = context_mark(ctx);
-    Documents documents = {0};
-    bool is_read = document_read_bytes(ctx, map->name, text->text, strlen(text->text), &documents);
-    context_rewind(ctx, mark);
-    return is_read && documents.count > 0 ? documents.items[0] : NULL;
-}
-
-/* A rule for any series may serve gauges or counters, and only the latter tells of a window. */
-static RateWindow window_in_rules(const Draft *draft, const char *list, const char *metric)
+/* A rule for any series may serve gauges or counters, so it tells of a window only for a metric
+ * that is likely a rate. */
+static RateWindow window_in_rules(const Draft *draft, const MetricNeed *need, bool is_external)
 {
     Arena *arena = &draft->ctx->arena;
-    RateWindow found = {0};
-    const Object *map;
-    for (size_t i = 0; (map = catalog_of_kind(draft->input->catalog, "ConfigMap", i)); i++) {
-        const Node *rules = node_get(adapter_config(draft->ctx, map), list);
-        for (size_t j = 0; j < node_count(rules); j++) {
-            const char *query = node_text(node_get(node_item(rules, j), "metricsQuery"));
-            RuleMatch match = query ? match_rule(arena, node_item(rules, j), metric) : MATCH_NONE;
-            if (match == MATCH_NONE)
-                continue;
-            RateWindow window = {promql_longest_range(arena, query), "its prometheus-adapter rule"};
-            if (match == MATCH_NAMED)
-                return window;
-            if (!found.source && window.length > 0)
-                found = window;
-        }
+    AdapterRules rules = adapter_rules(draft->ctx, draft->input->catalog, is_external);
+    RateWindow general = {0};
+    if (rules.has_defaults)
+        general = (RateWindow){ADAPTER_DEFAULT_WINDOW, "prometheus-adapter's default rule"};
+    for (size_t i = 0; i < rules.stated.count; i++) {
+        const Node *rule = rules.stated.items[i];
+        const char *query = node_text(node_get(rule, "metricsQuery"));
+        RuleMatch match = query ? match_rule(arena, rule, need->model.name) : MATCH_NONE;
+        if (match == MATCH_NONE)
+            continue;
+        RateWindow window = {promql_longest_range(arena, query), "its prometheus-adapter rule"};
+        if (match == MATCH_NAMED)
+            return window;
+        if (!general.source && window.length > 0)
+            general = window;
     }
-    return found;
+    return is_likely_rate(need) ? general : (RateWindow){0};
 }
 
 RateWindow rate_window(const Draft *draft, const MetricNeed *need)
 {
     const HpaMetric *metric = draft_hpa_metric(&draft->resolved->translation, need);
-    Seconds own = need->query ? promql_longest_range(&draft->ctx->arena, need->query) : 0;
-    if (need->query)
-        return (RateWindow){own, own > 0 ? "its query" : NULL};
-    bool is_external = metric && metric->source == HPA_EXTERNAL;
-    return window_in_rules(draft, is_external ? "externalRules" : "rules", need->model.name);
+    if (!need->query)
+        return window_in_rules(draft, need, metric && metric->source == HPA_EXTERNAL);
+    Seconds own = promql_longest_range(&draft->ctx->arena, need->query);
+    return (RateWindow){own, own > 0 ? "its query" : NULL};
 }

@@ -57,13 +57,9 @@ static void warn_of_saturation(const Draft *draft, const double *usage, double c
 
 void recorded_warn_of_throttling(const Draft *draft)
 {
-    const MetricNeed *need = draft->primary;
     const Workload *workload = draft->workload;
     Milli limit = pod_limit(&draft->deployed, NEED_CPU, NULL);
-    if (!need || need->kind != NEED_CPU || limit == NO_QUANTITY || !workload->observed_replicas)
-        return;
-    const Entry *entry = draft_metric_entry(draft->input->settings, need);
-    if (workload->capacity == 0 && !(entry && node_get(entry->value, "per_unit")))
+    if (limit != NO_QUANTITY)
         warn_of_saturation(draft, workload->load, (double)limit / 1000,
                            workload->observed_replicas);
 }

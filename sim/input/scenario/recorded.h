@@ -11,5 +11,5 @@ extern const char *const RECORDED_REFERENCES[3], *const RECORDED_UNITS[2];
  * sets the capacity to match. Warns of stretches where the pods were saturated. */
 bool recorded_to_demand(Draft *draft);
 
-/* The same warning for a load of CPU cores, where the trace has the replicas too. */
+/* The same warning for a load of CPU cores, for a workload with observed replicas. */
 void recorded_warn_of_throttling(const Draft *draft);

@@ -172,6 +172,51 @@ static void a_rate_is_averaged_as_its_query_or_adapter_rule_says(void **state)
                     "averaged over 5m");
 }
 
+static void adapter_rules_are_read_from_the_values_of_its_chart(void **state)
+{
+#define HITS_RULE                                                                                  \
+    "custom: [{seriesQuery: hits_total, name: {as: hits_per_second}, metricsQuery: "               \
+    "'rate(x[3m])'}]"
+    static const char *const CASES[][2] = {
+        {"rules: {" HITS_RULE "}", "averaged over 3m"},
+        {"{prometheus: {url: x}, rules: {default: true}}", "averaged over 5m"},
+        {"{prometheus: {url: x}, rules: {default: false}}", "averaged over 1m"},
+        {"rules: {existing: mine, " HITS_RULE "}", "averaged over 1m"},
+        {"{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a}, spec: "
+         "{values: {rules: {" HITS_RULE "}}}}",
+         "averaged over 3m"},
+        {"{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: "
+         "{source: {helm: {values: \"rules: {" HITS_RULE "}\"}}}}",
+         "averaged over 3m"},
+    };
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("pods.yaml", HPA(CUSTOM("Pods", "pods", "hits_per_second")));
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        write_file("values.yaml", CASES[i][0]);
+        Outcome outcome = shell(ctx, "hpasim run pods.yaml values.yaml load.csv --json");
+        assert_contains(outcome.out, CASES[i][1]);
+        assert_lacks(outcome.err, "warning");
+    }
+    write_file("values.yaml", CASES[1][0]);
+    write_file("pods.yaml", HPA(CUSTOM("Pods", "pods", "active_sessions")));
+    assert_contains(shell(ctx, "hpasim run pods.yaml values.yaml load.csv --json").out,
+                    "is not averaged");
+}
+
+/* 400 requests took 2 cores, which at half of 500m is 8 pods. */
+static void requests_are_not_taken_for_cores(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_contains(shell(ctx, "hpasim run web.yaml load.csv").err, "--capacity N");
+    write_file("seen.csv", "seconds,load\n0,400\n1800,400\n");
+    assert_contains(shell(ctx, "hpasim run web.yaml seen.csv").err, "does not look like cores");
+    assert_near(final_replicas(ctx, "web.yaml seen.csv --set metrics.cpu.per_unit=1"), 50, 0);
+    write_file("seen.csv", "seconds,load,cpu,replicas\n0,400,2,5\n1800,400,2,5\n");
+    assert_near(final_replicas(ctx, "web.yaml seen.csv --column load"), 8, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +229,8 @@ int main(void)
         TEST(the_error_of_a_warm_up_is_not_replayed_as_demand),
         TEST(a_resource_metric_sums_the_containers),
         TEST(a_rate_is_averaged_as_its_query_or_adapter_rule_says),
+        TEST(adapter_rules_are_read_from_the_values_of_its_chart),
+        TEST(requests_are_not_taken_for_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

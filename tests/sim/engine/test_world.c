@@ -117,6 +117,16 @@ static void a_pod_serves_up_to_its_limit(void **state)
     assert_near(score(ctx, "unserved_share"), (800.0 - 150) * 10 / 18000, 1e-6);
 }
 
+/* Two pods of 500m serve 200 at their request, and 600 with a core more each, of 1000. */
+static void a_pod_without_a_limit_finds_one_more_core(void **state)
+{
+    Context *ctx = *state;
+    write_shop(ctx, (Shop){APP("requests: {cpu: 500m}"), RATE(50), 2, 2}, 1000, 1000);
+    Table timeline = timeline_of(ctx, SHOP "--capacity 100");
+    assert_near(score(ctx, "unserved_share"), 0.4, 1e-6);
+    assert_near(timeline_at(&timeline, 600, "reading"), 500, 0);
+}
+
 /* Two pods that could serve 400 are asked for 1000 and serve 100, which is just their target. */
 static void a_collapse_of_throughput_hides_the_overload_from_a_rate(void **state)
 {
@@ -440,6 +450,7 @@ int main(void)
         TEST(the_default_pipelines_are_printed),
         TEST(a_longer_rate_window_reacts_later_and_overshoots),
         TEST(a_pod_serves_up_to_its_limit),
+        TEST(a_pod_without_a_limit_finds_one_more_core),
         TEST(a_collapse_of_throughput_hides_the_overload_from_a_rate),
         TEST(a_rate_at_the_pods_counts_what_they_served),
         TEST(warm_up_that_outlasts_ready_is_read_as_load),
