@@ -23,41 +23,51 @@ static bool silence_lists(const char *list, const char *check)
     return false;
 }
 
-static bool comment_covers(const Node *node, const Diagnostic *warning)
+static const char *place_of(Arena *arena, Origin origin)
 {
-    if (node->comment && node->origin.line == warning->origin.line &&
-        text_equal(node->origin.file, warning->origin.file) &&
-        silence_lists(strstr(node->comment, SILENCE_ANNOTATION ":"), warning->check))
-        return true;
-    for (size_t i = 0; i < node_count(node); i++)
-        if (comment_covers(node->entries[i].value, warning))
-            return true;
-    return false;
+    return arena_printf(arena, "%s:%d", origin.file ? origin.file : "", origin.line);
+}
+
+static void index_comments(Arena *arena, Index *comments, const Node *node)
+{
+    const char *list = node->comment ? strstr(node->comment, SILENCE_ANNOTATION ":") : NULL;
+    if (list)
+        index_put(arena, comments, place_of(arena, node->origin), (void *)list);
+    for (size_t i = 0; i < node->count; i++)
+        index_comments(arena, comments, node_item(node, i));
 }
 
 /* Whether `document` silences the warning: by its annotation, or by "# hpasim/ignore: NAME" after
  * the value on the warning's line, which serves files that have no annotations. */
-static bool silence_covers(const Node *document, const Diagnostic *warning)
+static bool silence_covers(Validation *validation, const Node *document, const Diagnostic *warning)
 {
+    if (!document)
+        return false;
+    Arena *arena = &validation->ctx->arena;
+    const char *address = arena_printf(arena, "%p", (const void *)document);
+    Index *comments = index_find(&validation->comments, address);
+    if (!comments) {
+        index_put(arena, &validation->comments, address, comments = ARENA_NEW(arena, Index));
+        index_comments(arena, comments, document);
+    }
     const Node *annotations = node_at(document, "metadata.annotations");
-    return document && warning->check &&
-           (silence_lists(node_text(node_get(annotations, SILENCE_ANNOTATION)), warning->check) ||
-            comment_covers(document, warning));
+    return silence_lists(node_text(node_get(annotations, SILENCE_ANNOTATION)), warning->check) ||
+           silence_lists(index_find(comments, place_of(arena, warning->origin)), warning->check);
 }
 
-static bool is_silenced(const Validation *validation, const Diagnostic *warning,
-                        const Node *document, const Node *another)
+static bool is_silenced(Validation *validation, const Diagnostic *warning, const Node *document,
+                        const Node *another)
 {
     for (size_t i = 0; i < validation->ignored.count; i++)
         if (silence_lists(validation->ignored.items[i], warning->check))
             return true;
-    return silence_covers(document, warning) || silence_covers(another, warning);
+    return silence_covers(validation, document, warning) ||
+           silence_covers(validation, another, warning);
 }
 
 void findings_collect(Validation *validation, const Node *document, const Node *another)
 {
     Context *ctx = validation->ctx;
-    size_t kept = 0;
     unchecked_blame_placeholders(ctx, 0, document);
     unchecked_blame_placeholders(ctx, 0, another);
     for (size_t i = 0; i < ctx->diagnostics.count; i++) {
@@ -73,14 +83,14 @@ void findings_collect(Validation *validation, const Node *document, const Node *
         found.check = found.check ? found.check : CHECK_INVALID;
 
         if (found.severity == SEVERITY_ASSUMPTION)
-            ctx->diagnostics.items[kept++] = found;
+            LIST_ADD(&ctx->arena, validation->assumptions, found);
         else if (found.severity == SEVERITY_WARNING &&
                  is_silenced(validation, &found, document, another))
             validation->silenced++;
         else
             LIST_ADD(&ctx->arena, validation->findings, found);
     }
-    findings_discard(validation, kept);
+    findings_discard(validation, 0);
 }
 
 void findings_collect_unreadable(Validation *validation)
@@ -120,6 +130,8 @@ static int by_place(const void *a, const void *b)
 
 void findings_finish(Validation *validation)
 {
+    for (size_t i = 0; i < validation->assumptions.count; i++)
+        report_again(validation->ctx, &validation->assumptions.items[i]);
     Findings *findings = &validation->findings;
     if (findings->count == 0)
         return;

@@ -1,5 +1,5 @@
 /* From what readers and checks report to a Validation's findings. Each stage of a validation ends
- * with one of these, which leave the context without errors or warnings. */
+ * with one of these, which leave the context without diagnostics. */
 #pragma once
 
 #include "sim/study/checks/validation.h"
@@ -14,5 +14,5 @@ void findings_collect_unreadable(Validation *validation);
 /* Drops every diagnostic from position `first` on. */
 void findings_discard(Validation *validation, size_t first);
 
-/* Sorts them, drops repeats, and counts. */
+/* Sorts them, drops repeats, and counts. The assumptions go back into the context. */
 void findings_finish(Validation *validation);

@@ -27,6 +27,10 @@ typedef struct {
     Findings findings; /* once checked: by file and line, each with a `check` */
     size_t errors, warnings, silenced, autoscalers;
     bool is_unreadable;
+
+    /* So that no stage goes over what an earlier one has seen, in a file of many workloads. */
+    Diagnostics assumptions; /* set aside until the end, when they go back into the context */
+    Index comments; /* by each document's address, an Index of those that silence, by line */
 } Validation;
 
 /* Goes on past a file that cannot be read. */

@@ -292,6 +292,9 @@ static bool find(Context *ctx, const Node *document, Sources *sources)
     const Node *values =
         node_layered(arena, earlier.count > 0 ? earlier.items->document : NULL, document);
     Words paths = helm_component_paths(arena, values);
+    Index by_identity = {0};
+    for (size_t i = 0; i < earlier.count; i++)
+        index_put(arena, &by_identity, earlier.items[i].identity, &earlier.items[i]);
     size_t others = sources->count;
     Rank highest = RANK_NOT_DEPLOYED;
     for (size_t i = 0; i < paths.count; i++) {
@@ -303,7 +306,7 @@ static bool find(Context *ctx, const Node *document, Sources *sources)
             .section = paths.items[i],
             .top_layer = document,
         };
-        const Source *before = source_find(&earlier, source.identity);
+        const Source *before = index_find(&by_identity, source.identity);
         if (before && (before->deployed || proposes_change(ctx, before, document)))
             source = source_succeeding(arena, before, source);
         Rank rank = rank_of(ctx, &source);

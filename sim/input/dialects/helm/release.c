@@ -93,6 +93,8 @@ static bool find_at(Context *ctx, const Node *document, const char *at, Sources 
     const char *release = first_text(node_get(holder, "releaseName"), own);
     const char *home = node_text(node_at(document, "metadata.namespace"));
     release = release ? release : "app";
+    /* No component repeats another, so with no earlier source there is no repeat to look for. */
+    bool is_first = sources->count == 0;
     for (size_t i = 0; i < components.count; i++) {
         const Source *component = &components.items[i];
         if (!helm_is_scaled(ctx, component))
@@ -115,7 +117,10 @@ static bool find_at(Context *ctx, const Node *document, const char *at, Sources 
             .namespace = first_text(node_at(document, "spec.targetNamespace"),
                                     node_at(document, "spec.destination.namespace")),
         };
-        source_add(arena, sources, source);
+        if (is_first)
+            LIST_ADD(arena, *sources, source);
+        else
+            source_add(arena, sources, source);
     }
     return true;
 }
