@@ -390,11 +390,16 @@ const Node *catalog_target(const Catalog *catalog, const Translation *translatio
     return target ? target->root : NULL;
 }
 
-const Node *catalog_pod_template(const Catalog *catalog, const Node *target)
+const Node *catalog_template_holder(const Catalog *catalog, const Node *target)
 {
     const Node *reference = node_at(target, "spec.workloadRef");
     const Object *referred = catalog_find(catalog, node_text(node_get(reference, "kind")),
                                           node_text(node_at(target, "metadata.namespace")),
                                           node_text(node_get(reference, "name")));
-    return node_at(referred ? referred->root : target, "spec.template");
+    return referred ? referred->root : target;
+}
+
+const Node *catalog_pod_template(const Catalog *catalog, const Node *target)
+{
+    return node_at(catalog_template_holder(catalog, target), "spec.template");
 }

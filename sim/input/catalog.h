@@ -113,5 +113,9 @@ bool catalog_is_workload(const char *kind);
 const Object *catalog_find_workload(const Catalog *catalog, const char *namespace,
                                     const char *name);
 
-/* The `template` of a workload's pods, following a Rollout's `workloadRef`; or null. */
+/* The manifest that describes a workload's pods: what a Rollout's `workloadRef` names, where that
+ * is among the files, and otherwise the workload's own. */
+const Node *catalog_template_holder(const Catalog *catalog, const Node *target);
+
+/* The `template` of that manifest; or null. */
 const Node *catalog_pod_template(const Catalog *catalog, const Node *target);

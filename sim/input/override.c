@@ -55,6 +55,19 @@ static const char *application_path(Arena *arena, const Node *admitted)
     return arena_printf(arena, "spec.template.spec.containers[%zu]", index);
 }
 
+/* A Rollout that refers to a Deployment for its pods takes a copy of them, which can be edited. */
+static const Node *with_own_template(Arena *arena, const Catalog *catalog, const Node *manifest)
+{
+    const Node *holder = catalog_template_holder(catalog, manifest);
+    if (holder == manifest)
+        return manifest;
+    Node *spec = node_copy(arena, node_without(arena, node_get(manifest, "spec"), "workloadRef"));
+    node_put(arena, spec, "template", node_at(holder, "spec.template"));
+    Node *copy = node_copy(arena, manifest);
+    node_put(arena, copy, "spec", spec);
+    return copy;
+}
+
 static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char *parent,
                               const char *key, const Node *value)
 {
@@ -63,12 +76,19 @@ static EditResult edit_target(Context *ctx, WorkloadInput *workload, const char 
         return EDIT_FAILED;
     if (alone.resolved->translation.target)
         return EDIT_UNKNOWN_KEY;
-    const Node *manifest = alone.resolved->manifest;
+    const Node *manifest =
+        with_own_template(&ctx->arena, workload->catalog, alone.resolved->manifest);
     const char *name = alone.resolved->translation.target_name;
     if (!manifest)
         manifest = node_with(ctx, document_read_value(ctx, BARE_DEPLOYMENT, value->origin),
                              "metadata.name",
                              node_string(&ctx->arena, value->origin, name ? name : workload->name));
+    if (node_at(manifest, "spec.workloadRef") && (!parent || text_after(key, "template"))) {
+        fail(ctx, value->origin,
+             "the pods of %s are described by the Deployment in its workloadRef; add that file",
+             workload->name);
+        return EDIT_FAILED;
+    }
     if (!parent)
         parent = application_path(&ctx->arena, alone.resolved->template);
     workload->target =

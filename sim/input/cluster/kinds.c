@@ -243,9 +243,12 @@ static void index_targets(ClusterReading *reading)
     reading->workloads_by_target = node_new_map(arena, NOWHERE);
     for (size_t i = 0; i < reading->inputs->workload_count; i++) {
         const Resolved *resolved = &reading->inputs->resolved[i];
-        const char *names[] = {node_text(node_at(resolved->manifest, "metadata.name")),
-                               node_text(node_at(resolved->manifest, "spec.workloadRef.name")),
-                               resolved->translation.target_name};
+        const Node *deployed =
+            catalog_target(reading->inputs->workloads[i].catalog, &resolved->translation);
+        const char *names[] = {
+            node_text(node_at(resolved->manifest, "metadata.name")),
+            node_text(node_at(deployed ? deployed : resolved->manifest, "spec.workloadRef.name")),
+            resolved->translation.target_name};
         for (size_t at = 0; at < LENGTH(names); at++)
             if (names[at])
                 kind_file_under(arena, reading->workloads_by_target, names[at], i);

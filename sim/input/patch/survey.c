@@ -61,6 +61,38 @@ static void add_amendment(Arena *arena, Amendments *amendments, Amendment amendm
     LIST_ADD(arena, *amendments, kept);
 }
 
+static Amendment of_object(Arena *arena, const WorkloadInput *workload, const Node *read,
+                           const Node *wanted)
+{
+    return (Amendment){workload, read, read, wanted, object_identity(arena, read)};
+}
+
+/* `object` with what `other` has at `path`, or has not. */
+static const Node *with_part_of(Context *ctx, const Node *object, const Node *other,
+                                const char *path)
+{
+    const Node *part = node_at(other, path);
+    return node_with(ctx, object, path, part ? part : node_null(&ctx->arena, NOWHERE));
+}
+
+/* An edited Rollout has a copy of the pods that its workloadRef names, which goes back there. */
+static void add_pods(Context *ctx, Amendments *amendments, const WorkloadInput *workload,
+                     const Node *read)
+{
+    Arena *arena = &ctx->arena;
+    const Node *wanted = workload->target ? workload->target : read;
+    const Node *holder = catalog_template_holder(workload->catalog, read);
+    if (holder != read) {
+        const Node *pods = catalog_template_holder(workload->catalog, wanted);
+        add_amendment(
+            arena, amendments,
+            of_object(arena, workload, holder, with_part_of(ctx, holder, pods, "spec.template")));
+        wanted = with_part_of(ctx, wanted, read, "spec.template");
+        wanted = with_part_of(ctx, wanted, read, "spec.workloadRef");
+    }
+    add_amendment(arena, amendments, of_object(arena, workload, read, wanted));
+}
+
 Amendments workload_amendments(Context *ctx, const WorkloadInput *workload)
 {
     Arena *arena = &ctx->arena;
@@ -69,10 +101,7 @@ Amendments workload_amendments(Context *ctx, const WorkloadInput *workload)
         add_amendment(arena, &amendments, of_autoscaler(ctx, workload));
     const Node *target = target_as_read(ctx, workload);
     if (target)
-        add_amendment(arena, &amendments,
-                      (Amendment){workload, target, target,
-                                  workload->target ? workload->target : target,
-                                  object_identity(arena, target)});
+        add_pods(ctx, &amendments, workload, target);
     return amendments;
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     Index users;           /* by each file's resolved path, the FileSets that hold it */
 } Survey;
 
-/* An amendment of the workload's autoscaler and one of its pods' manifest, as far as the files hold
- * them. Either may change nothing, and neither has its `made_of`. */
+/* The amendments of the workload's autoscaler and of its pods' manifests, as far as the files hold
+ * them. Each may change nothing, and none has its `made_of`. */
 Amendments workload_amendments(Context *ctx, const WorkloadInput *workload);
 
 /* A workload whose name is in `left_out` is to stay as it was read. */

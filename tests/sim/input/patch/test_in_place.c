@@ -176,6 +176,24 @@ static void new_lines_end_as_the_line_before_them(void **state)
                         UNIX_THEN_WINDOWS "  targetCPUUtilizationPercentage: 60\r\n");
 }
 
+static void a_rollouts_new_request_goes_into_the_deployment_that_it_refers_to(void **state)
+{
+#define ROLLOUT(seconds)                                                                           \
+    "{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web}, spec: {"             \
+    "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web}, strategy: {canary: {}}, "    \
+    "minReadySeconds: " seconds "}}\n"
+    Context *ctx = *state;
+    write_samples(ctx);
+    write_file("rollout.yaml", ROLLOUT("5"));
+    assert_status(shell(ctx, "sed -i s/Deployment/Rollout/ hpa.yaml"), 0);
+    assert_patched(ctx, "hpa.yaml rollout.yaml deployment.yaml",
+                   "resources.requests.cpu=250m minReadySeconds=9");
+    assert_string_equal(read_file(ctx, "rollout.yaml"), ROLLOUT("9"));
+    assert_contains(read_file(ctx, "deployment.yaml"), "cpu: 250m");
+    assert_refused(ctx, "hpasim run hpa.yaml rollout.yaml load.csv --set resources.requests.cpu=1",
+                   "described by the Deployment in its workloadRef");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +205,7 @@ int main(void)
         TEST(a_placeholder_is_never_replaced),
         TEST(every_real_autoscaler_is_edited_in_place),
         TEST(new_lines_end_as_the_line_before_them),
+        TEST(a_rollouts_new_request_goes_into_the_deployment_that_it_refers_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
