@@ -2,15 +2,6 @@
 
 #include "sim/base/text.h"
 
-Inputs inputs_of(Context *ctx, const char *paths)
-{
-    Inputs inputs;
-    Words words = text_split(&ctx->arena, paths, ' ');
-    if (!inputs_load(ctx, &words, &inputs))
-        fail_msg("%s", diagnostics_text(ctx));
-    return inputs;
-}
-
 Inputs inputs_edited(Context *ctx, const char *paths, const char *settings)
 {
     Inputs inputs = inputs_of(ctx, paths);

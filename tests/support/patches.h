@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/input/patch/patch.h"
+#include "tests/support/inputs.h"
 #include "tests/support/program.h"
 
 #define WINDOW "behavior.scaleDown.stabilizationWindowSeconds"
@@ -14,7 +15,6 @@
     "  maxReplicas: 8\n"
 
 /* These fail the test when they cannot. */
-Inputs inputs_of(Context *ctx, const char *paths);
 Inputs inputs_edited(Context *ctx, const char *paths, const char *settings);
 Patch patch_of(Context *ctx, const Inputs *inputs);
 

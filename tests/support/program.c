@@ -1,18 +1,24 @@
 #include "tests/support/program.h"
 
 #include <libgen.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
-Outcome shell(Context *ctx, const char *format, ...)
+static bool tells_of_a_crash(const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *line = arena_vprintf(&ctx->arena, format, arguments);
-    va_end(arguments);
+    static const char *const SIGNS[] = {"ERROR: AddressSanitizer", "ERROR: LeakSanitizer",
+                                        ": runtime error: ", "Segmentation fault"};
+    for (size_t i = 0; i < LENGTH(SIGNS); i++)
+        if (strstr(text, SIGNS[i]))
+            return true;
+    return false;
+}
 
+static Outcome run_line(Context *ctx, const char *line)
+{
     /* The sanitizers' own exit status is 1, which would pass for "the answer is no". */
     int status = system(arena_printf(
         &ctx->arena,
@@ -23,7 +29,37 @@ Outcome shell(Context *ctx, const char *format, ...)
                        read_file(ctx, ".stderr")};
     remove(".stdout");
     remove(".stderr");
+    if (outcome.status == 128 + SIGSEGV || outcome.status == 128 + SIGABRT ||
+        tells_of_a_crash(outcome.err) || tells_of_a_crash(outcome.out))
+        fail_msg("a crash in: %s\n%s%s", line, outcome.out, outcome.err);
     return outcome;
+}
+
+Outcome shell(Context *ctx, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = arena_vprintf(&ctx->arena, format, arguments);
+    va_end(arguments);
+    return run_line(ctx, line);
+}
+
+Outcome shell_ok(Context *ctx, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = arena_vprintf(&ctx->arena, format, arguments);
+    va_end(arguments);
+    Outcome outcome = run_line(ctx, line);
+    if (outcome.status != 0)
+        fail_msg("exit status %d from: %s\n%s%s", outcome.status, line, outcome.out, outcome.err);
+    return outcome;
+}
+
+double score_of_run(Context *ctx, const char *score, const char *arguments)
+{
+    return json_number_in(shell_ok(ctx, "hpasim run %s --json", arguments).out,
+                          arena_printf(&ctx->arena, "workloads.0.%s", score));
 }
 
 void check_status(Outcome outcome, int expected, const char *file, int line)

@@ -10,8 +10,15 @@ typedef struct {
     const char *out, *err;
 } Outcome;
 
-/* Runs a line of shell in the test's folder, with `hpasim` on the PATH and no standard input. */
+/* Runs a line of shell in the test's folder, with `hpasim` on the PATH and no standard input.
+ * A crash or a sanitizer's report fails the test, even one that looks only at what was printed. */
 Outcome shell(Context *ctx, const char *format, ...) FORMAT_AT(2);
+
+/* The same for a line that must succeed. One that failed would lack any text that is looked for. */
+Outcome shell_ok(Context *ctx, const char *format, ...) FORMAT_AT(2);
+
+/* A score of the first workload in `hpasim run ARGUMENTS`, which must succeed. */
+double score_of_run(Context *ctx, const char *score, const char *arguments);
 
 /* Fails the test, showing what was printed, unless the exit status is `expected`. */
 #define assert_status(outcome, expected) check_status(outcome, expected, __FILE__, __LINE__)

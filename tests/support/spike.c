@@ -1,6 +1,6 @@
 #include "tests/support/spike.h"
 
-#include "sim/input/inputs.h"
+#include "tests/support/inputs.h"
 
 static const char MANIFEST[] =
     "apiVersion: autoscaling/v2\n"
@@ -37,11 +37,5 @@ void spike_write(Context *ctx, int days, int at, int length)
 const Scenario *spike_scenario(Context *ctx, const char *text)
 {
     write_file("scenario.yaml", arena_printf(&ctx->arena, "version: 1\ntrace: load.csv\n%s", text));
-    Words files = {(const char *[]){"scenario.yaml"}, 1};
-    Inputs *inputs = ARENA_NEW(&ctx->arena, Inputs);
-    const Scenario *scenario =
-        inputs_load(ctx, &files, inputs) ? scenario_build(ctx, inputs) : NULL;
-    if (!scenario)
-        fail_msg("%s", diagnostics_text(ctx));
-    return scenario;
+    return scenario_of(ctx, "scenario.yaml");
 }

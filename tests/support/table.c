@@ -38,6 +38,8 @@ static int is_blank(unsigned char character)
 Table table_read(Context *ctx, const char *path, char separator)
 {
     const char *text = read_file(ctx, path);
+    while (*text == '#' && strchr(text, '\n'))
+        text = strchr(text, '\n') + 1;
     Reading reading = {.arena = &ctx->arena, .table.path = path};
     struct csv_parser parser;
     csv_init(&parser, 0);

@@ -10,7 +10,8 @@ typedef struct {
     size_t rows;
 } Table;
 
-/* Fails the test when the file cannot be read or a row's length differs from the header's. */
+/* Passes over lines of comment above the header. Fails the test when the file cannot be read or a
+ * row's length differs from the header's. */
 Table table_read(Context *ctx, const char *path, char separator);
 
 /* These fail the test when there is no such column or row. An empty cell's number is NaN. */

@@ -12,9 +12,7 @@ static void write_load(void)
 
 static double pod_hours_of(Context *ctx, const char *files)
 {
-    Outcome outcome = shell(ctx, "hpasim run %s --json" LOAD, files);
-    assert_status(outcome, 0);
-    return json_number_in(outcome.out, "workloads.0.pod_hours");
+    return score_of_run(ctx, "pod_hours", arena_printf(&ctx->arena, "%s" LOAD, files));
 }
 
 /* Runs `command`, which must merge the change, and sees that the files then cost as promised. */

@@ -185,7 +185,7 @@ static void a_default_alert_that_moves_with_a_migration_gets_a_warning(void **st
     Outcome outcome = shell(ctx, "hpasim convert old.yaml --vs new.yaml");
     assert_status(outcome, 0);
     assert_contains(outcome.err, "fires at 1 times the target, where it fired at 1.6");
-    assert_lacks(shell(ctx, "hpasim convert new.yaml --vs new.yaml").err, "alert");
+    assert_lacks(shell_ok(ctx, "hpasim convert new.yaml --vs new.yaml").err, "alert");
 }
 
 static void a_paasta_file_is_rewritten_in_its_own_text(void **state)

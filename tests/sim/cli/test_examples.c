@@ -20,8 +20,8 @@ static void every_example_scores_the_same_when_syncs_are_skipped(void **state)
     Words paths = paths_matching(ctx, source_path(ctx, "scenarios/*/scenario.yaml"));
     for (size_t i = 0; i < paths.count; i++)
         assert_string_equal(
-            shell(ctx, "hpasim run '%s' --json", paths.items[i]).out,
-            shell(ctx, "hpasim run '%s' --json --no-charts -o out", paths.items[i]).out);
+            shell_ok(ctx, "hpasim run '%s' --json", paths.items[i]).out,
+            shell_ok(ctx, "hpasim run '%s' --json --no-charts -o out", paths.items[i]).out);
 }
 
 int main(void)

@@ -78,8 +78,7 @@ static void check_pages_meet(Context *ctx, StandIn server)
     Outcome outcome = fetch(ctx, server, SECONDS, "--query elapsed --step 1s");
     assert_status(outcome, 0);
     assert_contains(outcome.err, "request 2 of 2");
-    assert_status(shell(ctx, "grep -v '^#' out.csv >rows.csv"), 0);
-    Table table = table_read(ctx, "rows.csv", ',');
+    Table table = table_read(ctx, "out.csv", ',');
     assert_int_equal(table.rows, SECONDS);
     for (size_t row = 0; row < table.rows; row++) {
         double time;

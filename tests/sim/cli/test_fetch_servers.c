@@ -121,16 +121,10 @@ static Outcome fetch(Context *ctx, StandIn server, const char *options)
                  server.address, START + 600, START + 3300, options);
 }
 
-static Table rows_of(Context *ctx, const char *path)
-{
-    assert_status(shell(ctx, "grep -v '^#' %s >rows.csv", path), 0);
-    return table_read(ctx, "rows.csv", ',');
-}
-
 static Table fetched(Context *ctx, StandIn server, const char *options)
 {
     assert_status(fetch(ctx, server, arena_printf(&ctx->arena, "%s -o out.csv", options)), 0);
-    return rows_of(ctx, "out.csv");
+    return table_read(ctx, "out.csv", ',');
 }
 
 static void assert_column(const Table *table, const char *column, double least, double most)
@@ -208,14 +202,14 @@ static void check_a_namespace_at_once(Context *ctx, StandIn server)
               "--workload shop/" LONG_NAME " --workload minute/web --detailed -o all");
     assert_status(outcome, 1);
     assert_contains(outcome.err, "no data in this period for the CPU of shop/gone");
-    Table table = rows_of(ctx, "all/shop/web-admin.csv");
+    Table table = table_read(ctx, "all/shop/web-admin.csv", ',');
     for (size_t i = 0; i < LENGTH(ADMIN); i++)
         assert_column(&table, ADMIN[i].column, ADMIN[i].value, ADMIN[i].value);
-    assert_lacks(read_file(ctx, "rows.csv"), "setup");
-    table = rows_of(ctx, "all/shop/web.csv");
+    assert_lacks(text_join_by(&ctx->arena, table.header, ","), "setup");
+    table = table_read(ctx, "all/shop/web.csv", ',');
     assert_column(&table, "cpu", 1, 1.125);
     assert_column(&table, "hpa_max", 7, 7);
-    table = rows_of(ctx, "all/shop/" LONG_NAME ".csv");
+    table = table_read(ctx, "all/shop/" LONG_NAME ".csv", ',');
     assert_column(&table, "cpu", 1, 1);
     assert_contains(shell(ctx, "hpasim trace all/shop/web-admin.csv --json").out,
                     "\"load\": \"cpu\"");
@@ -231,7 +225,7 @@ static void check_pages_meet_off_the_step(Context *ctx, StandIn server)
                             server.address, START + 7, START + 3507);
     assert_status(outcome, 0);
     assert_contains(outcome.err, "request 2 of");
-    Table table = rows_of(ctx, "out.csv");
+    Table table = table_read(ctx, "out.csv", ',');
     assert_int_equal(table.rows, 1750);
     for (size_t row = 0; row < table.rows; row++)
         assert_near(table_number(&table, row, "load"), 7 + 2 * (double)row, 0);

@@ -24,9 +24,7 @@ static void write_pair(Context *ctx)
 
 static double peak_of(Context *ctx, const char *arguments)
 {
-    Outcome outcome = shell(ctx, "hpasim run %s --json", arguments);
-    assert_status(outcome, 0);
-    return json_number_in(outcome.out, "workloads.0.peak_replicas");
+    return score_of_run(ctx, "peak_replicas", arguments);
 }
 
 static void write_scenario(Context *ctx, const char *workloads, const char *more)
@@ -41,7 +39,7 @@ static void a_name_that_fits_two_objects_is_refused_and_its_namespace_picks_one(
     Context *ctx = *state;
     write_pair(ctx);
     for (size_t i = 0; i < LENGTH(ORDERS); i++) {
-        shell(ctx, "cat %s > both.yaml", ORDERS[i]);
+        shell_ok(ctx, "cat %s > both.yaml", ORDERS[i]);
         assert_refused(ctx, "hpasim run both.yaml --workload web" LOAD,
                        "web fits 2 objects; write ");
         assert_near(peak_of(ctx, "both.yaml --workload prod/web" LOAD), 40, 0);
@@ -89,7 +87,7 @@ static void the_order_of_files_does_not_decide_which_objects_exist(void **state)
     write_pair(ctx);
     write_hpa(ctx, "bare.yaml", "", 2);
     for (size_t i = 0; i < LENGTH(ORDERS); i++) {
-        shell(ctx, "for f in %s; do cat $f.yaml; done > all.yaml", ORDERS[i]);
+        shell_ok(ctx, "for f in %s; do cat $f.yaml; done > all.yaml", ORDERS[i]);
         assert_near(peak_of(ctx, "all.yaml --workload web" LOAD), 2, 0);
         assert_near(peak_of(ctx, "all.yaml --workload dev/web" LOAD), 5, 0);
         assert_near(peak_of(ctx, "all.yaml --workload prod/web" LOAD), 40, 0);
@@ -119,14 +117,14 @@ static void a_labelled_document_reaches_its_workload_from_anywhere(void **state)
     Context *ctx = *state;
     write_pair(ctx);
     write_hpa(ctx, "tuned.yaml", "dev", 8);
-    shell(ctx, "sed -i '1s/$/  # hpasim workloads: [b]/' tuned.yaml");
+    shell_ok(ctx, "sed -i '1s/$/  # hpasim workloads: [b]/' tuned.yaml");
     write_scenario(ctx,
                    "{name: a, manifests: [dev.yaml], capacity: 100},"
                    "{name: b, manifests: [dev.yaml], capacity: 100}",
                    "");
     assert_near(peak_of(ctx, "tuned.yaml s.yaml - < deployment.yaml"), 5, 0);
     assert_near(peak_of(ctx, "tuned.yaml s.yaml - --workload b < deployment.yaml"), 8, 0);
-    assert_lacks(shell(ctx, "hpasim validate s.yaml tuned.yaml").out, "autoscaler-unused");
+    assert_lacks(shell_ok(ctx, "hpasim validate s.yaml tuned.yaml").out, "autoscaler-unused");
 }
 
 int main(void)

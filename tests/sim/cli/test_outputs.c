@@ -100,11 +100,12 @@ static void a_signal_leaves_nothing_behind(void **state)
     Context *ctx = *state;
     write_samples(ctx);
     for (size_t i = 0; i < LENGTH(SIGNALS); i++) {
-        Outcome outcome = shell(ctx,
-                                "hpasim trace --generate 1000d --step 1s -o new/deep/a.csv & "
-                                "until test -s new/deep/.hpasim-*/0; do sleep 0.01; done; "
-                                "kill -%s $!; wait $!",
-                                SIGNALS[i]);
+        Outcome outcome =
+            shell(ctx,
+                  "hpasim trace --generate 1000d --step 1s -o new/deep/a.csv & "
+                  "while kill -0 $! && ! test -s new/deep/.hpasim-*/0; do sleep 0.01; done; "
+                  "kill -%s $!; wait $!",
+                  SIGNALS[i]);
         assert_true(outcome.status > 128);
         assert_status(shell(ctx, "test ! -e new"), 0);
     }

@@ -29,9 +29,8 @@ static void write_case(Context *ctx, const Case *each)
 
 static double replicas_with(Context *ctx, const char *options)
 {
-    Outcome outcome = shell(ctx, "hpasim run hpa.yaml pod.yaml cores.csv --json %s", options);
-    assert_status(outcome, 0);
-    return json_number_in(outcome.out, "workloads.0.peak_replicas");
+    return score_of_run(ctx, "peak_replicas",
+                        arena_printf(&ctx->arena, "hpa.yaml pod.yaml cores.csv %s", options));
 }
 
 static void check_cases(Context *ctx, const Case *cases, size_t count)
@@ -77,7 +76,7 @@ static void an_injected_proxy_adds_its_request(void **state)
     Context *ctx = *state;
     check_cases(ctx, CASES, LENGTH(CASES));
     write_case(ctx, &CASES[1]);
-    shell(ctx, "sed s/shop/kube-system/ pod.yaml >moved && mv moved pod.yaml");
+    shell_ok(ctx, "sed s/shop/kube-system/ pod.yaml >moved && mv moved pod.yaml");
     assert_near(replicas_with(ctx, ""), 32, 0);
 }
 
@@ -94,7 +93,7 @@ static void a_limit_range_of_the_namespace_fills_in_what_is_missing(void **state
     };
     Context *ctx = *state;
     check_cases(ctx, CASES, LENGTH(CASES));
-    assert_lacks(shell(ctx, "hpasim validate hpa.yaml pod.yaml 2>&1").out, "missing-request");
+    assert_lacks(shell_ok(ctx, "hpasim validate hpa.yaml pod.yaml 2>&1").out, "missing-request");
     write_case(ctx, &CASES[0]);
     assert_contains(shell(ctx, "hpasim validate hpa.yaml pod.yaml 2>&1").out, "missing-request");
 }
@@ -110,7 +109,7 @@ static void a_request_for_the_whole_pod_replaces_the_containers(void **state)
     check_cases(ctx, CASES, LENGTH(CASES));
     write_case(ctx, &CASES[0]);
     assert_near(replicas_with(ctx, "--kubernetes 1.33"), 32, 0);
-    assert_lacks(shell(ctx, "hpasim validate hpa.yaml pod.yaml 2>&1").out, "other containers");
+    assert_lacks(shell_ok(ctx, "hpasim validate hpa.yaml pod.yaml 2>&1").out, "other containers");
 }
 
 /* Under the other container's limit of 100m, no pod could read 50% and the HPA would never act. */

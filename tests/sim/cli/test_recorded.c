@@ -70,7 +70,8 @@ static void a_saturated_recording_gets_a_warning(void **state)
     assert_contains(shell(ctx, "hpasim run web.yaml cpu.csv --recorded-replicas 2").err,
                     "saturated for 2m (longest: 2m from 1m)");
     write_file("cpu.csv", "seconds,CPU %\n0,100\n60,150\n");
-    assert_lacks(shell(ctx, "hpasim run web.yaml cpu.csv --recorded-replicas 2").err, "saturated");
+    assert_lacks(shell_ok(ctx, "hpasim run web.yaml cpu.csv --recorded-replicas 2").err,
+                 "saturated");
 }
 
 int main(void)

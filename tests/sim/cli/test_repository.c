@@ -36,7 +36,7 @@ static void kubectl_stands_in_for_kustomize_and_a_missing_tool_is_named(void **s
     Context *ctx = *state;
     write_kustomize_folders(ctx);
     write_chart(ctx);
-    shell(ctx, "mkdir bin && ln -s $(command -v hpasim) bin");
+    shell_ok(ctx, "mkdir bin && ln -s $(command -v hpasim) bin");
     assert_refused(ctx, "PATH=bin hpasim convert prod",
                    "neither kustomize nor kubectl is on the PATH");
     assert_refused(ctx, "PATH=bin hpasim convert chart prod.yaml",

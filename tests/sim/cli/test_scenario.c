@@ -125,7 +125,7 @@ static void a_share_without_its_percent_sign_gets_a_warning(void **state)
     write_samples(ctx);
     assert_contains(shell(ctx, "hpasim run " WEB "--set 'expect=[unserved_share < 5]'").err,
                     "write 5%");
-    assert_lacks(shell(ctx, "hpasim run " WEB "--set 'expect=[peak_utilization < 2.5]'").err,
+    assert_lacks(shell_ok(ctx, "hpasim run " WEB "--set 'expect=[peak_utilization < 2.5]'").err,
                  "write");
 }
 
@@ -133,7 +133,7 @@ static void a_coarse_trace_gets_a_warning(void **state)
 {
     Context *ctx = *state;
     write_samples(ctx);
-    assert_lacks(shell(ctx, "hpasim run " WEB).err, "hides");
+    assert_lacks(shell_ok(ctx, "hpasim run " WEB).err, "hides");
     assert_contains(shell(ctx, "hpasim run " WEB "--step 5m").err, "hides shorter spikes");
 }
 

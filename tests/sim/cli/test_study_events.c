@@ -67,7 +67,7 @@ static void an_apply_that_discards_the_varied_keys_is_warned_of(void **state)
     write_cpu_hpa(ctx, "new.yaml", "web", 70, "");
     assert_contains(shell(ctx, "hpasim compare s.yaml --vary setpoint=50%%,80%%").err, WARNING);
     assert_contains(shell(ctx, "hpasim tune s.yaml --budget 10").err, WARNING);
-    assert_lacks(shell(ctx, "hpasim compare s.yaml --vary pod.ready_after=1m,2m").err, WARNING);
+    assert_lacks(shell_ok(ctx, "hpasim compare s.yaml --vary pod.ready_after=1m,2m").err, WARNING);
 }
 
 int main(void)

@@ -95,7 +95,7 @@ static void a_bad_column_is_an_error_only_if_it_is_the_load(void **state)
 static void a_column_name_cannot_steer_the_terminal(void **state)
 {
     write_file("load.csv", "time,\033[2Jrps\xFF\n0,5\n");
-    assert_lacks(shell(*state, "hpasim trace load.csv").out, "\033");
+    assert_lacks(shell_ok(*state, "hpasim trace load.csv").out, "\033");
     assert_status(shell(*state, "hpasim trace load.csv --json"), 0);
 }
 

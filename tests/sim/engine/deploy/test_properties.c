@@ -1,8 +1,7 @@
 /* Random deploys under a random load, through the whole engine, with and without a cluster. */
 #include "sim/engine/deploy/outcome.h"
 #include "sim/engine/workload.h"
-#include "sim/input/inputs.h"
-#include "tests/support/testing.h"
+#include "tests/support/inputs.h"
 
 #include <math.h>
 
@@ -43,7 +42,7 @@ static void write_inputs(Arena *arena, uint64_t *seed)
     write_file("load.csv", trace);
 }
 
-static const Scenario *random_scenario(Context *ctx, uint64_t seed)
+static const Scenario *random_deploys(Context *ctx, uint64_t seed)
 {
     Arena *arena = &ctx->arena;
     write_inputs(arena, &seed);
@@ -65,14 +64,7 @@ static const Scenario *random_scenario(Context *ctx, uint64_t seed)
                      "manifests: [web.yaml], capacity: 100, pod: {stops_after: %d}, rollout: "
                      "{pause_hpa: %s, analysis_duration: 5m}}], events: [%s], %s}",
                      pick(&seed, 0, 1) * 20, when, events, cluster));
-    Inputs inputs;
-    Words paths = {0};
-    LIST_ADD(arena, paths, "scenario.yaml");
-    const Scenario *scenario =
-        inputs_load(ctx, &paths, &inputs) ? scenario_build(ctx, &inputs) : NULL;
-    if (!scenario)
-        fail_msg("%s", diagnostics_text(ctx));
-    return scenario;
+    return scenario_of(ctx, "scenario.yaml");
 }
 
 static RunResult run_with(Context *ctx, const Scenario *scenario, Observer observer)
@@ -106,7 +98,7 @@ static void watching_changes_no_score_and_the_pods_follow_the_sets(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         Context ctx = {0};
-        const Scenario *scenario = random_scenario(&ctx, seed);
+        const Scenario *scenario = random_deploys(&ctx, seed);
         RunResult unwatched = engine_run(&ctx, scenario, NULL);
         RunResult watched = run_with(&ctx, scenario, (Observer){.inspect = check_pods});
         assert_same_scores(&unwatched, &watched, FIRST_CLUSTER_SCORE, seed);
@@ -120,7 +112,7 @@ static void every_deploy_ends_or_is_stuck_with_a_cause(void **state)
     int results[DEPLOY_RESULT_COUNT] = {0};
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         Context ctx = {0};
-        const Scenario *scenario = random_scenario(&ctx, seed);
+        const Scenario *scenario = random_deploys(&ctx, seed);
         const DeployOutcome *outcome = engine_run(&ctx, scenario, NULL).workloads->deploys;
         assert_int_equal(outcome->count, scenario->workloads->deploys->action_count);
         for (size_t i = 0; i < outcome->count; i++) {
@@ -142,7 +134,7 @@ static void until_its_first_deploy_a_run_is_as_one_without(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         Context ctx = {0};
-        Scenario with = *random_scenario(&ctx, seed);
+        Scenario with = *random_deploys(&ctx, seed);
         with.duration = with.workloads->deploys->actions[0].at;
         Scenario without = with;
         Workload plain = *with.workloads;

@@ -1,5 +1,5 @@
 #include "sim/engine/engine.h"
-#include "sim/input/inputs.h"
+#include "tests/support/inputs.h"
 #include "tests/support/program.h"
 #include "tests/support/table.h"
 
@@ -90,14 +90,9 @@ static void sleeping_through_steady_syncs_changes_no_score(void **state)
     static const Score COMPARED[] = {SCORE_POD_HOURS, SCORE_OVERLOADED_SECONDS, SCORE_SCALE_UPS,
                                      SCORE_ALERT_SECONDS};
     Context *ctx = *state;
-    Words paths = {0};
-    LIST_ADD(&ctx->arena, paths, "scenario.yaml");
     for (uint64_t seed = 0; seed < 60; seed++) {
         write_random_case(ctx, seed);
-        Inputs inputs;
-        assert_true(inputs_load(ctx, &paths, &inputs));
-        const Scenario *scenario = scenario_build(ctx, &inputs);
-        assert_non_null(scenario);
+        const Scenario *scenario = scenario_of(ctx, "scenario.yaml");
         RunResult watched = engine_run(ctx, scenario, &(RunOptions){&(Observer){0}, 1});
         RunResult alone = engine_run(ctx, scenario, NULL);
         for (size_t i = 0; i < LENGTH(COMPARED); i++)

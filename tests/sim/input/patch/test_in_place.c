@@ -10,7 +10,7 @@ static void one_patch_holds_the_autoscalers_and_requests_of_many_workloads(void 
     Context *ctx = *state;
     write_samples(ctx);
     write_file("odd \"names\"/shop.yaml", SHOP_HPA("name: shop") "  minReplicas: 1");
-    shell(ctx, "ln -s odd* odd");
+    shell_ok(ctx, "ln -s odd* odd");
     Patch patch = assert_patched(ctx, "web.yaml odd/shop.yaml",
                                  "minReplicas=2 web:resources.requests.cpu=350m");
     assert_int_equal(patch.files.count, 2);
