@@ -199,7 +199,7 @@ Seconds hpa_steady_until(const HpaState *state, const HpaDecision *last, Seconds
     Count replicas = last->replicas;
     bool has_changed = replicas != last->current;
     if (replicas > last->current)
-        return now;
+        return last->desired == replicas && last->stabilized == replicas ? NEVER : now;
     if (last->desired == NO_COUNT)
         return has_changed ? now : NEVER;
     bool up = last->desired > replicas;
@@ -215,14 +215,16 @@ Seconds hpa_steady_until(const HpaState *state, const HpaDecision *last, Seconds
     return GREATER(window, rate);
 }
 
-Count hpa_least_reachable(const HpaState *state, Count replicas, Seconds held_until)
+Count hpa_least_reachable(const HpaState *state, Count replicas)
 {
-    /* Policies count from the start of their period, so a recent rise can be undone at once. */
     const HpaPace *pace = &state->paces[HPA_DOWN];
-    bool rose_lately = held_until - state->events.of[HPA_UP].last_at < pace->longest_period;
     double least = replicas - (pace->pods + pace->share * replicas);
-    Count bound = state->spec->min_replicas;
-    return rose_lately || least <= bound ? bound : (Count)least;
+    return least <= state->spec->min_replicas ? state->spec->min_replicas : (Count)least;
+}
+
+bool hpa_may_undo_rise(const HpaState *state, Seconds moment)
+{
+    return moment - state->events.of[HPA_UP].last_at < state->paces[HPA_DOWN].longest_period;
 }
 
 void hpa_repeat(HpaState *state, const HpaDecision *last, Seconds moment)

@@ -51,10 +51,13 @@ void hpa_sync_again(HpaState *state, const HpaView *view, Count desired, HpaDeci
  * put it. `now` when that cannot be said. */
 Seconds hpa_steady_until(const HpaState *state, const HpaDecision *last, Seconds now);
 
-/* The HPA cannot take the count from `replicas` to below this while a recommendation stays in the
- * windows. All recommendations up to this count therefore have the same effect, unless something
- * else changes the count meanwhile. The count must be held until `held_until`. */
-Count hpa_least_reachable(const HpaState *state, Count replicas, Seconds held_until);
+/* At the pace of its policies, the HPA cannot take the count from `replicas` to below this while a
+ * recommendation stays in the windows. All recommendations up to it then have the same effect. */
+Count hpa_least_reachable(const HpaState *state, Count replicas);
+
+/* Policies count from the start of their period, so a rise within it can be undone at once, and the
+ * count fall faster than their pace. This says whether that can happen from `moment` on. */
+bool hpa_may_undo_rise(const HpaState *state, Seconds moment);
 
 /* Stands for any number of such syncs, the last of them at `moment`. */
 void hpa_repeat(HpaState *state, const HpaDecision *last, Seconds moment);

@@ -233,3 +233,14 @@ HpaRange hpa_readings_that_keep(const HpaMetric *metric, Milli request, HpaBand 
             (Milli)(reading_past(metric, request, pods, ratio * (1 + MARGIN)) * (1 + MARGIN)) + 1;
     return range;
 }
+
+/* From the target on, the others are filled in as idle. The second ratio is then that of the usage
+ * spread over all pods, and one below the target changes nothing. */
+HpaRange hpa_readings_that_wait(const HpaMetric *metric, Milli request, HpaRange keep,
+                                Count counted, Count pods)
+{
+    Milli target = metric->target_type == HPA_UTILIZATION
+                       ? add_times(99, request, metric->target) / 100
+                       : metric->target;
+    return (HpaRange){target, keep.most * pods / counted};
+}

@@ -62,6 +62,11 @@ HpaRange hpa_readings_up_to(const HpaMetric *metric, Milli request, HpaBand band
 /* Likewise, those for which they would keep their count. */
 HpaRange hpa_readings_that_keep(const HpaMetric *metric, Milli request, HpaBand band, Count pods);
 
+/* The readings of a per-pod metric for which `pods` keep their count where only `counted` of them
+ * have a usable sample. `keep` is the range for all of them. */
+HpaRange hpa_readings_that_wait(const HpaMetric *metric, Milli request, HpaRange keep,
+                                Count counted, Count pods);
+
 static inline bool hpa_proposal_failed(const HpaProposal *proposal)
 {
     return proposal->outcome >= HPA_NO_READING;

@@ -33,9 +33,10 @@ struct Meter {
     const MetricModel *model;
     const Serving *serving;
     Sampler sampler;
-    Milli usage; /* of a per-pod metric: what a settled pod uses now */
-    int outages; /* in force */
-    void *state; /* the type's own, zeroed at first */
+    Signal signal; /* of a per-pod metric: what a settled pod used */
+    Milli usage;   /* and what it uses now */
+    int outages;   /* in force */
+    void *state;   /* the type's own, zeroed at first */
 };
 
 extern const MeterType PER_POD_METER, TOTAL_METER, QUEUE_METER, JOB_METER, RULE_METER;
@@ -49,8 +50,13 @@ Seconds per_pod_steady_until(const Meter *meter, Seconds now);
     (USUALLY((meter)->type == &PER_POD_METER) ? per_pod_##function(meter, __VA_ARGS__)             \
                                               : (meter)->type->function(meter, __VA_ARGS__))
 
-/* Has a per-pod meter keep its past for the readings of that much time, and returns that past. */
-const Signal *per_pod_remember(Meter *meter, Seconds time);
+/* Has a per-pod meter's signal keep its past for the readings of that much time. */
+void per_pod_remember(Meter *meter, Seconds time);
+
+/* meter_read and meter_watch for the settled pods alone, outside an outage. The last reading may be
+ * read again, so where that is outside the range the watch ends at once. */
+Milli per_pod_sample(Meter *meter, Seconds now);
+Seconds per_pod_watch(Meter *meter, HpaRange range);
 
 void meter_start(Meter *meter, Arena *arena, const Scenario *scenario, const Serving *serving,
                  const MetricModel *model);

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 typedef struct {
-    Signal per_ready_pod;
     Milli *usage; /* by group, with room for one more than there are cohorts and settled pods */
     size_t usage_capacity;
 } PerPod;
@@ -17,8 +16,8 @@ static void start(Meter *meter, const Scenario *scenario)
 {
     (void)scenario;
     PerPod *state = meter->state;
-    state->per_ready_pod = signal_new(serving_usage(meter->serving, meter->model, NULL),
-                                      sampler_reach(&meter->sampler), meter->sampler.window);
+    meter->signal = signal_new(serving_usage(meter->serving, meter->model, NULL),
+                               sampler_reach(&meter->sampler), meter->sampler.window);
     state->usage = alloc_reserve(NULL, 2, &state->usage_capacity, sizeof *state->usage);
 }
 
@@ -37,7 +36,7 @@ RARE static void note_cohorts(const Meter *meter, Seconds now, bool after_sampli
             continue;
         Signal *signal = own_signal(meter, cohort);
         if (!signal->steps)
-            *signal = signal_copy(&((const PerPod *)meter->state)->per_ready_pod);
+            *signal = signal_copy(&meter->signal);
         signal_set(signal, now, serving_usage(meter->serving, meter->model, cohort),
                    after_sampling);
     }
@@ -45,19 +44,18 @@ RARE static void note_cohorts(const Meter *meter, Seconds now, bool after_sampli
 
 Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling)
 {
-    PerPod *state = meter->state;
     if (SELDOM(meter->serving->pods->cohort_count > 0))
         note_cohorts(meter, now, after_sampling);
     meter->usage = serving_usage(meter->serving, meter->model, NULL);
-    signal_set(&state->per_ready_pod, now, meter->usage, after_sampling);
-    return sampler_notice(&meter->sampler, now, signal_now(&state->per_ready_pod));
+    signal_set(&meter->signal, now, meter->usage, after_sampling);
+    return sampler_notice(&meter->sampler, now, signal_now(&meter->signal));
 }
 
 /* The sample of a cohort that has no signal of its own: it starts, and then shares evenly. */
 static Milli starting_sample(const Meter *meter, const Cohort *cohort)
 {
     const MetricModel *model = meter->model;
-    const Signal *signal = &((const PerPod *)meter->state)->per_ready_pod;
+    const Signal *signal = &meter->signal;
     Seconds taken_at = meter->sampler.taken_at;
     Seconds running_at = cohort->runs_at, ready_at = cohort->ready_at;
     Milli starting = LESSER(model->starting, signal->most);
@@ -118,31 +116,46 @@ void per_pod_read(Meter *meter, Seconds now, Count replicas, HpaReading *reading
     if (SELDOM(cohort_count > 0))
         read_cohorts(meter, now, reading);
     reading->usage = state->usage;
-    state->usage[0] =
-        signal_sample(&state->per_ready_pod, meter->sampler.taken_at, meter->sampler.window);
+    state->usage[0] = signal_sample(&meter->signal, meter->sampler.taken_at, meter->sampler.window);
     state->usage[1 + cohort_count] = NO_QUANTITY;
 }
 
 Seconds per_pod_steady_until(const Meter *meter, Seconds now)
 {
-    const PerPod *state = meter->state;
     if (meter->serving->pods->cohort_count > 0)
         return now;
-    return signal_quiet_until(&state->per_ready_pod, &meter->sampler);
+    return signal_quiet_until(&meter->signal, &meter->sampler);
 }
 
-const Signal *per_pod_remember(Meter *meter, Seconds time)
+void per_pod_remember(Meter *meter, Seconds time)
 {
-    Signal *signal = &((PerPod *)meter->state)->per_ready_pod;
-    signal->memory = GREATER(signal->memory, sampler_reach(&meter->sampler) + time);
-    return signal;
+    meter->signal.memory = GREATER(meter->signal.memory, sampler_reach(&meter->sampler) + time);
+}
+
+Milli per_pod_sample(Meter *meter, Seconds now)
+{
+    Sampler *sampler = &meter->sampler;
+    sampler->taken_at = sampler_taken_at(sampler, now);
+    sampler->quiet = HPA_ANY_READING;
+    PerPod *state = meter->state;
+    state->usage[0] = signal_sample(&meter->signal, sampler->taken_at, sampler->window);
+    return state->usage[0];
+}
+
+Seconds per_pod_watch(Meter *meter, HpaRange range)
+{
+    const PerPod *state = meter->state;
+    meter->sampler.quiet = range;
+    if (!hpa_range_holds(range, state->usage[0]))
+        return LONG_AGO;
+    return signal_quiet_until(&meter->signal, &meter->sampler);
 }
 
 static void finish(Meter *meter, Seconds end, Scores *scores)
 {
     (void)end, (void)scores;
     PerPod *state = meter->state;
-    free(state->per_ready_pod.steps);
+    free(meter->signal.steps);
     free(state->usage);
 }
 

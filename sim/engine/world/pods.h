@@ -113,6 +113,15 @@ static inline void pods_review_at(Pods *pods, Seconds moment)
     pods_due_by(pods, moment);
 }
 
+/* Whether some pods are settled, and all others have yet to be Ready for the first time. */
+static inline bool pods_are_settled_or_starting(const Pods *pods)
+{
+    for (size_t i = 0; i < pods->cohort_count; i++)
+        if (pods->cohorts[i].failed_at != NEVER)
+            return false;
+    return pods->all.settled > 0 && pods->all.ready == pods->all.settled;
+}
+
 /* The pods as an HPA sees them: the settled ones, each cohort, then any without a node. */
 static inline size_t pods_group_count(const Pods *pods)
 {

@@ -3,7 +3,7 @@
 
 static HpaProposal propose(const HpaMetric *metric, const HpaView *view, HpaBand band, Milli value)
 {
-    HpaReading reading = {true, value, &value, .request = 250};
+    HpaReading reading = {true, value, (Milli[]){value, NO_QUANTITY}, .request = 250};
     HpaProposal proposal;
     hpa_propose(metric, &reading, view, &HPA_DEFAULT_FLAGS, band, &proposal);
     return proposal;
@@ -52,6 +52,31 @@ static void readings_propose_what_is_said_of_them(void **state)
     assert_true(ranges > 30000);
 }
 
+static void an_hpa_waits_for_starting_pods_within_the_range_said(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    int ranges = 0;
+    for (int trial = 0; trial < 5000; trial++) {
+        HpaMetric metric = {HPA_RESOURCE, "cpu", NULL,
+                            trial % 2 ? HPA_UTILIZATION : HPA_AVERAGE_VALUE,
+                            random_between(&seed, 1, 120)};
+        Count old = (Count)random_between(&seed, 1, 30);
+        Count pods = old + (Count)random_between(&seed, 1, 30);
+        HpaPods groups[] = {
+            {old, .ready = true, .started = LONG_AGO, .readiness_changed = LONG_AGO},
+            {pods - old, .pending = trial % 3 == 0}};
+        HpaView view = {0, pods, pods, old, groups, 2};
+        HpaBand band = {1 - (double)random_between(&seed, 0, 5) / 10,
+                        1 + (double)random_between(&seed, 0, 3) / 10};
+        HpaRange range = hpa_readings_that_wait(
+            &metric, 250, hpa_readings_that_keep(&metric, 250, band, pods), old, pods);
+        assert_proposes(&metric, &view, band, range, pods, pods, &seed);
+        ranges += range.least < range.most;
+    }
+    assert_true(ranges > 4500);
+}
+
 /* kubernetes/kubernetes#108354: from 4 pods, up by 4 and down by 2 within the period. 300% more
  * than the 4 at its start is 16, but a controller that forgets the fall takes that start for 2. */
 static void before_1_26_a_policy_counts_only_its_own_direction(void **state)
@@ -87,6 +112,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(readings_propose_what_is_said_of_them),
+        TEST(an_hpa_waits_for_starting_pods_within_the_range_said),
         TEST(before_1_26_a_policy_counts_only_its_own_direction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

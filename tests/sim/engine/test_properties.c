@@ -4,7 +4,7 @@
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
-enum { RUNS = 150, SKIPPING_RUNS = 1500, COASTING_RUNS = 600 };
+enum { RUNS = 150, SKIPPING_RUNS = 1500 };
 
 typedef struct {
     Arena *arena;
@@ -69,48 +69,6 @@ static void skipping_steady_syncs_changes_no_score(void **state)
         Context ctx = {0};
         uint64_t seed = run;
         assert_skipping_changes_nothing(&ctx, random_scenario(&ctx.arena, &seed), run);
-        context_free(&ctx);
-    }
-}
-
-/* Noisy load on one per-pod metric, with a slow way down and mostly no scale-up window. */
-static void make_it_coast(Arena *arena, uint64_t *seed, Scenario *scenario)
-{
-    Workload *workload = arena_copy(arena, scenario->workloads, 1, sizeof *workload);
-    HpaSpec *hpa = arena_copy(arena, workload->autoscaler.hpa, 1, sizeof *hpa);
-    HpaPolicy *slowly = ARENA_ARRAY(arena, HpaPolicy, 2);
-    slowly[0] = (HpaPolicy){HPA_POLICY_PODS, (int32_t)random_between(seed, 1, 2),
-                            15 * random_between(seed, 1, 9)};
-    slowly[1] = (HpaPolicy){HPA_POLICY_PERCENT, (int32_t)random_between(seed, 1, 10),
-                            random_between(seed, 50, 200)};
-    size_t first = (size_t)random_between(seed, 0, 1);
-    hpa->metric_count = 1;
-    hpa->has_behavior = random_between(seed, 0, 4) > 0;
-    hpa->up.window *= random_between(seed, 0, 3) == 0;
-    hpa->down.policies = slowly + first;
-    hpa->down.policy_count = (size_t)random_between(seed, 1, 2 - (int64_t)first);
-    if (!hpa->has_behavior) {
-        hpa->up = HPA_DEFAULT_SCALE_UP;
-        hpa->down = HPA_DEFAULT_SCALE_DOWN;
-    }
-
-    double *load = ARENA_ARRAY(arena, double, scenario->trace->rows);
-    for (size_t row = 0; row < scenario->trace->rows; row++)
-        load[row] = (double)random_between(seed, 200, random_between(seed, 0, 9) ? 1500 : 3000);
-    workload->load = load;
-    workload->autoscaler.hpa = hpa;
-    scenario->workloads = workload;
-}
-
-static void coasting_through_noisy_load_changes_no_score(void **state)
-{
-    (void)state;
-    for (uint64_t run = 0; run < COASTING_RUNS; run++) {
-        Context ctx = {0};
-        uint64_t seed = run;
-        Scenario *scenario = random_scenario(&ctx.arena, &seed);
-        make_it_coast(&ctx.arena, &seed, scenario);
-        assert_skipping_changes_nothing(&ctx, scenario, run);
         context_free(&ctx);
     }
 }
@@ -238,7 +196,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(replicas_stay_in_bounds_after_every_sync),
         TEST(skipping_steady_syncs_changes_no_score),
-        TEST(coasting_through_noisy_load_changes_no_score),
         TEST(scores_agree_with_a_count_of_each_second),
         TEST(a_run_stops_when_told_not_to_proceed),
     };

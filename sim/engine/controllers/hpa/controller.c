@@ -101,11 +101,37 @@ RARE HOT static void sync_observed(HpaController *hpa, WorkloadRun *workload, Se
     workload_autoscale(workload, now, hpa->decision.replicas, reason);
 }
 
-RARE HOT static void sync_unobserved(HpaController *hpa, WorkloadRun *workload, Seconds now)
+RARE HOT static void decide_in_full(HpaController *hpa, WorkloadRun *workload, Seconds now)
 {
-    sleep_end(hpa, now);
+    sleep_end(hpa, now, NO_QUANTITY);
     look(hpa, workload, now);
     hpa_sync(&hpa->state, &hpa->view, &hpa->decision);
+}
+
+/* Whether one pod's usage settles the sync: the pods are alike, and as many as the last sync left.
+ */
+static bool usage_decides(const HpaController *hpa, const WorkloadRun *workload)
+{
+    return hpa->sole_meter && hpa->sole_meter->outages == 0 && hpa->decision.desired != NO_COUNT &&
+           hpa->decision.replicas == workload->replicas && pods_are_alike(workload);
+}
+
+static void decide_by_usage(HpaController *hpa, WorkloadRun *workload, Seconds now)
+{
+    Milli usage = per_pod_sample(hpa->sole_meter, now);
+    sleep_end(hpa, now, usage);
+    hpa->view.now = now;
+    hpa->view.up_paused = workload_is_paused(workload, true);
+    hpa->view.down_paused = workload_is_paused(workload, false);
+    hpa_sync_again(&hpa->state, &hpa->view, count_for_usage(hpa, usage), &hpa->decision);
+}
+
+RARE HOT static void sync_unobserved(HpaController *hpa, WorkloadRun *workload, Seconds now)
+{
+    if (USUALLY(usage_decides(hpa, workload)))
+        decide_by_usage(hpa, workload, now);
+    else
+        decide_in_full(hpa, workload, now);
     workload_autoscale(workload, now, hpa->decision.replicas, "");
     sleep_begin(hpa, workload);
 }
@@ -119,9 +145,7 @@ static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
 {
     hpa->next_sync = now + hpa->period;
     workload->decision = &hpa->decision;
-    if (now < workload->steady_until)
-        sleep_sync_coasting(hpa, workload, now);
-    else if (run_is_observed(workload->run))
+    if (run_is_observed(workload->run))
         sync_observed(hpa, workload, now);
     else
         sync_unobserved(hpa, workload, now);

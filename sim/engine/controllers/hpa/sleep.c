@@ -1,7 +1,10 @@
-/* Most syncs leave the count alone, and there are two ways to pass over them.
+/* Most syncs leave the count alone, and there are three ways to pass over them.
  *
  * A steady HPA sleeps while each reading stays in a range that gives the same recommendation. On
  * waking, it notes that the recommendation was repeated.
+ *
+ * One that has just added pods does the same until they are Ready. It takes them for idle until
+ * then, which makes for a wide range.
  *
  * Under noisy load the recommendation changes with every sample, yet the count stands well above
  * it, held by the scale-down window or policy. Such an HPA coasts: it sleeps until the count may
@@ -12,32 +15,42 @@
 
 #include <string.h>
 
-static const Coast NOT_COASTING = {.until = NEVER};
+static const Coast NO_COAST = {NEVER, NEVER};
 
-/* Coasting takes one metric that the pods report. It also takes an HPA with no scale-up window, in
- * which the low recommendations would count too. */
+/* A pod that is not Ready has no sample, or the controller sets its sample aside. */
+static bool ignores_starting_pods(const HpaState *state, const MetricModel *model)
+{
+    return (model->starting == NO_QUANTITY && model->warming == 0) ||
+           (hpa_metric_is_cpu(state->spec->metrics) && state->flags->initial_readiness_delay > 0);
+}
+
+/* KEDA counts each reading, and an edit may give weight to any recommendation. */
+static bool needs_every_sync(const HpaController *hpa, const WorkloadRun *workload)
+{
+    return hpa->autoscaler->keda || hpa->state.expects_edit || run_is_observed(workload->run);
+}
+
 void sleep_prepare(HpaController *hpa, WorkloadRun *workload)
 {
     const HpaState *state = &hpa->state;
     Meter *meter = hpa->meters[0];
     hpa->decision.desired = NO_COUNT;
-    hpa->coast = NOT_COASTING;
-    hpa->usage = NULL;
-    memset(hpa->floors, 0, sizeof hpa->floors);
-    if (run_is_observed(workload->run) || state->spec->metric_count > 1 ||
-        meter->type != &PER_POD_METER || state->up.length > 0 ||
-        state->down.length > HPA_LONGEST_WINDOW)
+    hpa->coast = NO_COAST;
+    hpa->sole_meter = NULL;
+    if (needs_every_sync(hpa, workload) || hpa->autoscaler->alert ||
+        state->spec->metric_count > 1 || meter->type != &PER_POD_METER)
         return;
-    hpa->usage = per_pod_remember(meter, state->down.length + hpa->period);
+    hpa->sole_meter = meter;
+    hpa->ignores_starting_pods = ignores_starting_pods(state, meter->model);
+    memset(hpa->thresholds, 0, sizeof hpa->thresholds);
+
+    /* In a scale-up window the low recommendations would count too. */
+    hpa->may_coast = state->up.length == 0 && state->down.length <= HPA_LONGEST_WINDOW;
+    if (!hpa->may_coast)
+        return;
+    per_pod_remember(meter, state->down.length + hpa->period);
     hpa->peaks =
         ARENA_ARRAY(&workload->run->arena, Peak, (size_t)(state->down.length / hpa->period) + 1);
-}
-
-/* Whether every pod is Ready and reports the same, so that a reading tells the recommendation. */
-static bool are_pods_alike(const WorkloadRun *workload)
-{
-    const PodCounts *pods = &workload->pods.all;
-    return pods->settled == workload->replicas && pods->size == pods->settled && pods->size > 0;
 }
 
 static HpaRange readings_up_to(const HpaController *hpa, size_t metric, Count most)
@@ -46,67 +59,46 @@ static HpaRange readings_up_to(const HpaController *hpa, size_t metric, Count mo
                               hpa->state.band, hpa->decision.replicas, most);
 }
 
-/* The count up to which all recommendations have the same effect. */
-static Count floor_count(const HpaController *hpa, Seconds held_until)
+static HpaRange readings_that_keep(const HpaController *hpa, size_t metric)
 {
-    Seconds now = hpa->view.now;
-    if (SELDOM(now < hpa->last_scaled_by_hand_at))
-        return hpa->state.spec->min_replicas;
-    return hpa_least_reachable(&hpa->state, hpa->decision.replicas,
-                               held_until == NEVER ? now : held_until);
+    return hpa_readings_that_keep(&hpa->state.spec->metrics[metric], hpa->readings[metric].request,
+                                  hpa->state.band, hpa->decision.replicas);
 }
 
-/* Begins to coast, for pods that are alike. Where the count is just what the HPA wants and the
- * demand stays as it is for a whole window, a steady sleep is longer, and this returns false. */
-static bool coast(HpaController *hpa, const WorkloadRun *workload, Seconds now)
+/* Whether the count can fall no faster than the policies' pace, once it is no longer held. */
+static bool keeps_pace(const HpaController *hpa, Seconds held_until)
 {
-    Count pods = hpa->decision.replicas;
-    Seconds until = hpa_steady_until(&hpa->state, &hpa->decision, now);
-    if (hpa->decision.desired == pods && pods > hpa->state.spec->min_replicas) {
-        until = LESSER(until, now + hpa->state.down.length);
-        if (until <= workload->serving.replay.next_row_at)
-            return false;
-    }
-    Count count = floor_count(hpa, until);
-    Floor *floor = &hpa->floors[(size_t)pods % LENGTH(hpa->floors)];
-    if (SELDOM(floor->pods != pods || floor->count != count))
-        *floor = (Floor){pods, count, readings_up_to(hpa, 0, count).most};
-    hpa->coast = (Coast){now, until, floor};
-    return true;
+    Seconds now = hpa->view.now;
+    return now >= hpa->last_scaled_by_hand_at &&
+           !hpa_may_undo_rise(&hpa->state, held_until == NEVER ? now : held_until);
 }
 
 /* For pods that are alike, the readings of a metric that leave the recommendation as it is, or
- * under the floor. */
+ * below any count that the HPA can reach meanwhile. */
 static HpaRange steady_readings(const HpaController *hpa, size_t metric, Seconds held_until)
 {
     const HpaDecision *decision = &hpa->decision;
-    Count floor = floor_count(hpa, held_until);
-    if (decision->desired <= floor || metric != decision->metric)
-        return readings_up_to(hpa, metric, GREATER(floor, decision->desired));
-    if (decision->desired != decision->replicas)
-        return HPA_NO_READINGS;
-    return hpa_readings_that_keep(&hpa->state.spec->metrics[metric], hpa->readings[metric].request,
-                                  hpa->state.band, decision->replicas);
+    Count least = keeps_pace(hpa, held_until) ? hpa_least_reachable(&hpa->state, decision->replicas)
+                                              : hpa->state.spec->min_replicas;
+    if (decision->desired <= least || metric != decision->metric)
+        return readings_up_to(hpa, metric, GREATER(least, decision->desired));
+    return decision->desired == decision->replicas ? readings_that_keep(hpa, metric)
+                                                   : HPA_NO_READINGS;
 }
 
-/* Until when no sync needs to be made in full. */
-static Seconds steady_until(HpaController *hpa, const WorkloadRun *workload, Seconds now)
+/* Until when any HPA would repeat its last sync. */
+RARE HOT static Seconds sleep_while_steady(HpaController *hpa, const WorkloadRun *workload)
 {
     const HpaDecision *decision = &hpa->decision;
     const HpaSpec *spec = hpa->state.spec;
+    Seconds now = hpa->view.now;
 
     /* An alert looks at the readings themselves, so that any change of them is news. */
     bool has_ranges =
-        are_pods_alike(workload) && !decision->lacks_metric && !hpa->autoscaler->alert;
+        pods_are_alike(workload) && !decision->lacks_metric && !hpa->autoscaler->alert;
     bool has_changed = decision->replicas != decision->current;
-    if (has_changed && !has_ranges)
+    if (needs_every_sync(hpa, workload) || (has_changed && !has_ranges))
         return now;
-    if (hpa->usage && has_ranges && decision->proposals &&
-        decision->desired <= decision->replicas) {
-        HpaRange no_rise = readings_up_to(hpa, 0, decision->replicas);
-        if (hpa_range_holds(no_rise, hpa->readings->usage[0]) && coast(hpa, workload, now))
-            return meter_watch(hpa->meters[0], now, no_rise);
-    }
     Seconds held_until = hpa_steady_until(&hpa->state, decision, now), until = held_until;
     for (size_t i = 0; i < spec->metric_count && decision->proposals && until > now; i++) {
         HpaRange same = hpa_same_reading(&spec->metrics[i], &hpa->readings[i]);
@@ -120,62 +112,90 @@ static Seconds steady_until(HpaController *hpa, const WorkloadRun *workload, Sec
     return until;
 }
 
+RARE static Thresholds find_thresholds(const HpaController *hpa, Count pods)
+{
+    return (Thresholds){pods, readings_that_keep(hpa, 0),
+                        readings_up_to(hpa, 0, hpa_least_reachable(&hpa->state, pods)).most};
+}
+
+static const Thresholds *thresholds_now(HpaController *hpa)
+{
+    Count pods = hpa->decision.replicas;
+    Thresholds *known = &hpa->thresholds[(size_t)pods % LENGTH(hpa->thresholds)];
+    if (SELDOM(known->pods != pods))
+        *known = find_thresholds(hpa, pods);
+    return known;
+}
+
+/* For pods that are alike, and no fewer than the HPA wants. It coasts, unless the count is just
+ * what it wants and the demand stays as it is for a whole window: then a steady sleep is longer. */
+static Seconds sleep_with_enough_pods(HpaController *hpa, const WorkloadRun *workload)
+{
+    const Thresholds *thresholds = thresholds_now(hpa);
+    Seconds now = hpa->view.now, until = hpa_steady_until(&hpa->state, &hpa->decision, now);
+    Count pods = hpa->decision.replicas;
+    if (hpa->decision.desired == pods && pods > hpa->state.spec->min_replicas && until > now) {
+        until = now + hpa->state.down.length;
+        if (until <= workload->serving.replay.next_row_at)
+            return per_pod_watch(hpa->sole_meter, thresholds->keep);
+    }
+    hpa->coast = (Coast){now, until, keeps_pace(hpa, until) ? thresholds->floor : NO_QUANTITY};
+    return per_pod_watch(hpa->sole_meter, (HpaRange){0, thresholds->keep.most});
+}
+
+/* Whether the HPA has asked for all that it wants, and some of those pods have yet to be Ready. */
+static bool awaits_pods(const HpaController *hpa, const WorkloadRun *workload)
+{
+    const HpaDecision *decision = &hpa->decision;
+    const Pods *pods = &workload->pods;
+    return hpa->ignores_starting_pods && decision->desired == decision->replicas &&
+           decision->stabilized == decision->replicas && pods->all.size == decision->replicas &&
+           pods_are_settled_or_starting(pods);
+}
+
+static Seconds sleep_while_pods_start(HpaController *hpa, const WorkloadRun *workload)
+{
+    const PodCounts *pods = &workload->pods.all;
+    HpaRange keep = hpa_readings_that_wait(hpa->state.spec->metrics, hpa->readings->request,
+                                           thresholds_now(hpa)->keep, pods->settled, pods->size);
+    return per_pod_watch(hpa->sole_meter, keep);
+}
+
 void sleep_begin(HpaController *hpa, WorkloadRun *workload)
 {
-    /* KEDA counts each reading, and an edit may give weight to any recommendation. */
-    bool needs_every_sync = workload->amend_readings || hpa->state.expects_edit;
-    Seconds now = hpa->view.now;
-    workload->steady_until = needs_every_sync ? now : steady_until(hpa, workload, now);
+    const HpaDecision *decision = &hpa->decision;
+    bool has_enough =
+        hpa->sole_meter && decision->desired != NO_COUNT && decision->desired <= decision->replicas;
+    if (USUALLY(has_enough && hpa->may_coast && pods_are_alike(workload)))
+        workload->steady_until = sleep_with_enough_pods(hpa, workload);
+    else if (has_enough && awaits_pods(hpa, workload))
+        workload->steady_until = sleep_while_pods_start(hpa, workload);
+    else if (hpa->sole_meter && workload->pods.cohort_count > 0)
+        workload->steady_until = hpa->view.now;
+    else
+        workload->steady_until = sleep_while_steady(hpa, workload);
 }
 
-static Count count_for(const HpaController *hpa, Milli usage)
+/* Records what the coast's syncs before `now` recommended, as far as the window would keep it. */
+static void look_back(HpaController *hpa, Seconds now, Milli usage)
 {
-    return hpa_count_for_usage(hpa->state.spec->metrics, hpa->readings->request, hpa->state.band,
-                               hpa->decision.replicas, usage);
+    Ticks syncs = {GREATER(hpa->coast.from, now - hpa->state.down.length), now - hpa->period,
+                   hpa->period};
+    if (syncs.last <= syncs.after)
+        return;
+    size_t count = signal_peaks(&hpa->sole_meter->signal, &hpa->sole_meter->sampler, syncs,
+                                GREATER(hpa->coast.floor, usage), hpa->peaks);
+    for (const Peak *peak = hpa->peaks + count; peak-- > hpa->peaks;)
+        hpa_window_add(&hpa->state.down,
+                       (HpaRecommendation){peak->at, count_for_usage(hpa, peak->value)});
 }
 
-/* Records what the coast's syncs before `now` recommended, and returns what that of `now` does. The
- * floor stands for any recommendation under it. */
-static Count look_back(HpaController *hpa, Seconds now)
+void sleep_end(HpaController *hpa, Seconds now, Milli usage)
 {
-    Seconds forgotten = now - GREATER(hpa->state.down.length, 1);
-    Ticks syncs = {GREATER(hpa->coast.from, forgotten), now, hpa->period};
-    size_t count = signal_peaks(hpa->usage, &hpa->meters[0]->sampler, syncs,
-                                hpa->coast.floor->usage, hpa->peaks);
-    while (count-- > 0) {
-        HpaRecommendation missed = {hpa->peaks[count].at, count_for(hpa, hpa->peaks[count].value)};
-        if (missed.at == now)
-            return missed.replicas;
-        hpa_window_add(&hpa->state.down, missed);
-    }
-    return hpa->coast.floor->count;
-}
-
-void sleep_end(HpaController *hpa, Seconds now)
-{
-    Seconds last = now - hpa->period;
-    if (!hpa->coast.floor)
-        hpa_repeat(&hpa->state, &hpa->decision, last);
-    else if (last > hpa->coast.from)
-        hpa_window_add(&hpa->state.down, (HpaRecommendation){last, look_back(hpa, last)});
-    hpa->coast = NOT_COASTING;
-}
-
-RARE HOT void sleep_sync_coasting(HpaController *hpa, WorkloadRun *workload, Seconds now)
-{
-    HpaDecision *decision = &hpa->decision;
-    Seconds no_rise_until = workload->steady_until;
-    hpa->view.now = now;
-    hpa->view.up_paused = workload_is_paused(workload, true);
-    hpa->view.down_paused = workload_is_paused(workload, false);
-    hpa_sync_again(&hpa->state, &hpa->view, look_back(hpa, now), decision);
-    workload_autoscale(workload, now, decision->replicas, "");
-
-    /* The usage at which the count would rise does not depend on the count, so the meter's watch
-     * stands. */
-    workload->steady_until = no_rise_until;
-    if (SELDOM(!are_pods_alike(workload) || !coast(hpa, workload, now))) {
-        hpa->coast = NOT_COASTING;
-        workload->steady_until = now;
+    if (hpa->coast.from == NEVER) {
+        hpa_repeat(&hpa->state, &hpa->decision, now - hpa->period);
+    } else {
+        look_back(hpa, now, usage);
+        hpa->coast = NO_COAST;
     }
 }

@@ -3,18 +3,18 @@
 
 #include "sim/engine/workload.h"
 
-/* For so many pods, the readings up to `usage` call for no more than `count`. That is the least
- * that the HPA can reach within a window, so it does not matter what exactly they call for. */
+/* What the usage of a pod means for so many pods that are alike. */
 typedef struct {
-    Count pods, count;
-    Milli usage;
-} Floor;
+    Count pods;
+    HpaRange keep; /* these readings call for the same count */
+    Milli floor;   /* those up to this call for fewer than the HPA can reach within its window */
+} Thresholds;
 
 /* A stretch in which no sync can change the count, although each may recommend another. */
 typedef struct {
-    Seconds from;       /* the last sync whose recommendation is in the window */
-    Seconds until;      /* when the count may first fall; NEVER when the HPA is not coasting */
-    const Floor *floor; /* null when it is not */
+    Seconds from;  /* the last sync whose recommendation is in the window; NEVER for no coast */
+    Seconds until; /* when the count may first fall */
+    Milli floor;   /* the readings up to this have no effect, whatever they call for */
 } Coast;
 
 typedef struct {
@@ -34,8 +34,10 @@ typedef struct {
     HpaReading *readings;
     double *shown_readings;
 
+    /* Where it reads just one metric, which the pods report, and nobody watches; else null. */
+    Meter *sole_meter;
+    bool may_coast, ignores_starting_pods;
     Coast coast;
-    const Signal *usage; /* that its one metric samples; null where it never coasts */
-    Peak *peaks;         /* room for one at each sync of the scale-down window */
-    Floor floors[64];    /* by the count of pods, which keeps returning to the same few values */
+    Peak *peaks;               /* room for one at each sync of the scale-down window */
+    Thresholds thresholds[64]; /* by the count of pods, which keeps returning to the same few */
 } HpaController;
