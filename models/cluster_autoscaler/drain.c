@@ -165,7 +165,7 @@ static void step_drain(ClusterAutoscaler *ca, NodeId id)
     NodeChange change = about_unneeded(ca, node, NODE_DELETED, ca_node(ca, node)->evicted);
     Count from = pool_target(&ca->cluster->pools[node->pool]);
     ca->pools[node->pool].last_deletion = ca->cluster->now;
-    node_remove(ca->cluster, id);
+    snapshot_remove_node(ca, id);
     pool_note(ca->cluster, node->pool, from, change);
 }
 

@@ -92,25 +92,11 @@ static void destroy(void *self)
         free(ca->eligible[i].items);
     spread_free(&ca->spread);
     void *arrays[] = {
-        ca->passes.items,
-        ca->classes,
-        ca->cursors.items,
-        ca->cursor_moves.items,
-        ca->pools,
-        ca->shapes,
-        ca->budgets,
-        ca->nodes.items,
-        ca->groups.items,
-        ca->settled.items,
-        ca->placements.items,
-        ca->batches.items,
-        ca->unhelped.items,
-        ca->bins.items,
-        ca->bin_placements.items,
-        ca->options,
-        ca->similar,
-        ca->movers.items,
-        ca->unneeded.items,
+        ca->passes.items,  ca->classes,        ca->cursors.items,    ca->cursor_moves.items,
+        ca->pools,         ca->shapes,         ca->budgets,          ca->nodes.items,
+        ca->groups.items,  ca->settled.items,  ca->placements.items, ca->hints.items,
+        ca->batches.items, ca->unhelped.items, ca->bins.items,       ca->bin_placements.items,
+        ca->options,       ca->similar,        ca->movers.items,     ca->unneeded.items,
     };
     for (size_t i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);

@@ -17,6 +17,9 @@ const CaNode *snapshot_node(const ClusterAutoscaler *ca, const ClusterNode *node
 /* The requests of a node's pods, the expendable ones aside. */
 Resources visible_requests(const ClusterAutoscaler *ca, const ClusterNode *node);
 
+/* Removes a node from the cluster in a way that spares the snapshot a new index. */
+void snapshot_remove_node(ClusterAutoscaler *ca, NodeId id);
+
 /* Must come before any placement, and again once nodes were ordered. */
 void snapshot_prepare(ClusterAutoscaler *ca);
 
@@ -38,6 +41,10 @@ NodeId snapshot_place_spread(ClusterAutoscaler *ca, Spread *spread);
 /* Puts up to `count` pods on the oldest nodes that fit them. Returns how many found no place.
  * `leaving` is the node whose drain is being tried, or null. */
 Count snapshot_place(ClusterAutoscaler *ca, size_t group, Count count, const ClusterNode *leaving);
+
+/* Repeats an earlier placement for up to `count` pods, as far as its node still takes them. Returns
+ * how many it does. */
+Count snapshot_place_again(ClusterAutoscaler *ca, const Placement *hint, Count count);
 
 /* Passes over the old nodes that cannot take the group's pods, before a mark, so that an undo does
  * not make the next search walk them again. */

@@ -87,6 +87,17 @@ void snapshot_catch_up(ClusterAutoscaler *ca)
     }
 }
 
+void snapshot_remove_node(ClusterAutoscaler *ca, NodeId id)
+{
+    const ClusterNode *node = cluster_node(ca->cluster, id);
+    CaShape *shape = &ca->shapes[node->shape];
+    if (index_is_current(ca, node->shape)) {
+        room_remove(&shape->rooms, node->slot, ca->cluster->shapes[node->shape].nodes.count);
+        shape->removals++;
+    }
+    node_remove(ca->cluster, id);
+}
+
 /* Until a trial has placed a pod, only expendable pods make it differ from the scheduler's. */
 static void rebuild_index(ClusterAutoscaler *ca, size_t shape)
 {
@@ -319,15 +330,46 @@ void snapshot_look_ahead(ClusterAutoscaler *ca, size_t group)
     first_fit(ca, cluster_group(ca->cluster, group), NULL);
 }
 
-static void place(ClusterAutoscaler *ca, const ClusterNode *node, size_t group, Count count)
+static void note_placement(ClusterAutoscaler *ca, const ClusterNode *node, size_t group,
+                           Count count)
 {
     int32_t *of_node = &ca_node(ca, node)->last_placement,
             *of_group = &ca->groups.items[group].last_placement;
-    room_borrow(&ca->shapes[node->shape].rooms, node->slot,
-                &cluster_group(ca->cluster, group)->spec->requests, count);
     VECTOR_ADD(ca->placements,
                (Placement){group, count, node_id(ca->cluster, node), *of_node, *of_group});
     *of_node = *of_group = (int32_t)ca->placements.count - 1;
+}
+
+static void change_room(ClusterAutoscaler *ca, const ClusterNode *node, size_t group, Count pods)
+{
+    RoomIndex *index = &ca->shapes[node->shape].rooms;
+    Room room = *room_at(index, node->slot);
+    resources_add(&room.free, &cluster_group(ca->cluster, group)->spec->requests, -pods);
+    room_set(index, node->slot, &room);
+}
+
+static void place(ClusterAutoscaler *ca, const ClusterNode *node, size_t group, Count count)
+{
+    change_room(ca, node, group, count);
+    note_placement(ca, node, group, count);
+}
+
+Count snapshot_place_again(ClusterAutoscaler *ca, const Placement *hint, Count count)
+{
+    const PodKind *kind = cluster_group(ca->cluster, hint->group)->spec;
+    const ClusterNode *node = cluster_node(ca->cluster, hint->node);
+    if (node->phase != NODE_READY || kind->has_hard_spread ||
+        kind->access[node->shape].admission != ADMITTED ||
+        (kind->repelled.count > 0 && repels(ca, node, kind)))
+        return 0;
+    RoomIndex *index = &ca->shapes[node->shape].rooms;
+    count = resources_times(&kind->requests, &room_at(index, node->slot)->free,
+                            LESSER(count, hint->count));
+    if (count > 0) {
+        room_borrow(index, node->slot, &kind->requests, count);
+        note_placement(ca, node, hint->group, count);
+    }
+    return count;
 }
 
 NodeId snapshot_place_spread(ClusterAutoscaler *ca, Spread *spread)
@@ -382,11 +424,7 @@ void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark)
         ClusterNode *node = cluster_node(ca->cluster, placement->node);
         ca_node(ca, node)->last_placement = placement->previous;
         ca->groups.items[placement->group].last_placement = placement->previous_of_group;
-        RoomIndex *index = &ca->shapes[node->shape].rooms;
-        Room room = *room_at(index, node->slot);
-        resources_add(&room.free, &cluster_group(ca->cluster, placement->group)->spec->requests,
-                      placement->count);
-        room_set(index, node->slot, &room);
+        change_room(ca, node, placement->group, -placement->count);
     }
 }
 
@@ -401,5 +439,10 @@ void snapshot_discard(ClusterAutoscaler *ca)
     }
     for (size_t i = 0; i < ca->unneeded.count; i++)
         snapshot_set_drained(ca, cluster_node(ca->cluster, ca->unneeded.items[i].node), false);
+    if (ca->unneeded.count > 0) {
+        PlacementList spare = ca->hints;
+        ca->hints = ca->placements;
+        ca->placements = spare;
+    }
     ca->placements.count = ca->unneeded.count = 0;
 }

@@ -16,10 +16,11 @@ typedef struct {
     bool overdue;
 
     double utilization;
-    Seconds unneeded_since; /* NEVER while it is needed */
-    bool needs_drain;       /* it had pods to move when it was found unneeded */
-    Seconds recheck_at;     /* a failed trial drain is not repeated before this */
-    size_t culprit;         /* the group whose pods block, or found no place */
+    Seconds unneeded_since;      /* NEVER while it is needed */
+    bool needs_drain;            /* it had pods to move when it was found unneeded */
+    size_t first_hint, hint_end; /* and where they went then, in ClusterAutoscaler.hints */
+    Seconds recheck_at;          /* a failed trial drain is not repeated before this */
+    size_t culprit;              /* the group whose pods block, or found no place */
     Blocker blocker;
 
     bool draining;     /* while it is cordoned: its pods have passed their last check */
@@ -121,6 +122,12 @@ typedef struct {
     Resources requests; /* of those pods */
 } ExpansionOption;
 
+/* Pods of one group on the node whose drain is being tried. */
+typedef struct {
+    size_t group;
+    Count count, unplaced;
+} MovingPods;
+
 typedef struct {
     NodeId node;
     bool risky; /* its pods outnumber what their budget has left */
@@ -150,6 +157,7 @@ struct ClusterAutoscaler {
     Seconds scanned_at, next_deletion_step;
     Count unneeded_count;
     int64_t loops, draws;
+    PlacementList hints; /* the placements of the last loop that found unneeded nodes */
 
     /* A loop is skipped while it would only repeat the last: nothing has changed, here or in the
      * cluster, and none of the deadlines that it looked at has passed. */
@@ -178,7 +186,7 @@ struct ClusterAutoscaler {
     ExpansionOption *options; /* room for one for each pool */
     size_t *similar;          /* likewise */
     NodeIds eligible[3];      /* the empty nodes, those unneeded in the last loop, and the rest */
-    VECTOR(Resident) movers;
+    VECTOR(MovingPods) movers;
     VECTOR(Unneeded) unneeded;
 };
 

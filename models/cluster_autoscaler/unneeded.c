@@ -8,6 +8,11 @@
 
 enum { EMPTY, UNNEEDED_BEFORE, OTHER };
 
+/* A hint is the node that a pod was given in the last loop, which the real autoscaler tries first.
+ * That saves most of the searching in a large cluster. In a small one plain first fit is as quick,
+ * and gives the recorded results too. */
+enum { MOST_NODES_WITHOUT_HINTS = 100 };
+
 Resource node_utilization(const ClusterAutoscaler *ca, size_t pool, Resources load,
                           double *utilization)
 {
@@ -94,12 +99,15 @@ static void judge_eligibility(ClusterAutoscaler *ca, NodeId id)
 static void list_movers(ClusterAutoscaler *ca, const ClusterNode *node)
 {
     ca->movers.count = 0;
-    for (size_t i = 0; i < node->residents.count; i++)
-        if (!is_expendable(ca, cluster_group(ca->cluster, node->residents.items[i].group)->spec))
-            VECTOR_ADD(ca->movers, node->residents.items[i]);
+    for (size_t i = 0; i < node->residents.count; i++) {
+        const Resident *pods = &node->residents.items[i];
+        if (!is_expendable(ca, cluster_group(ca->cluster, pods->group)->spec))
+            VECTOR_ADD(ca->movers, (MovingPods){pods->group, pods->count, pods->count});
+    }
     const Placement *placements = ca->placements.items;
     for (int32_t at = ca_node(ca, node)->last_placement; at >= 0; at = placements[at].previous)
-        VECTOR_ADD(ca->movers, (Resident){placements[at].group, placements[at].count});
+        VECTOR_ADD(ca->movers,
+                   (MovingPods){placements[at].group, placements[at].count, placements[at].count});
 }
 
 static Count *disruptions_left(ClusterAutoscaler *ca, size_t budget)
@@ -129,24 +137,49 @@ static bool is_blocked(ClusterAutoscaler *ca, NodeId id, CaNode *own)
     return false;
 }
 
+/* The pods mostly come in the same order as in the last loop, so each search for a hint's pods goes
+ * on from where the last one ended. */
+static void follow_hints(ClusterAutoscaler *ca, const CaNode *own)
+{
+    MovingPods *movers = ca->movers.items;
+    size_t at = 0, count = ca->movers.count;
+    for (size_t i = own->first_hint; i < own->hint_end; i++) {
+        const Placement *hint = &ca->hints.items[i];
+        size_t tried = 0;
+        for (; tried < count && (movers[at].group != hint->group || movers[at].unplaced == 0);
+             tried++)
+            at = at + 1 < count ? at + 1 : 0;
+        if (tried < count)
+            movers[at].unplaced -= snapshot_place_again(ca, hint, movers[at].unplaced);
+    }
+}
+
 static bool move_pods(ClusterAutoscaler *ca, ClusterNode *node)
 {
+    CaNode *own = ca_node(ca, node);
+    bool has_hints =
+        own->unneeded_since != NEVER && ca->cluster->ready_nodes > MOST_NODES_WITHOUT_HINTS;
+
     /* Anti-affinity is not in the index, so without this each trial would walk every node. */
-    for (size_t i = 0; i < ca->movers.count; i++)
+    for (size_t i = 0; !has_hints && i < ca->movers.count; i++)
         if (cluster_group(ca->cluster, ca->movers.items[i].group)->spec->repelled.count > 0)
             snapshot_look_ahead(ca, ca->movers.items[i].group);
 
     SnapshotMark mark = snapshot_mark(ca);
     snapshot_set_drained(ca, node, true);
+    if (has_hints)
+        follow_hints(ca, own);
     for (size_t i = 0; i < ca->movers.count; i++) {
-        const Resident *movers = &ca->movers.items[i];
-        if (snapshot_place(ca, movers->group, movers->count, node) > 0) {
-            ca_node(ca, node)->culprit = movers->group;
+        const MovingPods *movers = &ca->movers.items[i];
+        if (movers->unplaced > 0 && snapshot_place(ca, movers->group, movers->unplaced, node) > 0) {
+            own->culprit = movers->group;
             snapshot_undo(ca, mark);
             snapshot_set_drained(ca, node, false);
             return false;
         }
     }
+    own->first_hint = mark.placements;
+    own->hint_end = ca->placements.count;
     return true;
 }
 
@@ -155,7 +188,7 @@ static bool spend_budgets(ClusterAutoscaler *ca)
 {
     bool overdrawn = false;
     for (size_t i = 0; i < ca->movers.count; i++) {
-        const Resident *movers = &ca->movers.items[i];
+        const MovingPods *movers = &ca->movers.items[i];
         size_t budget = cluster_group(ca->cluster, movers->group)->spec->budget;
         if (budget == NO_BUDGET)
             continue;

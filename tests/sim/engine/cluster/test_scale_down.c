@@ -182,6 +182,19 @@ static void the_replicasets_ranking_levels_the_nodes_that_newest_first_would_emp
     assert_steps(ctx, "nodes", "0:1 20:2");
 }
 
+/* Each of 160 nodes holds one pod, and has room for four. No pod waits only if no two trial drains
+ * count on the same room. The nodes that stay are half full or more, so there are 80 at most. */
+static void a_large_cluster_shrinks_without_stranding_a_pod(void **state)
+{
+    Context *ctx = *state;
+    const char *json = cluster_case_json(
+        ctx, (ClusterCase){"0:160", "{name: a, min: 1, max: 160, nodes: 160}",
+                           "max-drain-parallelism: 10, scale-down-unneeded-time: 2m"});
+    assert_steps(ctx, "pending", "0:0");
+    assert_near(json_number_in(json, "cluster.pools.0.nodes_added"), 0, 0);
+    assert_near(json_number_in(json, "cluster.pools.0.nodes_removed"), 100, 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +211,7 @@ int main(void)
         TEST(a_pool_may_override_the_unneeded_time),
         TEST(packing_leaves_nodes_empty_where_spreading_does_not),
         TEST(the_replicasets_ranking_levels_the_nodes_that_newest_first_would_empty),
+        TEST(a_large_cluster_shrinks_without_stranding_a_pod),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
