@@ -5,8 +5,8 @@
 static void open_pool(Cluster *cluster, size_t index)
 {
     const PoolSpec *spec = &cluster->spec->pools[index];
-    NodePool *pool = &cluster->pools[index];
-    *pool = (NodePool){.spec = spec, .bounds = spec->bounds};
+    PoolState *pool = &cluster->pools[index];
+    *pool = (PoolState){.spec = spec, .bounds = spec->bounds};
     pool_order_nodes(cluster, index, spec->nodes);
     for (size_t shape = spec->first_shape; shape < spec->first_shape + spec->shape_count; shape++)
         for (Count i = 0; i < cluster->spec->shapes[shape].first_nodes; i++)
@@ -33,7 +33,7 @@ Cluster *cluster_new(const ClusterSpec *spec)
     Cluster *cluster = alloc_zeroed(1, sizeof *cluster);
     *cluster = (Cluster){
         .spec = spec,
-        .pools = alloc_zeroed(spec->pool_count, sizeof(NodePool)),
+        .pools = alloc_zeroed(spec->pool_count, sizeof(PoolState)),
         .shapes = alloc_zeroed(spec->shape_count, sizeof(ShapeState)),
         .zone_out = alloc_zeroed((size_t)spec->zone_count + 1, sizeof(bool)),
         .kinds = alloc_zeroed(spec->kind_count, sizeof(KindState)),

@@ -21,7 +21,7 @@ static NodeId take_vacant_node(Cluster *cluster)
     return (NodeId)cluster->nodes.count - 1;
 }
 
-static void expect_node(Cluster *cluster, NodePool *pool, ClusterNode *node)
+static void expect_node(Cluster *cluster, PoolState *pool, ClusterNode *node)
 {
     node->supply = pool->supply;
     bool comes =
@@ -70,7 +70,7 @@ static void remove_from_shape(Cluster *cluster, const ClusterNode *node)
 
 NodeId node_order(Cluster *cluster, size_t shape)
 {
-    NodePool *pool = &cluster->pools[cluster->spec->shapes[shape].pool];
+    PoolState *pool = &cluster->pools[cluster->spec->shapes[shape].pool];
     NodeId id = take_vacant_node(cluster);
     ClusterNode *node = cluster_node(cluster, id);
     *node = (ClusterNode){
@@ -114,7 +114,7 @@ void pool_order_nodes(Cluster *cluster, size_t pool, Count count)
         node_order(cluster, next_shape(cluster, &cluster->spec->pools[pool]));
 }
 
-static void join(Cluster *cluster, NodePool *pool, ClusterNode *node)
+static void join(Cluster *cluster, PoolState *pool, ClusterNode *node)
 {
     node->phase = NODE_READY;
     pool->ready++;
@@ -136,7 +136,7 @@ void nodes_join(Cluster *cluster)
 {
     cluster->next_join = NEVER;
     for (size_t i = 0; i < cluster->spec->pool_count; i++) {
-        NodePool *pool = &cluster->pools[i];
+        PoolState *pool = &cluster->pools[i];
         pool->next_join = NEVER;
         Count before = pool->ready;
         Count waiting = pool_target(pool) - pool->ready;
@@ -199,7 +199,7 @@ void node_set_soft_taint(Cluster *cluster, ClusterNode *node, bool tainted)
 void node_remove(Cluster *cluster, NodeId id)
 {
     ClusterNode *node = cluster_node(cluster, id);
-    NodePool *pool = &cluster->pools[node->pool];
+    PoolState *pool = &cluster->pools[node->pool];
     node_set_soft_taint(cluster, node, false);
     if (node->phase == NODE_CORDONED)
         node_uncordon(cluster, id);
@@ -221,7 +221,7 @@ void node_remove(Cluster *cluster, NodeId id)
 /* Gives up the nodes that matter least: those in deletion, then the newest. */
 static void shrink(Cluster *cluster, size_t index, Count target)
 {
-    NodePool *pool = &cluster->pools[index];
+    PoolState *pool = &cluster->pools[index];
     for (size_t i = cluster->cordoned.count; i > 0 && pool_target(pool) > target; i--)
         if (cluster_node(cluster, cluster->cordoned.items[i - 1])->pool == index)
             node_remove(cluster, cluster->cordoned.items[i - 1]);
@@ -251,7 +251,7 @@ void cluster_bound_pool(Cluster *cluster, size_t pool, PoolBounds bounds)
 
 void cluster_lose_nodes(Cluster *cluster, size_t pool, Count count)
 {
-    NodePool *owner = &cluster->pools[pool];
+    PoolState *owner = &cluster->pools[pool];
     Count before = owner->ready;
     for (size_t slot = 0; slot < owner->nodes.count && before - owner->ready < count;) {
         NodeId id = owner->nodes.items[slot];
@@ -267,7 +267,7 @@ void cluster_lose_nodes(Cluster *cluster, size_t pool, Count count)
 
 void cluster_set_supply(Cluster *cluster, size_t pool, Supply supply)
 {
-    NodePool *owner = &cluster->pools[pool];
+    PoolState *owner = &cluster->pools[pool];
     owner->supply = supply;
     cluster->revision++;
 
@@ -281,7 +281,7 @@ void cluster_set_supply(Cluster *cluster, size_t pool, Supply supply)
 
 static void lose_pool_in_zone(Cluster *cluster, size_t index, Domain zone)
 {
-    NodePool *pool = &cluster->pools[index];
+    PoolState *pool = &cluster->pools[index];
     Count target = pool_target(pool), ready = pool->ready;
     for (size_t i = 0; i < pool->spec->shape_count; i++) {
         ShapeState *shape = &cluster->shapes[pool->spec->first_shape + i];

@@ -8,9 +8,9 @@ enum { LEAST_CANDIDATES = 100 };
 
 typedef struct {
     Count highest_priority, victims;
-} Cost;
+} PreemptionCost;
 
-static bool is_cheaper(Cost a, Cost b)
+static bool is_cheaper(PreemptionCost a, PreemptionCost b)
 {
     if (a.highest_priority != b.highest_priority)
         return a.highest_priority < b.highest_priority;
@@ -62,12 +62,13 @@ static Count count_conflicts(const Cluster *cluster, const ClusterNode *node, co
 
 /* Works out who must leave the node and, if `for_real`, removes them. False when that would not
  * be enough. */
-static bool clear_room(Cluster *cluster, NodeId id, const PodKind *kind, bool for_real, Cost *cost)
+static bool clear_room(Cluster *cluster, NodeId id, const PodKind *kind, bool for_real,
+                       PreemptionCost *cost)
 {
     const ClusterNode *node = cluster_node(cluster, id);
     Resources room = resources_less(shape_room(node_shape(cluster, node)), &node->used);
     Count conflicts = count_conflicts(cluster, node, kind);
-    *cost = (Cost){0};
+    *cost = (PreemptionCost){0};
     for (size_t last = SIZE_MAX; conflicts > 0 || !resources_fit(&kind->requests, &room);) {
         const Resident *victims = next_victims(cluster, node, kind, last);
         if (!victims)
@@ -79,7 +80,7 @@ static bool clear_room(Cluster *cluster, NodeId id, const PodKind *kind, bool fo
              left > 0 && (repelled || relieves(group->spec, &kind->requests, &room)); left--) {
             resources_add(&room, &group->spec->requests, 1);
             conflicts -= repelled;
-            *cost = (Cost){group->spec->priority, cost->victims + 1};
+            *cost = (PreemptionCost){group->spec->priority, cost->victims + 1};
             if (for_real)
                 pod_displace(cluster, last, pod_on_node(group, id, SIZE_MAX), PODS_PREEMPTED, 0);
         }
@@ -93,8 +94,8 @@ NodeId preempt_for(Cluster *cluster, size_t group)
     if (kind->never_preempts || kind->priority <= cluster->lowest_priority)
         return NO_NODE;
     NodeId best = NO_NODE;
-    Cost least = {INT32_MAX, INT32_MAX}, cost;
-    const Cost cheapest = {cluster->lowest_priority, 1};
+    PreemptionCost least = {INT32_MAX, INT32_MAX}, cost;
+    const PreemptionCost cheapest = {cluster->lowest_priority, 1};
     size_t count = cluster->by_age.count, wanted = GREATER(count / 10, LEAST_CANDIDATES);
     size_t start = count > LEAST_CANDIDATES ? cluster->scheduler->preempt_from : 0, seen = 0;
     for (; seen < count && wanted > 0 && is_cheaper(cheapest, least); seen++) {

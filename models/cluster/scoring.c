@@ -104,16 +104,16 @@ typedef struct {
     size_t shape;
     int32_t pod_spare; /* what the pod takes of Room.spare in that shape */
     Leader leader;
-} Search;
+} BranchSearch;
 
 /* With no other score to outweigh it, a soft taint more always loses. */
-static int32_t taint_penalty(const Search *search, bool marked)
+static int32_t taint_penalty(const BranchSearch *search, bool marked)
 {
     return soft_taints(search->kind, search->shape, marked) * (TOP_SCORE + 1);
 }
 
 /* No node under the branch scores higher. INT32_MIN when none has room. */
-static int32_t score_ceiling(const Search *search, size_t branch)
+static int32_t score_ceiling(const BranchSearch *search, size_t branch)
 {
     const ShapeState *shape = &search->cluster->shapes[search->shape];
     const Room *room = &shape->rooms.branches.items[branch];
@@ -133,7 +133,7 @@ static int32_t score_ceiling(const Search *search, size_t branch)
 }
 
 /* `branch` covers `width` slots from `first` on. */
-static void search_branch(Search *search, size_t branch, size_t first, size_t width,
+static void search_branch(BranchSearch *search, size_t branch, size_t first, size_t width,
                           int32_t ceiling)
 {
     const ShapeState *shape = &search->cluster->shapes[search->shape];
@@ -159,7 +159,7 @@ static void search_branch(Search *search, size_t branch, size_t first, size_t wi
 
 static NodeId choose_least_allocated(Cluster *cluster, const PodKind *kind)
 {
-    Search search = {cluster, kind, .leader = NO_LEADER};
+    BranchSearch search = {cluster, kind, .leader = NO_LEADER};
     for (size_t i = 0; i < cluster->shapes_in_use.count; i++) {
         search.shape = cluster->shapes_in_use.items[i];
         const ShapeState *shape = &cluster->shapes[search.shape];
@@ -205,9 +205,9 @@ typedef struct {
     bool taint_loses; /* a soft taint costs more than those two scores can make up */
     Resources to_win;
     int32_t best;
-} Sample;
+} ShapeSample;
 
-static void add_candidate(Sample *sample, size_t slot, bool is_plain)
+static void add_candidate(ShapeSample *sample, size_t slot, bool is_plain)
 {
     const PodKind *kind = sample->kind;
     const ShapeState *shape = &sample->cluster->shapes[sample->shape];
@@ -215,7 +215,7 @@ static void add_candidate(Sample *sample, size_t slot, bool is_plain)
                     (sample->balances ? balance_score(shape, slot, kind) : 0);
     Count taints = soft_taints(kind, sample->shape, room_at(&shape->rooms, slot)->spare[1] >= 0);
     VECTOR_ADD(sample->cluster->scheduler->candidates,
-               (Candidate){shape->nodes.items[slot], score, taints, (uint32_t)sample->shape});
+               (FeasibleNode){shape->nodes.items[slot], score, taints, (uint32_t)sample->shape});
 
     /* The slots that follow hold younger nodes, which lose a tie. */
     if (is_plain && score >= sample->best) {
@@ -232,7 +232,7 @@ static bool lacks_room_to_win(const Room *room, const Resources *to_win)
 
 /* The end of the run of plain nodes from `slot` on that have room for the pod, but too little to
  * win. Most of a large sample is passed over here. */
-static size_t skip_losers(const Sample *sample, size_t slot, size_t end)
+static size_t skip_losers(const ShapeSample *sample, size_t slot, size_t end)
 {
     const ShapeState *shape = &sample->cluster->shapes[sample->shape];
     const Resources need = sample->kind->requests, to_win = sample->to_win;
@@ -247,7 +247,7 @@ static size_t skip_losers(const Sample *sample, size_t slot, size_t end)
 
 /* Looks at the slots from `slot` up to `end`, until `wanted` nodes pass the filters. Returns how
  * many did. */
-static int64_t sample_slots(Sample *sample, size_t slot, size_t end, int64_t wanted)
+static int64_t sample_slots(ShapeSample *sample, size_t slot, size_t end, int64_t wanted)
 {
     Cluster *cluster = sample->cluster;
     ShapeState *shape = &cluster->shapes[sample->shape];
@@ -289,7 +289,7 @@ static void sample_shape(Cluster *cluster, size_t index, const PodKind *kind, in
 {
     Profile profile = PROFILES[cluster->spec->scoring];
     bool requests = kind->requests.of[RESOURCE_CPU] > 0 || kind->requests.of[RESOURCE_MEMORY] > 0;
-    Sample sample = {cluster, kind, index, profile.packs, profile.full_profile && requests};
+    ShapeSample sample = {cluster, kind, index, profile.packs, profile.full_profile && requests};
     sample.taint_loses = taint_loses;
     sample.prunes = sample.balances && !sample.packs && cluster->ready_nodes > LEAST_SAMPLE &&
                     kind->spread_count + kind->affinity_count == 0;
@@ -329,7 +329,7 @@ static void sample_nodes(Cluster *cluster, const PodKind *kind)
 
 static NodeId best_candidate(const Cluster *cluster)
 {
-    Candidate *candidates = cluster->scheduler->candidates.items;
+    FeasibleNode *candidates = cluster->scheduler->candidates.items;
     size_t count = cluster->scheduler->candidates.count;
     Count most_taints = 1;
     for (size_t i = 0; i < count; i++)

@@ -12,12 +12,12 @@ typedef struct {
     Count taints;
     uint32_t shape;
     int64_t raw; /* a score before it is scaled against the other candidates' */
-} Candidate;
+} FeasibleNode;
 
 /* What the scheduler knows during one group's turn. */
 struct Scheduler {
     bool has_stand_ins; /* some kind is scored by other requests than it makes */
-    VECTOR(Candidate) candidates;
+    VECTOR(FeasibleNode) candidates;
     int64_t feasible; /* nodes in the sample, those too that could not win and are no candidates */
     NodeIds barred;   /* by anti-affinity, and left out of the index meanwhile */
     Spread spread;    /* the counts of the group's constraints */

@@ -83,7 +83,7 @@ typedef struct {
     Count cordoned;
     Count made;
     Seconds next_join;
-} NodePool;
+} PoolState;
 
 typedef struct {
     Indexes groups;
@@ -116,7 +116,7 @@ typedef struct {
     const ClusterSpec *spec;
     Seconds now;
 
-    NodePool *pools;
+    PoolState *pools;
     ShapeState *shapes;
     Indexes shapes_in_use; /* those with a node, in rising order */
     bool *zone_out;        /* by Domain: no machine starts there */
@@ -179,7 +179,7 @@ static inline PodGroup *cluster_group(const Cluster *cluster, size_t group)
     return &cluster->groups.items[group];
 }
 
-static inline Count pool_target(const NodePool *pool)
+static inline Count pool_target(const PoolState *pool)
 {
     return (Count)pool->nodes.count;
 }

@@ -7,7 +7,7 @@ enum { SPREAD_WEIGHT = 2, AFFINITY_WEIGHT = 2, DEFAULT_HOST_SKEW = 3, DEFAULT_ZO
 /* Marks a candidate that lacks a key. It scores 0, and the others are scored without it. */
 enum { NO_KEY = -1 };
 
-static Domain candidate_domain(const Topology *topology, const Candidate *candidate)
+static Domain candidate_domain(const Topology *topology, const FeasibleNode *candidate)
 {
     return site_domain(topology, (Site){candidate->shape, candidate->node});
 }
@@ -15,7 +15,7 @@ static Domain candidate_domain(const Topology *topology, const Candidate *candid
 /* The least crowded candidate gets the top score. */
 static void score_crowding(Scheduler *scheduler)
 {
-    Candidate *candidates = scheduler->candidates.items;
+    FeasibleNode *candidates = scheduler->candidates.items;
     size_t count = scheduler->candidates.count;
     int64_t least = INT32_MAX, most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +43,7 @@ static void count_own_pod(Cluster *cluster, NodeId id)
 static void weigh_default_spread(const Cluster *cluster)
 {
     Scheduler *scheduler = cluster->scheduler;
-    Candidate *candidates = scheduler->candidates.items;
+    FeasibleNode *candidates = scheduler->candidates.items;
     size_t count = scheduler->candidates.count;
     const NodeShape *shapes = cluster->spec->shapes;
     domains_clear(&scheduler->seen);
@@ -65,7 +65,7 @@ static void weigh_default_spread(const Cluster *cluster)
     }
 }
 
-static bool has_soft_keys(const Spread *spread, const Candidate *candidate)
+static bool has_soft_keys(const Spread *spread, const FeasibleNode *candidate)
 {
     for (size_t i = 0; i < spread->count; i++) {
         const SpreadConstraint *constraint = spread->counts.items[i].constraint;
@@ -78,7 +78,7 @@ static bool has_soft_keys(const Spread *spread, const Candidate *candidate)
 /* Adds one ScheduleAnyway constraint to each candidate's `crowding`. */
 static void weigh_constraint(Scheduler *scheduler, const SpreadCounts *counts)
 {
-    Candidate *candidates = scheduler->candidates.items;
+    FeasibleNode *candidates = scheduler->candidates.items;
     size_t count = scheduler->candidates.count;
     const Topology *topology = counts->constraint->topology;
     domains_clear(&scheduler->seen);
@@ -95,7 +95,7 @@ static void weigh_constraint(Scheduler *scheduler, const SpreadCounts *counts)
 /* False when the pod has no ScheduleAnyway constraint, and so no spread score. */
 static bool weigh_own_spread(Scheduler *scheduler)
 {
-    Candidate *candidates = scheduler->candidates.items;
+    FeasibleNode *candidates = scheduler->candidates.items;
     size_t count = scheduler->candidates.count;
     bool weighed = false;
     VECTOR_RESIZE(scheduler->crowding, count);
@@ -134,7 +134,7 @@ static void count_for_term(const Cluster *cluster, const AffinityTerm *term, Dom
 static void score_affinity(const Cluster *cluster, const PodKind *kind)
 {
     Scheduler *scheduler = cluster->scheduler;
-    Candidate *candidates = scheduler->candidates.items;
+    FeasibleNode *candidates = scheduler->candidates.items;
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t i = 0; i < scheduler->candidates.count; i++) {
         candidates[i].raw = 0;

@@ -78,7 +78,7 @@ static void release_node(ClusterAutoscaler *ca, NodeId id)
 
 void deletions_follow_bounds(ClusterAutoscaler *ca, size_t pool)
 {
-    const NodePool *state = &ca->cluster->pools[pool];
+    const PoolState *state = &ca->cluster->pools[pool];
     for (size_t i = ca->cluster->cordoned.count; i > 0; i--) {
         NodeId id = ca->cluster->cordoned.items[i - 1];
         bool allowed =

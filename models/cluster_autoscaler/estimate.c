@@ -68,14 +68,15 @@ static bool open_bin(Packing *packing)
     ClusterAutoscaler *ca = packing->ca;
     packing->exhausted |= ca->bins.count >= (size_t)packing->limit;
     if (!packing->exhausted)
-        VECTOR_ADD(ca->bins, (Bin){shape_room(&ca->cluster->spec->shapes[packing->shape]), -1});
+        VECTOR_ADD(ca->bins,
+                   (PlannedNode){shape_room(&ca->cluster->spec->shapes[packing->shape]), -1});
     return !packing->exhausted;
 }
 
 /* The filters other than spread. */
 static bool bin_fits(const ClusterAutoscaler *ca, size_t at, const PodKind *kind)
 {
-    const Bin *bin = &ca->bins.items[at];
+    const PlannedNode *bin = &ca->bins.items[at];
     return resources_fit(&kind->requests, &bin->free) &&
            !placements_repel(ca, &ca->bin_placements, bin->last_placement, kind);
 }
@@ -83,7 +84,7 @@ static bool bin_fits(const ClusterAutoscaler *ca, size_t at, const PodKind *kind
 static void fill_bin(const Packing *packing, size_t at, Unhelped *unhelped, Count count)
 {
     ClusterAutoscaler *ca = packing->ca;
-    Bin *bin = &ca->bins.items[at];
+    PlannedNode *bin = &ca->bins.items[at];
     resources_add(&bin->free, &cluster_group(ca->cluster, unhelped->group)->spec->requests, -count);
     VECTOR_ADD(ca->bin_placements, (Placement){unhelped->group, count, bin_site(packing, at).host,
                                                bin->last_placement});

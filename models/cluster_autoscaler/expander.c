@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* The options of the lowest cost are kept. */
-typedef double Cost(const ClusterAutoscaler *ca, const ExpansionOption *option);
+typedef double OptionCost(const ClusterAutoscaler *ca, const ExpansionOption *option);
 
 static double no_preference(const ClusterAutoscaler *ca, const ExpansionOption *option)
 {
@@ -45,7 +45,7 @@ static double low_priority(const ClusterAutoscaler *ca, const ExpansionOption *o
 
 static const struct {
     const char *name;
-    Cost *cost;
+    OptionCost *cost;
 } EXPANDERS[EXPANDER_COUNT] = {
     [EXPANDER_RANDOM] = {"random", no_preference},
     [EXPANDER_LEAST_WASTE] = {"least-waste", waste},
@@ -59,7 +59,7 @@ const char *expander_name(Expander expander)
     return EXPANDERS[expander].name;
 }
 
-static size_t keep_best(const ClusterAutoscaler *ca, Cost *cost_of, ExpansionOption *options,
+static size_t keep_best(const ClusterAutoscaler *ca, OptionCost *cost_of, ExpansionOption *options,
                         size_t count)
 {
     double lowest = INFINITY;

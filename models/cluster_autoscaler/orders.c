@@ -5,7 +5,7 @@
 static void back_off(ClusterAutoscaler *ca, size_t index, CaCause cause)
 {
     const CaFlags *flags = ca->flags;
-    const NodePool *pool = &ca->cluster->pools[index];
+    const PoolState *pool = &ca->cluster->pools[index];
     Backoff *backoff = &ca->pools[index].backoff;
     if (backoff->until == LONG_AGO)
         backoff->duration = flags->initial_backoff;
@@ -29,7 +29,7 @@ static void age_backoff(ClusterAutoscaler *ca, Backoff *backoff)
 
 bool orders_place(ClusterAutoscaler *ca, size_t pool, Count count, NodeChange cause)
 {
-    const NodePool *owner = &ca->cluster->pools[pool];
+    const PoolState *owner = &ca->cluster->pools[pool];
     if (owner->supply == SUPPLY_REFUSES) {
         back_off(ca, pool, CA_PROVIDER_FAILED);
         return false;
@@ -57,7 +57,7 @@ static bool is_overdue(const ClusterNode *node, const CaNode *own)
 
 Count pool_overdue(const ClusterAutoscaler *ca, size_t pool)
 {
-    const NodePool *state = &ca->cluster->pools[pool];
+    const PoolState *state = &ca->cluster->pools[pool];
     Count overdue = 0, waiting = pool_target(state) - state->ready;
     for (size_t slot = state->nodes.count; waiting > 0; slot--) {
         const ClusterNode *node = cluster_node(ca->cluster, state->nodes.items[slot - 1]);
@@ -82,7 +82,7 @@ static bool has_no_machine(const ClusterNode *node, const CaNode *own)
 /* Takes such nodes off the target, as far as `least`. False when there was none. */
 static bool give_up(ClusterAutoscaler *ca, size_t index, NodeTest *test, Count least, CaCause cause)
 {
-    const NodePool *pool = &ca->cluster->pools[index];
+    const PoolState *pool = &ca->cluster->pools[index];
     Count from = pool_target(pool);
     for (size_t slot = pool->nodes.count; slot > 0 && pool_target(pool) > least; slot--) {
         const ClusterNode *node = cluster_node(ca->cluster, pool->nodes.items[slot - 1]);
@@ -97,13 +97,13 @@ static bool give_up(ClusterAutoscaler *ca, size_t index, NodeTest *test, Count l
 
 typedef struct {
     Count failed, absent, overdue;
-} Trouble;
+} MissingMachines;
 
 /* A machine's time runs from the first loop that sees it. */
-static Trouble watch_machines(ClusterAutoscaler *ca, size_t index)
+static MissingMachines watch_machines(ClusterAutoscaler *ca, size_t index)
 {
-    const NodePool *pool = &ca->cluster->pools[index];
-    Trouble trouble = {0};
+    const PoolState *pool = &ca->cluster->pools[index];
+    MissingMachines missing = {0};
     Count waiting = pool_target(pool) - pool->ready;
     for (size_t slot = pool->nodes.count; waiting > 0; slot--) {
         const ClusterNode *node = cluster_node(ca->cluster, pool->nodes.items[slot - 1]);
@@ -116,18 +116,18 @@ static Trouble watch_machines(ClusterAutoscaler *ca, size_t index)
             own->overdue =
                 !awaits(ca, own->first_seen + pool_options(ca, index)->provision_time + 1);
         }
-        trouble.failed += has_failed(node, own);
-        trouble.absent += has_no_machine(node, own);
-        trouble.overdue += own->overdue;
+        missing.failed += has_failed(node, own);
+        missing.absent += has_no_machine(node, own);
+        missing.overdue += own->overdue;
     }
-    return trouble;
+    return missing;
 }
 
-static void close_order(ClusterAutoscaler *ca, size_t index, Trouble trouble)
+static void close_order(ClusterAutoscaler *ca, size_t index, MissingMachines missing)
 {
-    bool failed = trouble.failed > 0;
-    const NodePool *pool = &ca->cluster->pools[index];
-    if (pool_target(pool) == pool->ready + trouble.overdue)
+    bool failed = missing.failed > 0;
+    const PoolState *pool = &ca->cluster->pools[index];
+    if (pool_target(pool) == pool->ready + missing.overdue)
         ca->pools[index].order_due = NEVER;
     if (ca->pools[index].order_due == NEVER ||
         (!failed && awaits(ca, ca->pools[index].order_due + 1)))
@@ -141,11 +141,11 @@ static void close_order(ClusterAutoscaler *ca, size_t index, Trouble trouble)
 /* A target above the machines that exist is cut once it and the Ready nodes have stayed the same
  * for the provision time. A pool with no machine at all is not looked at, so its order stands for
  * good. */
-static bool target_is_wrong(ClusterAutoscaler *ca, size_t index, Trouble trouble)
+static bool target_is_wrong(ClusterAutoscaler *ca, size_t index, MissingMachines missing)
 {
-    const NodePool *pool = &ca->cluster->pools[index];
+    const PoolState *pool = &ca->cluster->pools[index];
     CaPool *own = &ca->pools[index];
-    if (trouble.absent == 0 || trouble.absent == pool_target(pool)) {
+    if (missing.absent == 0 || missing.absent == pool_target(pool)) {
         own->short_since = NEVER;
         return false;
     }
@@ -159,16 +159,16 @@ static bool target_is_wrong(ClusterAutoscaler *ca, size_t index, Trouble trouble
 
 static bool settle_pool(ClusterAutoscaler *ca, size_t index)
 {
-    const NodePool *pool = &ca->cluster->pools[index];
+    const PoolState *pool = &ca->cluster->pools[index];
     bool goes_on = true;
     age_backoff(ca, &ca->pools[index].backoff);
-    Trouble trouble = watch_machines(ca, index);
-    bool wrong_target = target_is_wrong(ca, index, trouble);
-    close_order(ca, index, trouble);
-    if (trouble.overdue > 0)
+    MissingMachines missing = watch_machines(ca, index);
+    bool wrong_target = target_is_wrong(ca, index, missing);
+    close_order(ca, index, missing);
+    if (missing.overdue > 0)
         give_up(ca, index, is_overdue, ca->flags->force_deletes_overdue ? 0 : pool->bounds.min,
                 CA_TOO_LATE);
-    if (trouble.failed > 0 && give_up(ca, index, has_failed, 0, CA_PROVIDER_FAILED))
+    if (missing.failed > 0 && give_up(ca, index, has_failed, 0, CA_PROVIDER_FAILED))
         goes_on = !ca->rules.failed_machine_ends_loop;
     if (wrong_target && give_up(ca, index, has_no_machine, 0, CA_TOO_LATE))
         goes_on = false;

@@ -16,7 +16,7 @@ Seconds cool_down_end(const ClusterAutoscaler *ca, size_t pool)
  * CaPool.change. */
 static StayReason judge(ClusterAutoscaler *ca, const ClusterNode *node, Totals *totals)
 {
-    const NodePool *pool = &ca->cluster->pools[node->pool];
+    const PoolState *pool = &ca->cluster->pools[node->pool];
     Count *change = &ca->pools[node->pool].change;
     if (awaits(ca,
                ca_node(ca, node)->unneeded_since + pool_options(ca, node->pool)->unneeded_time + 1))

@@ -2,7 +2,7 @@
  * not cover wait for the next. */
 #include "models/cluster_autoscaler/loop.h"
 
-static Count headroom(const NodePool *pool)
+static Count headroom(const PoolState *pool)
 {
     return GREATER(pool->bounds.max - pool_target(pool), 0);
 }
@@ -36,7 +36,7 @@ static bool look_alike(const ClusterAutoscaler *ca, size_t pool, size_t other)
 static bool may_be_template(const ClusterAutoscaler *ca, size_t shape)
 {
     const ShapeState *state = &ca->cluster->shapes[shape];
-    const NodePool *pool = &ca->cluster->pools[state->spec->pool];
+    const PoolState *pool = &ca->cluster->pools[state->spec->pool];
     return pool->ready > 0 ? state->ready > 0 : shape == pool->spec->first_shape;
 }
 
@@ -136,7 +136,7 @@ static void balance(ClusterAutoscaler *ca, size_t similar, Count nodes)
         size_t smallest = ca->similar[0];
         Count least = INT32_MAX;
         for (size_t i = 0; i < similar; i++) {
-            const NodePool *pool = &ca->cluster->pools[ca->similar[i]];
+            const PoolState *pool = &ca->cluster->pools[ca->similar[i]];
             Count size = pool_target(pool) + ca->pools[ca->similar[i]].change;
             if (size < pool->bounds.max && size < least) {
                 least = size;
@@ -197,7 +197,7 @@ ScaleUp scale_up(ClusterAutoscaler *ca)
 void raise_to_minimums(ClusterAutoscaler *ca)
 {
     for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
-        const NodePool *pool = &ca->cluster->pools[i];
+        const PoolState *pool = &ca->cluster->pools[i];
         Count missing = pool->bounds.min - pool_target(pool);
         if (missing <= 0 || !can_grow(ca, i))
             continue;

@@ -123,7 +123,7 @@ void snapshot_prepare(ClusterAutoscaler *ca)
     ca->snapshots++;
     ca->cursor_moves.count = 0;
     while (ca->cursors.count < ca->class_count * ca->cluster->shapes_in_use.count)
-        VECTOR_ADD(ca->cursors, (Cursor){0});
+        VECTOR_ADD(ca->cursors, (FitCursor){0});
     for (size_t i = 0; i < ca->cluster->shapes_in_use.count; i++) {
         size_t shape = ca->cluster->shapes_in_use.items[i];
         if (!index_is_current(ca, shape))
@@ -150,7 +150,7 @@ typedef void NodeVisit(ClusterAutoscaler *ca, const ClusterNode *node);
 static void visit_upcoming(ClusterAutoscaler *ca, NodeVisit *visit)
 {
     for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
-        const NodePool *pool = &ca->cluster->pools[i];
+        const PoolState *pool = &ca->cluster->pools[i];
         Count waiting = pool_has_upcoming(ca, i) ? pool_target(pool) - pool->ready : 0;
         for (size_t slot = pool->nodes.count; waiting > 0; slot--) {
             const ClusterNode *node = cluster_node(ca->cluster, pool->nodes.items[slot - 1]);
@@ -293,14 +293,14 @@ static inline size_t advance_cursor(ClusterAutoscaler *ca, const PodGroup *group
     const Indexes *shapes = &ca->cluster->shapes_in_use;
     const NodeId *ids = ca->cluster->shapes[shapes->items[in_use]].nodes.items;
     size_t at = ca->classes[group->kind] * shapes->count + in_use;
-    Cursor *cursor = &ca->cursors.items[at];
+    FitCursor *cursor = &ca->cursors.items[at];
     size_t from = cursor->snapshot == ca->snapshots ? cursor->slot : 0;
     if (from == NO_SLOT || (found && cluster_node(ca->cluster, ids[from])->serial > found->serial))
         return NO_SLOT;
     size_t slot = next_fit(ca, shapes->items[in_use], group->spec, from);
     if (slot != from) {
-        VECTOR_ADD(ca->cursor_moves, (CursorMove){at, *cursor});
-        *cursor = (Cursor){slot, ca->snapshots};
+        VECTOR_ADD(ca->cursor_moves, (FitCursorMove){at, *cursor});
+        *cursor = (FitCursor){slot, ca->snapshots};
     }
     return slot;
 }
@@ -415,7 +415,7 @@ Count snapshot_place(ClusterAutoscaler *ca, size_t group, Count count, const Clu
 void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark)
 {
     while (ca->cursor_moves.count > mark.cursor_moves) {
-        const CursorMove *move = &ca->cursor_moves.items[--ca->cursor_moves.count];
+        const FitCursorMove *move = &ca->cursor_moves.items[--ca->cursor_moves.count];
         ca->cursors.items[move->at] = move->before;
     }
     PlacementList *placements = &ca->placements;

@@ -39,8 +39,8 @@ typedef struct {
     Seconds last_scale_up, last_deletion;
     Count seen_target, seen_ready; /* while machines are missing, as first seen at `short_since` */
     Seconds short_since;
-    StayReason hindrance; /* what kept all its nodes in the last loop; or STAY_NOT_JUDGED */
-    Count change;         /* to its target, as a stage plans it */
+    StayReason kept_for; /* what kept all its nodes in the last loop; or STAY_NOT_JUDGED */
+    Count change;        /* to its target, as a stage plans it */
 } CaPool;
 
 /* The free room on a shape's nodes in the snapshot. */
@@ -79,13 +79,13 @@ typedef VECTOR(Placement) PlacementList;
 typedef struct {
     size_t slot;
     int64_t snapshot; /* the count of ClusterAutoscaler.snapshots for which that holds */
-} Cursor;
+} FitCursor;
 
 /* A cursor as it was before a trial moved it. */
 typedef struct {
     size_t at;
-    Cursor before;
-} CursorMove;
+    FitCursor before;
+} FitCursorMove;
 
 /* A state of the snapshot to go back to. */
 typedef struct {
@@ -112,7 +112,7 @@ typedef struct {
 typedef struct {
     Resources free;
     int32_t last_placement;
-} Bin;
+} PlannedNode;
 
 /* What growing one pool would achieve. */
 typedef struct {
@@ -172,8 +172,8 @@ struct ClusterAutoscaler {
 
     /* The working of one loop. */
     int64_t snapshots;
-    VECTOR(Cursor) cursors; /* by class, then as Cluster.shapes_in_use */
-    VECTOR(CursorMove) cursor_moves;
+    VECTOR(FitCursor) cursors; /* by class, then as Cluster.shapes_in_use */
+    VECTOR(FitCursorMove) cursor_moves;
     PlacementList placements;
     VECTOR(PendingBatch) batches;
     VECTOR(Unhelped) unhelped;
@@ -181,7 +181,7 @@ struct ClusterAutoscaler {
     bool in_cool_down;   /* for this loop alone, as the pending pods are very new */
     VECTOR(bool) passes; /* by unhelped group and shape: a new node would take such a pod */
     Spread spread;
-    VECTOR(Bin) bins;
+    VECTOR(PlannedNode) bins;
     PlacementList bin_placements;
     ExpansionOption *options; /* room for one for each pool */
     size_t *similar;          /* likewise */

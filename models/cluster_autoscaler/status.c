@@ -93,7 +93,7 @@ static Obstacle pool_misfit(const ClusterSpec *spec, size_t kind, size_t pool)
 
 Obstacle ca_obstacle(const ClusterAutoscaler *ca, size_t kind, size_t pool)
 {
-    const NodePool *state = &ca->cluster->pools[pool];
+    const PoolState *state = &ca->cluster->pools[pool];
     Obstacle misfit = pool_misfit(ca->cluster->spec, kind, pool);
     if (misfit != OBSTACLE_NONE)
         return misfit;
@@ -111,7 +111,7 @@ static bool find_next_node(const ClusterAutoscaler *ca, size_t kind, WaitStatus 
 {
     bool found = false;
     for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
-        const NodePool *pool = &ca->cluster->pools[i];
+        const PoolState *pool = &ca->cluster->pools[i];
         Count waiting = pool_target(pool) - pool->ready;
         if (waiting == 0 || !owns_pool(ca, i) ||
             pool_misfit(ca->cluster->spec, kind, i) != OBSTACLE_NONE)

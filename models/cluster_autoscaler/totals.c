@@ -41,7 +41,7 @@ Count totals_nodes_left(const ClusterAutoscaler *ca)
         return INT32_MAX;
     Count left = ca->flags->max_nodes_total - totals_ready_nodes(ca);
     for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
-        const NodePool *pool = &ca->cluster->pools[i];
+        const PoolState *pool = &ca->cluster->pools[i];
         if (pool_has_upcoming(ca, i))
             left -= pool_target(pool) - pool->ready - pool_overdue(ca, i);
     }

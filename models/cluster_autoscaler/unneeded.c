@@ -42,7 +42,7 @@ double pool_threshold(const ClusterAutoscaler *ca, size_t pool)
 /* Why none of the pool's nodes is a candidate; or STAY_NOT_JUDGED. */
 static StayReason judge_pool(ClusterAutoscaler *ca, size_t index)
 {
-    const NodePool *pool = &ca->cluster->pools[index];
+    const PoolState *pool = &ca->cluster->pools[index];
     const CaFlags *flags = ca->flags;
     if (!pool->bounds.autoscaled)
         return STAY_FIXED_POOL;
@@ -81,7 +81,7 @@ static void judge_eligibility(ClusterAutoscaler *ca, NodeId id)
     double threshold = pool_threshold(ca, node->pool);
     bool well_used =
         ca->rules.threshold_is_low ? own->utilization > threshold : own->utilization >= threshold;
-    StayReason reason = ca->pools[node->pool].hindrance;
+    StayReason reason = ca->pools[node->pool].kept_for;
     if (reason == STAY_NOT_JUDGED && well_used)
         reason = STAY_WELL_USED;
     ca->settled.items[id] = reason != STAY_NOT_JUDGED && ca_node(ca, node)->last_placement < 0;
@@ -233,12 +233,11 @@ static void list_eligible(ClusterAutoscaler *ca)
     for (size_t rank = 0; rank < LENGTH(ca->eligible); rank++)
         ca->eligible[rank].count = 0;
     for (size_t i = 0; i < ca->cluster->spec->pool_count; i++) {
-        const NodePool *pool = &ca->cluster->pools[i];
-        StayReason hindrance = judge_pool(ca, i);
-        for (size_t slot = 0; hindrance != ca->pools[i].hindrance && slot < pool->nodes.count;
-             slot++)
+        const PoolState *pool = &ca->cluster->pools[i];
+        StayReason kept_for = judge_pool(ca, i);
+        for (size_t slot = 0; kept_for != ca->pools[i].kept_for && slot < pool->nodes.count; slot++)
             ca->settled.items[pool->nodes.items[slot]] = false;
-        ca->pools[i].hindrance = hindrance;
+        ca->pools[i].kept_for = kept_for;
     }
     for (size_t i = 0; i < ca->placements.count; i++)
         ca->settled.items[ca->placements.items[i].node] = false;

@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-void candidates_open(Candidates *candidates, Karpenter *karpenter)
+void candidates_open(CandidateList *candidates, Karpenter *karpenter)
 {
     Market *market = &karpenter->market;
     const KarpenterSpec *spec = karpenter->spec;
-    *candidates = (Candidates){
+    *candidates = (CandidateList){
         .karpenter = karpenter,
         .allowance = market_alloc(market, spec->pool_count, sizeof(Count)),
         .windows = market_alloc(market, spec->pool_count, sizeof(BudgetWindow *)),
@@ -19,7 +19,7 @@ void candidates_open(Candidates *candidates, Karpenter *karpenter)
             market_alloc(market, spec->pools[i].budget_count, sizeof(BudgetWindow));
 }
 
-void candidates_close(Candidates *candidates)
+void candidates_close(CandidateList *candidates)
 {
     free(candidates->list.items);
     free(candidates->spare.items);
@@ -27,7 +27,7 @@ void candidates_close(Candidates *candidates)
 
 void node_keep(Karpenter *karpenter, NodeId id, StayReason reason, size_t culprit, Seconds until)
 {
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     node_set_reason(karpenter->cluster, cluster_node(karpenter->cluster, id), reason);
     state->culprit = culprit;
     state->until = until;
@@ -56,7 +56,7 @@ static void find_blocks(Karpenter *karpenter)
         if (!by_budget && karpenter->spec->kinds[group->kind].protected_for == 0)
             continue;
         for (size_t i = 0; i < group->bound; i++) {
-            NodeState *state = state_of(karpenter, group->pods.items[i].node);
+            KarpenterNode *state = state_of(karpenter, group->pods.items[i].node);
             Seconds until = pod_protected_until(karpenter, group, &group->pods.items[i]);
             bool is_protected = karpenter_awaits(karpenter, until);
             bool is_first = state->blocked_in != karpenter->epoch;
@@ -73,7 +73,7 @@ static void find_blocks(Karpenter *karpenter)
 /* The most lasting cause comes first, as that is the one to tell of. */
 static bool may_be_disrupted(Karpenter *karpenter, NodeId id)
 {
-    const NodeState *state = state_of(karpenter, id);
+    const KarpenterNode *state = state_of(karpenter, id);
     const KarpenterPool *pool = pool_of(karpenter, id);
     Seconds quiet_at = node_quiet_at(karpenter, id);
     if (karpenter->blocks_found_in != karpenter->epoch)
@@ -101,7 +101,7 @@ static bool may_be_disrupted(Karpenter *karpenter, NodeId id)
 bool is_candidate(Karpenter *karpenter, NodeId id, DisruptionReason reason)
 {
     const ClusterNode *node = cluster_node(karpenter->cluster, id);
-    const NodeState *state = state_of(karpenter, id);
+    const KarpenterNode *state = state_of(karpenter, id);
     if (node->phase != NODE_READY || (reason == REASON_EMPTY && !state->is_empty) ||
         !may_be_disrupted(karpenter, id))
         return false;
@@ -137,14 +137,14 @@ static double rank_of(const Karpenter *karpenter, NodeId id)
     return cost * (double)GREATER(left, 0) / (double)lifetime;
 }
 
-void candidates_find(Candidates *candidates, DisruptionReason reason)
+void candidates_find(CandidateList *candidates, DisruptionReason reason)
 {
     Karpenter *karpenter = candidates->karpenter;
     const NodeIds *nodes = &karpenter->cluster->by_age;
     candidates->list.count = 0;
     for (size_t i = 0; i < nodes->count; i++) {
         NodeId id = nodes->items[i];
-        const NodeState *state = state_of(karpenter, id);
+        const KarpenterNode *state = state_of(karpenter, id);
         if (state->pool != NO_POOL && (reason != REASON_EMPTY || state->is_empty) &&
             is_candidate(karpenter, id, reason))
             VECTOR_ADD(candidates->list, (RankedNode){0, {id, state->serial}});
@@ -160,7 +160,7 @@ static void merge(const RankedNode *from, RankedNode *to, size_t middle, size_t 
 }
 
 /* A merge sort leaves equals oldest first. With qsort, sorting took a tenth of a large run. */
-void candidates_sort(Candidates *candidates)
+void candidates_sort(CandidateList *candidates)
 {
     size_t count = candidates->list.count;
     VECTOR_RESIZE(candidates->spare, count);
@@ -179,7 +179,7 @@ void candidates_sort(Candidates *candidates)
 }
 
 /* Ranks fall in straight lines, and the first two to cross are neighbours. */
-Seconds candidates_reordered_at(const Candidates *candidates)
+Seconds candidates_reordered_at(const CandidateList *candidates)
 {
     const Karpenter *karpenter = candidates->karpenter;
     const RankedNode *list = candidates->list.items;
@@ -208,12 +208,12 @@ static bool is_in_force(Karpenter *karpenter, const DisruptionBudget *budget, Bu
     return window->in_force;
 }
 
-void candidates_allow(Candidates *candidates, DisruptionReason reason)
+void candidates_allow(CandidateList *candidates, DisruptionReason reason)
 {
     Karpenter *karpenter = candidates->karpenter;
     for (size_t i = 0; i < karpenter->spec->pool_count; i++) {
         const KarpenterPool *spec = &karpenter->spec->pools[i];
-        const NodePool *pool = &karpenter->cluster->pools[spec->pool];
+        const PoolState *pool = &karpenter->cluster->pools[spec->pool];
         Count allowed = INT32_MAX;
         for (size_t at = 0; at < spec->budget_count; at++) {
             const DisruptionBudget *budget = &spec->budgets[at];

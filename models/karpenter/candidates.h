@@ -19,27 +19,27 @@ typedef struct {
     VECTOR(RankedNode) list, spare;
     Count *allowance;       /* by pool: how many more of its nodes may be disrupted */
     BudgetWindow **windows; /* by pool and budget */
-} Candidates;
+} CandidateList;
 
-void candidates_open(Candidates *candidates, Karpenter *karpenter);
-void candidates_close(Candidates *candidates);
+void candidates_open(CandidateList *candidates, Karpenter *karpenter);
+void candidates_close(CandidateList *candidates);
 
 /* Whether a node of Karpenter's is a candidate for that reason. One that is none for any reason
  * gets the cause as its StayReason. */
 bool is_candidate(Karpenter *karpenter, NodeId id, DisruptionReason reason);
 
 /* Lists them, oldest first. */
-void candidates_find(Candidates *candidates, DisruptionReason reason);
+void candidates_find(CandidateList *candidates, DisruptionReason reason);
 
-void candidates_sort(Candidates *candidates);
+void candidates_sort(CandidateList *candidates);
 
 /* When the sorted list would next be in another order, through age alone; or NEVER. */
-Seconds candidates_reordered_at(const Candidates *candidates);
+Seconds candidates_reordered_at(const CandidateList *candidates);
 
 /* Works out each pool's allowance. */
-void candidates_allow(Candidates *candidates, DisruptionReason reason);
+void candidates_allow(CandidateList *candidates, DisruptionReason reason);
 
-static inline Count *allowance_for(const Candidates *candidates, NodeId id)
+static inline Count *allowance_for(const CandidateList *candidates, NodeId id)
 {
     return &candidates->allowance[state_of(candidates->karpenter, id)->pool];
 }

@@ -61,7 +61,7 @@ static ClaimAnswer grow_claim(KarpenterTrial *trial, size_t group, const Attempt
     const PoolOfferings *pool = &karpenter->market.pools[claim->pool];
     const Resources *room = &pool->sizes[claim->first_size].room;
     Resources requests = claim->requests;
-    resources_add(&requests, &trial->movers.items[group].requests, 1);
+    resources_add(&requests, &trial->groups.items[group].requests, 1);
     if (room->of[RESOURCE_CPU] < requests.of[RESOURCE_CPU] ||
         !host_admits(&trial->placements, karpenter, group, attempt, NULL, claim->last_placed))
         return CLAIM_REFUSES;

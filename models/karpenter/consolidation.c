@@ -76,7 +76,7 @@ static bool is_balanced(const Karpenter *karpenter, size_t pool, const NodeRef *
     const NodeIds *all = &karpenter->cluster->pools[karpenter->spec->pools[pool].pool].nodes;
     double saved = 0, disrupted = 0, price = 0, cost = 0;
     for (size_t i = 0; i < count; i++) {
-        const NodeState *state = state_of(karpenter, nodes[i].id);
+        const KarpenterNode *state = state_of(karpenter, nodes[i].id);
         if (state->pool != pool)
             continue;
         saved += shape_of(karpenter, nodes[i].id)->price * share_saved;
@@ -104,7 +104,7 @@ StayReason consolidation_judge(KarpenterTrial *trial, const NodeRef *nodes, size
         StayReason objection = keep_worthwhile(trial, nodes, count, trial->scratch);
         if (objection != NO_OBJECTION)
             return objection;
-        launch.shape = options_cheapest(market, trial->narrowed);
+        launch.shape = options_choose(market, trial->narrowed);
         launch.pods = claim_pods(&trial->claims.items[0]);
         launch.pod_kind = trial->claims.items[0].first_kind;
         saving -= market->cluster->shapes[launch.shape].price;

@@ -62,7 +62,7 @@ static void keep_allowed(DisruptionLoop *loop, DisruptionReason reason)
 
 static bool find_empty_nodes(DisruptionLoop *loop)
 {
-    Candidates *candidates = &loop->candidates;
+    CandidateList *candidates = &loop->candidates;
     Disruption *command = &loop->command;
     candidates_find(candidates, REASON_EMPTY);
     if (candidates->list.count == 0)
@@ -80,7 +80,7 @@ static bool find_empty_nodes(DisruptionLoop *loop)
 /* False when the method has nothing to look at, or has found nothing at this stamp already. */
 static bool prepare_consolidation(DisruptionLoop *loop, Method method)
 {
-    Candidates *candidates = &loop->candidates;
+    CandidateList *candidates = &loop->candidates;
     if (!loop->has_candidates)
         candidates_find(candidates, REASON_UNDERUTILIZED);
     loop->has_candidates = true;
@@ -100,7 +100,7 @@ static bool prepare_consolidation(DisruptionLoop *loop, Method method)
 static bool find_several_nodes(DisruptionLoop *loop)
 {
     const Karpenter *karpenter = loop->karpenter;
-    const Candidates *candidates = &loop->candidates;
+    const CandidateList *candidates = &loop->candidates;
     bool lacked_allowance = false, found = false;
     if (!prepare_consolidation(loop, METHOD_MULTI_NODE))
         return false;
@@ -169,7 +169,7 @@ static bool find_one_node(DisruptionLoop *loop)
     deal_by_pool(loop);
     for (size_t i = 0; i < loop->listed.count; i++) {
         NodeRef node = loop->listed.items[i];
-        NodeState *state = state_of(karpenter, node.id);
+        KarpenterNode *state = state_of(karpenter, node.id);
         if (*allowance_for(&loop->candidates, node.id) == 0) {
             lacked_allowance = true;
             node_keep(karpenter, node.id, KEPT_BY_NODE_BUDGET, NO_KIND, NEVER);

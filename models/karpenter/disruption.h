@@ -9,7 +9,7 @@ typedef enum { METHOD_EMPTINESS, METHOD_MULTI_NODE, METHOD_SINGLE_NODE, METHOD_C
 typedef struct {
     Karpenter *karpenter;
     KarpenterTrial *trial;
-    Candidates candidates;
+    CandidateList candidates;
 
     Seconds next_pass;               /* or the end of the validation */
     Method validating;               /* or METHOD_COUNT */

@@ -153,7 +153,7 @@ const NodeAutoscalerType KARPENTER = {
 KarpenterNodeStatus karpenter_node_status(const void *self, NodeId id)
 {
     const Karpenter *karpenter = &((const Controllers *)self)->karpenter;
-    const NodeState *state = state_of(karpenter, id);
+    const KarpenterNode *state = state_of(karpenter, id);
     bool waits = cluster_node(karpenter->cluster, id)->phase == NODE_CORDONED &&
                  state->draining_since == NEVER;
     return (KarpenterNodeStatus){pool_of(karpenter, id), state->launch,

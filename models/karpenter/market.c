@@ -24,7 +24,7 @@ static Bits **new_sets(Market *market, size_t count)
 
 static int compare_by_cpu(const void *left, const void *right)
 {
-    const Size *a = left, *b = right;
+    const SizedOffering *a = left, *b = right;
     for (int i = RESOURCE_CPU; i <= RESOURCE_MEMORY; i++)
         if (a->room.of[i] != b->room.of[i])
             return a->room.of[i] > b->room.of[i] ? -1 : 1;
@@ -33,7 +33,7 @@ static int compare_by_cpu(const void *left, const void *right)
 
 static int compare_by_price(const void *left, const void *right)
 {
-    const Size *a = left, *b = right;
+    const SizedOffering *a = left, *b = right;
     return a->price != b->price ? (a->price < b->price ? -1 : 1) : compare_by_cpu(a, b);
 }
 
@@ -41,13 +41,13 @@ static PoolOfferings list_offerings(Market *market, const KarpenterPool *spec)
 {
     const PoolSpec *pool = &market->cluster->pools[spec->pool];
     Bits *shapes = market_new_set(market);
-    Size *sizes = market_alloc(market, pool->shape_count, sizeof *sizes);
+    SizedOffering *sizes = market_alloc(market, pool->shape_count, sizeof *sizes);
     for (size_t i = 0; i < pool->shape_count; i++) {
         size_t index = pool->first_shape + i;
         const NodeShape *shape = &market->cluster->shapes[index];
         Resources room =
             resources_less(shape->allocatable, &market->spec->offerings[index].overhead);
-        sizes[i] = (Size){index, room, shape->price};
+        sizes[i] = (SizedOffering){index, room, shape->price};
         bits_add(shapes, index);
         VECTOR_ADD(market->cheapest_sizes, sizes[i]);
     }
@@ -61,7 +61,7 @@ static PoolOfferings list_offerings(Market *market, const KarpenterPool *spec)
 
 static void keep_cheapest_sizes(Market *market)
 {
-    Size *sizes = market->cheapest_sizes.items;
+    SizedOffering *sizes = market->cheapest_sizes.items;
     size_t kept = 0;
     qsort(sizes, market->cheapest_sizes.count, sizeof *sizes, compare_by_price);
     for (size_t i = 0; i < market->cheapest_sizes.count; i++) {
@@ -190,9 +190,9 @@ static bool forbids_every_eviction(const BudgetSpec *budget)
 static void rank_kinds(Market *market)
 {
     size_t count = market->cluster->kind_count;
-    Size *sizes = market_alloc(market, count, sizeof *sizes);
+    SizedOffering *sizes = market_alloc(market, count, sizeof *sizes);
     for (size_t i = 0; i < count; i++)
-        sizes[i] = (Size){i, market->cluster->kinds[i].requests};
+        sizes[i] = (SizedOffering){i, market->cluster->kinds[i].requests};
     qsort(sizes, count, sizeof *sizes, compare_by_cpu);
     market->by_size = market_alloc(market, count, sizeof(size_t));
     for (size_t i = 0; i < count; i++) {

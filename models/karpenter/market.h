@@ -10,12 +10,12 @@ typedef struct {
     size_t shape;
     Resources room; /* its allocatable less the overhead */
     double price;
-} Size;
+} SizedOffering;
 
 typedef struct {
     const KarpenterPool *spec;
     const Bits *shapes;
-    const Size *sizes; /* of every shape, most CPU first */
+    const SizedOffering *sizes; /* of every shape, most CPU first */
     size_t size_count;
     Resources largest; /* capacity, for each resource apart */
     bool has_limits;
@@ -62,7 +62,8 @@ typedef struct {
     const Bits *last_admitted;
     const Bits *spot;
     const Bits *const *by_zone;
-    VECTOR(Size) cheapest_sizes; /* the sizes that no cheaper one contains, cheapest first */
+    VECTOR(SizedOffering)
+    cheapest_sizes; /* the sizes that no cheaper one contains, cheapest first */
     VECTOR(TopologyShapes) topologies;
 
     double *type_prices; /* scratch, by type */
@@ -118,5 +119,5 @@ bool options_have_types_of(const Market *market, const Bits *set, const Bits *ot
 /* The most capacity that any of the set has, for each resource apart. */
 Resources options_largest(const Market *market, const Bits *set);
 
-/* The first of the lowest price; or NO_SHAPE. */
-size_t options_cheapest(const Market *market, const Bits *set);
+/* The one that the provider launches, of at least one. */
+size_t options_choose(const Market *market, const Bits *set);

@@ -18,7 +18,7 @@ bool options_exist(const PoolOfferings *pool, const Bits *allowed, const Resourc
                    size_t *from)
 {
     for (size_t i = *from; i < pool->size_count; i++) {
-        const Size *size = &pool->sizes[i];
+        const SizedOffering *size = &pool->sizes[i];
         if (size->room.of[RESOURCE_CPU] < requests->of[RESOURCE_CPU])
             break;
         if (resources_fit(requests, &size->room) && bits_has(allowed, size->shape)) {
@@ -68,6 +68,21 @@ void options_keep_cheaper(const Market *market, Bits *set, double price)
     }
 }
 
+/* The first of the lowest price; or NO_SHAPE. */
+static size_t cheapest_of(const Market *market, const Bits *set, bool with_last_resorts)
+{
+    size_t cheapest = NO_SHAPE;
+    double lowest = INFINITY;
+    FOR_EACH_SHAPE (shape, set, market->words) {
+        if (shape_at(market, shape)->price < lowest &&
+            (with_last_resorts || !market->spec->offerings[shape].is_last_resort)) {
+            lowest = shape_at(market, shape)->price;
+            cheapest = shape;
+        }
+    }
+    return cheapest;
+}
+
 bool options_keep_cheapest(const Market *market, const PoolOfferings *pool, Bits *set, size_t count)
 {
     Bits *left = alloc_zeroed(market->words, sizeof *left);
@@ -75,7 +90,7 @@ bool options_keep_cheapest(const Market *market, const PoolOfferings *pool, Bits
     memset(set, 0, market->words * sizeof *set);
     size_t kept = 0, cheapest;
     while ((kept < count || !options_meet_min_values(market, pool, set)) &&
-           (cheapest = options_cheapest(market, left)) != NO_SHAPE) {
+           (cheapest = cheapest_of(market, left, true)) != NO_SHAPE) {
         FOR_EACH_SHAPE (shape, left, market->words) {
             if (type_of(market, shape) != type_of(market, cheapest))
                 continue;
@@ -138,15 +153,8 @@ Resources options_largest(const Market *market, const Bits *set)
     return largest;
 }
 
-size_t options_cheapest(const Market *market, const Bits *set)
+size_t options_choose(const Market *market, const Bits *set)
 {
-    size_t cheapest = NO_SHAPE;
-    double lowest = INFINITY;
-    FOR_EACH_SHAPE (shape, set, market->words) {
-        if (shape_at(market, shape)->price < lowest) {
-            lowest = shape_at(market, shape)->price;
-            cheapest = shape;
-        }
-    }
-    return cheapest;
+    size_t usual = cheapest_of(market, set, false);
+    return usual != NO_SHAPE ? usual : cheapest_of(market, set, true);
 }

@@ -59,8 +59,7 @@ size_t provisioner_launch(Provisioner *provisioner)
     Launch *launches = provisioner->launches.items;
     for (size_t i = 0; i < trial->claims.count; i++) {
         claim_options(trial, i, trial->scratch);
-        const NodeShape *shape =
-            &spec->shapes[options_cheapest(&karpenter->market, trial->scratch)];
+        const NodeShape *shape = &spec->shapes[options_choose(&karpenter->market, trial->scratch)];
         launches[i] = (Launch){shape, spec->pools[shape->pool].name, i};
     }
     qsort(launches, trial->claims.count, sizeof *launches, compare_launches);
@@ -145,7 +144,7 @@ void provisioner_trigger(Provisioner *provisioner)
     provisioner->next_trigger = NEVER;
     trigger_for_pods(provisioner);
     for (size_t i = 0; i < cluster->cordoned.count; i++) {
-        NodeState *state = state_of(karpenter, cluster->cordoned.items[i]);
+        KarpenterNode *state = state_of(karpenter, cluster->cordoned.items[i]);
         if (state->pool == NO_POOL)
             continue;
         Seconds first =

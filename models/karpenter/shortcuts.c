@@ -2,17 +2,45 @@
 
 #include <stdlib.h>
 
+/* Spread or anti-affinity may keep such a pod off a node that has room for it. */
+static bool heeds_neighbours(const Market *market, size_t kind)
+{
+    return market->kinds[kind].rule_count > 0 || market->cluster->kinds[kind].repelled.count > 0;
+}
+
+static bool share_fate(const Hosts *hosts, size_t a, size_t b)
+{
+    const Market *market = &hosts->karpenter->market;
+    return hosts->kind_lists[a] == hosts->kind_lists[b] &&
+           market->kinds[a].attempts[0].admitted == market->kinds[b].attempts[0].admitted &&
+           market->kinds[a].budget_forbids == market->kinds[b].budget_forbids &&
+           heeds_neighbours(market, a) == heeds_neighbours(market, b);
+}
+
 void shortcuts_open(Shortcuts *shortcuts, Hosts *hosts)
 {
+    const Market *market = &hosts->karpenter->market;
     *shortcuts = (Shortcuts){hosts, .backlog_revision = -1};
-    while (shortcuts->by_size.count < hosts->lists.count)
-        VECTOR_ADD(shortcuts->by_size, (KnownFate){.revision = -1});
+    VECTOR_RESIZE(shortcuts->kind_classes, market->cluster->kind_count);
+    for (size_t rank = 0, first_of_size = 0; rank < market->cluster->kind_count; rank++) {
+        size_t kind = market->by_size[rank], count = shortcuts->classes.count;
+        if (market->kinds[kind].size_class == rank)
+            first_of_size = count;
+        size_t at = first_of_size;
+        while (at < count && !share_fate(hosts, shortcuts->classes.items[at].kind, kind))
+            at++;
+        if (at == count)
+            VECTOR_ADD(shortcuts->classes,
+                       (FateClass){kind, market->cluster->kinds[kind].requests, .revision = -1});
+        shortcuts->kind_classes.items[kind] = at;
+    }
 }
 
 void shortcuts_close(Shortcuts *shortcuts)
 {
-    free(shortcuts->by_group.items);
-    free(shortcuts->by_size.items);
+    free(shortcuts->classes.items);
+    free(shortcuts->kind_classes.items);
+    free(shortcuts->group_classes.items);
     free(shortcuts->backlog.items);
 }
 
@@ -71,33 +99,39 @@ static bool has_place_in_flight(Shortcuts *shortcuts, size_t kind, const Bits *a
     return places > 0;
 }
 
-/* As far as a pod's size and its selectors decide. */
-static Fate fate_of_size(Shortcuts *shortcuts, size_t kind, const Bits *admitted)
+static Fate find_fate(Shortcuts *shortcuts, size_t kind)
 {
     Hosts *hosts = shortcuts->hosts;
-    KnownFate *known = &shortcuts->by_size.items[hosts->kind_lists[kind]];
-    if (known->revision == hosts->revision && known->admitted == admitted)
-        return known->fate;
+    const Market *market = &hosts->karpenter->market;
     int32_t first = hosts_with_room(hosts, kind, 0);
-    *known = (KnownFate){hosts->revision, admitted, FATE_OPEN};
-    if (first == NO_HOST || (size_t)first >= hosts->ready)
-        known->fate =
-            has_place_in_flight(shortcuts, kind, admitted) ? FATE_IN_FLIGHT : FATE_STRANDED;
-    return known->fate;
+    if (market->kinds[kind].budget_forbids || (first != NO_HOST && (size_t)first < hosts->ready))
+        return FATE_OPEN;
+    bool lands_in_flight =
+        !heeds_neighbours(market, kind) &&
+        has_place_in_flight(shortcuts, kind, market->kinds[kind].attempts[0].admitted);
+    return lands_in_flight ? FATE_IN_FLIGHT : FATE_STRANDED;
 }
 
-static Fate fate_of_kind(Shortcuts *shortcuts, size_t kind)
+/* Adds the node's stranded pods to a sum. False when one of its pods lands on a node in flight. */
+static bool sum_stranded(Shortcuts *shortcuts, const ClusterNode *node, Resources *stranded)
 {
-    const Market *market = &shortcuts->hosts->karpenter->market;
-    const KindDemands *demands = &market->kinds[kind];
-    if (demands->budget_forbids)
-        return FATE_OPEN;
-    Fate fate = fate_of_size(shortcuts, kind, demands->attempts[0].admitted);
-
-    /* Spread or anti-affinity may keep it off the nodes in flight. */
-    bool heeds_neighbours =
-        demands->rule_count > 0 || market->cluster->kinds[kind].repelled.count > 0;
-    return heeds_neighbours ? LESSER(fate, FATE_STRANDED) : fate;
+    const size_t *group_classes = shortcuts->group_classes.items;
+    FateClass *classes = shortcuts->classes.items;
+    int64_t revision = shortcuts->hosts->revision;
+    for (size_t i = 0, count = node->residents.count; i < count; i++) {
+        const Resident *pods = &node->residents.items[i];
+        FateClass *class = &classes[group_classes[pods->group]];
+        if (class->revision != revision) {
+            class->revision = revision;
+            class->fate = find_fate(shortcuts, class->kind);
+        }
+        if (class->fate == FATE_OPEN || pods->count == pods->terminating)
+            continue;
+        if (class->fate == FATE_IN_FLIGHT)
+            return false;
+        resources_add(stranded, &class->requests, pods->count - pods->terminating);
+    }
+    return true;
 }
 
 StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t count,
@@ -105,26 +139,13 @@ StayReason shortcuts_judge(Shortcuts *shortcuts, const NodeRef *nodes, size_t co
 {
     const Karpenter *karpenter = shortcuts->hosts->karpenter;
     const Cluster *cluster = karpenter->cluster;
+    for (size_t group = shortcuts->group_classes.count; group < cluster->groups.count; group++)
+        VECTOR_ADD(shortcuts->group_classes,
+                   shortcuts->kind_classes.items[cluster_group(cluster, group)->kind]);
     Resources stranded = {0};
-    while (shortcuts->by_group.count < cluster->groups.count)
-        VECTOR_ADD(shortcuts->by_group, (KnownFate){.revision = -1});
-    for (size_t i = 0; i < count; i++) {
-        const ClusterNode *node = cluster_node(cluster, nodes[i].id);
-        for (size_t at = 0; at < node->residents.count; at++) {
-            const Resident *resident = &node->residents.items[at];
-            const PodGroup *group = cluster_group(cluster, resident->group);
-            KnownFate *known = &shortcuts->by_group.items[resident->group];
-            if (known->revision != cluster->revision)
-                *known =
-                    (KnownFate){cluster->revision, .fate = fate_of_kind(shortcuts, group->kind)};
-            if (known->fate == FATE_OPEN || resident->count == resident->terminating)
-                continue;
-            if (known->fate == FATE_IN_FLIGHT)
-                return KEPT_NODE_IN_FLIGHT;
-            resources_add(&stranded, &group->spec->requests,
-                          resident->count - resident->terminating);
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!sum_stranded(shortcuts, cluster_node(cluster, nodes[i].id), &stranded))
+            return KEPT_NODE_IN_FLIGHT;
     bool is_too_dear =
         stranded.of[RESOURCE_PODS] > 0 &&
         !options_exist_below(&karpenter->market, &stranded, price_ceiling, &(size_t){0});

@@ -17,11 +17,13 @@ typedef enum {
     FATE_IN_FLIGHT, /* nor does it get that far, as a node in flight is sure to take it */
 } Fate;
 
+/* Kinds of pod that have the same fate, as they request the same and may use the same nodes. */
 typedef struct {
-    int64_t revision;     /* of the cluster, for which this holds */
-    const Bits *admitted; /* by the pods of a size that it holds for */
+    size_t kind; /* one of them */
+    Resources requests;
+    int64_t revision; /* of the cluster, for which `fate` holds */
     Fate fate;
-} KnownFate;
+} FateClass;
 
 /* Pods of one group that every trial has to place. */
 typedef struct {
@@ -31,8 +33,8 @@ typedef struct {
 
 typedef struct {
     Hosts *hosts;
-    VECTOR(KnownFate) by_group;
-    VECTOR(KnownFate) by_size; /* as Hosts.lists */
+    VECTOR(FateClass) classes;
+    Indexes kind_classes, group_classes; /* positions in `classes` */
     VECTOR(Backlog) backlog;
     int64_t backlog_revision;
 } Shortcuts;

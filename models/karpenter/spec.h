@@ -49,9 +49,10 @@ typedef struct {
 
 /* What Karpenter knows of a shape beyond its NodeShape. */
 typedef struct {
-    size_t type;        /* the same for every offering of an instance type, in every pool */
-    Resources overhead; /* what it expects DaemonSets to take of a new node */
-    double daemon_cost; /* of disrupting the DaemonSets' pods */
+    size_t type;         /* the same for every offering of an instance type, in every pool */
+    Resources overhead;  /* what it expects DaemonSets to take of a new node */
+    double daemon_cost;  /* of disrupting the DaemonSets' pods */
+    bool is_last_resort; /* the provider launches it only if no other option is left */
 } Offering;
 
 /* What Karpenter knows of a kind of pod beyond its PodKind. */

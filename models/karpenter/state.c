@@ -5,7 +5,7 @@
 enum { POD_EVENT_PAUSE = 10, LEAST_NOMINATION = 10 };
 
 /* Release 1.13 counts the cost of every pod, and 1.14 only of those that would have to move. */
-static void review_pods(const Karpenter *karpenter, const ClusterNode *node, NodeState *state)
+static void review_pods(const Karpenter *karpenter, const ClusterNode *node, KarpenterNode *state)
 {
     bool counts_all = karpenter->spec->release < 14;
     state->is_empty = true;
@@ -24,14 +24,14 @@ static void review_pods(const Karpenter *karpenter, const ClusterNode *node, Nod
 static void observe_node(Karpenter *karpenter, NodeId id)
 {
     const ClusterNode *node = cluster_node(karpenter->cluster, id);
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     if (state->serial != node->serial)
-        *state = (NodeState){.serial = node->serial,
-                             .pool = karpenter->own_pools[node->pool],
-                             .phase = NODE_GONE,
-                             .last_pod_event = LONG_AGO,
-                             .until = NEVER,
-                             .culprit = NO_KIND};
+        *state = (KarpenterNode){.serial = node->serial,
+                                 .pool = karpenter->own_pools[node->pool],
+                                 .phase = NODE_GONE,
+                                 .last_pod_event = LONG_AGO,
+                                 .until = NEVER,
+                                 .culprit = NO_KIND};
 
     /* Being tainted does not move the stamp. */
     NodePhase phase = node->phase == NODE_CORDONED ? NODE_READY : node->phase;
@@ -55,7 +55,7 @@ void karpenter_observe(Karpenter *karpenter)
     karpenter->steady_until = NEVER;
     karpenter->stamp = GREATER(karpenter->stamp, cluster->pod_event_at);
     while (karpenter->nodes.count < cluster->nodes.count)
-        VECTOR_ADD(karpenter->nodes, (NodeState){.serial = -1});
+        VECTOR_ADD(karpenter->nodes, (KarpenterNode){.serial = -1});
     for (NodeId id; (id = cluster_next_touched(cluster, karpenter->index)) != NO_NODE;)
         observe_node(karpenter, id);
 }
@@ -78,7 +78,7 @@ Seconds pod_protected_until(const Karpenter *karpenter, const PodGroup *group,
 
 void node_nominate(Karpenter *karpenter, NodeId id)
 {
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     Seconds now = karpenter->cluster->now;
     if (state->nominated_until <= now)
         karpenter->steady_until = now;
@@ -111,7 +111,7 @@ void node_disrupt(Karpenter *karpenter, NodeId id, KarpenterCause cause, double 
                   NodeRef replacement)
 {
     Cluster *cluster = karpenter->cluster;
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     const ClusterNode *node = cluster_node(cluster, id);
     if (node->phase == NODE_READY)
         node_cordon(cluster, id);

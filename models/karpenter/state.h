@@ -51,7 +51,7 @@ typedef struct {
     Seconds leaving_since, draining_since; /* the latter is NEVER until the drain starts */
     Count evicted;
     int64_t batch; /* the last that it triggered */
-} NodeState;
+} KarpenterNode;
 
 typedef struct {
     Cluster *cluster;
@@ -59,7 +59,7 @@ typedef struct {
     size_t index; /* among the cluster's autoscalers */
     Market market;
     size_t *own_pools; /* by the cluster's pool: its place in KarpenterSpec.pools, or NO_POOL */
-    VECTOR(NodeState) nodes;
+    VECTOR(KarpenterNode) nodes;
 
     int64_t revision;      /* of the cluster, as last seen */
     Seconds stamp;         /* when the cluster last changed in a way that calls for consolidation */
@@ -72,7 +72,7 @@ typedef struct {
     int64_t blocks_found_in;
 } Karpenter;
 
-static inline NodeState *state_of(const Karpenter *karpenter, NodeId id)
+static inline KarpenterNode *state_of(const Karpenter *karpenter, NodeId id)
 {
     return &karpenter->nodes.items[id];
 }

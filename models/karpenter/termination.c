@@ -30,7 +30,7 @@ static bool awaits(Terminator *terminator, Seconds moment)
 static void delete_node(Karpenter *karpenter, NodeId id, NodeChangeKind kind, KarpenterCause cause)
 {
     Cluster *cluster = karpenter->cluster;
-    const NodeState *state = state_of(karpenter, id);
+    const KarpenterNode *state = state_of(karpenter, id);
     Count from = pool_target(&cluster->pools[cluster_node(cluster, id)->pool]);
     node_remove(cluster, id);
     node_note(karpenter, id, from,
@@ -43,7 +43,7 @@ static void delete_node(Karpenter *karpenter, NodeId id, NodeChangeKind kind, Ka
 static bool heed_deadline(Karpenter *karpenter, NodeId id)
 {
     const ClusterNode *node = cluster_node(karpenter->cluster, id);
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     Seconds now = karpenter->cluster->now, span = pool_of(karpenter, id)->expire_after;
     bool in_flight = node->phase == NODE_ON_ORDER;
     if (node->phase == NODE_CORDONED && state->draining_since != NEVER)
@@ -76,7 +76,7 @@ static void await_replacement(Terminator *terminator, NodeId id)
 {
     Karpenter *karpenter = terminator->karpenter;
     Cluster *cluster = karpenter->cluster;
-    NodeState *state = state_of(karpenter, id);
+    KarpenterNode *state = state_of(karpenter, id);
     NodePhase phase =
         state->replacement.id == NO_NODE ? NODE_READY : ref_phase(karpenter, state->replacement);
     if (phase == NODE_READY || phase == NODE_CORDONED) {
@@ -146,7 +146,7 @@ static void evict(Terminator *terminator, Evictee evictee)
     const ClusterPod *pod =
         bsearch(&evictee.serial, group->pods.items, group->bound, sizeof *pod, compare_serials);
     size_t position = (size_t)(pod - group->pods.items);
-    NodeState *state = state_of(karpenter, pod->node);
+    KarpenterNode *state = state_of(karpenter, pod->node);
     Seconds ends = state->draining_since + pool_of(karpenter, pod->node)->termination_grace;
     if (!awaits(terminator, ends - group->spec->stops_after)) {
         pod_force_out(cluster, evictee.group, position, GREATER(ends - cluster->now, 0));
@@ -171,7 +171,7 @@ static void step_leaving_nodes(Terminator *terminator)
             VECTOR_ADD(terminator->leaving, cluster->cordoned.items[i]);
     for (size_t i = 0; i < terminator->leaving.count; i++) {
         NodeId id = terminator->leaving.items[i];
-        NodeState *state = state_of(karpenter, id);
+        KarpenterNode *state = state_of(karpenter, id);
         state->culprit = NO_KIND;
         if (state->draining_since == NEVER)
             await_replacement(terminator, id);

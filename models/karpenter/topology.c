@@ -4,34 +4,34 @@
 
 #include <stdlib.h>
 
-void placements_open(Placements *placements, const Karpenter *karpenter)
+void placements_open(TrialPlacements *placements, const Karpenter *karpenter)
 {
     size_t kinds = karpenter->cluster->spec->kind_count;
-    *placements = (Placements){.first_watcher = alloc_zeroed(kinds, sizeof(int32_t))};
+    *placements = (TrialPlacements){.first_link = alloc_zeroed(kinds, sizeof(int32_t))};
     for (size_t i = 0; i < kinds; i++)
-        placements->first_watcher[i] = -1;
+        placements->first_link[i] = -1;
 }
 
-void placements_close(Placements *placements)
+void placements_close(TrialPlacements *placements)
 {
     void *arrays[] = {
-        placements->vacated.items,     placements->placed.items,   placements->tallies.items,
-        placements->counts.items,      placements->watchers.items, placements->first_watcher,
+        placements->vacated.items,     placements->placed.items, placements->tallies.items,
+        placements->counts.items,      placements->links.items,  placements->first_link,
         placements->first_tally.items,
     };
     for (size_t i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);
 }
 
-void placements_clear(Placements *placements)
+void placements_clear(TrialPlacements *placements)
 {
-    for (size_t i = 0; i < placements->watchers.count; i++)
-        placements->first_watcher[placements->watchers.items[i].kind] = -1;
+    for (size_t i = 0; i < placements->links.count; i++)
+        placements->first_link[placements->links.items[i].kind] = -1;
     placements->placed.count = placements->tallies.count = 0;
-    placements->counts.count = placements->watchers.count = 0;
+    placements->counts.count = placements->links.count = 0;
 }
 
-bool placements_move(const Placements *placements, Karpenter *karpenter, const PodGroup *group,
+bool placements_move(const TrialPlacements *placements, Karpenter *karpenter, const PodGroup *group,
                      const ClusterPod *pod)
 {
     return placements->vacated.items[pod->node] &&
@@ -76,7 +76,7 @@ static void list_domains(const Karpenter *karpenter, const TopologyRule *rule, C
     }
 }
 
-static void count_staying(const Placements *placements, Karpenter *karpenter,
+static void count_staying(const TrialPlacements *placements, Karpenter *karpenter,
                           const DomainTally *tally, size_t kind)
 {
     const Cluster *cluster = karpenter->cluster;
@@ -92,7 +92,7 @@ static void count_staying(const Placements *placements, Karpenter *karpenter,
     }
 }
 
-void placements_watch(Placements *placements, Karpenter *karpenter, size_t group)
+void placements_count_staying(TrialPlacements *placements, Karpenter *karpenter, size_t group)
 {
     const KindDemands *demands = demands_of(karpenter, group);
     if (demands->rule_count == 0)
@@ -109,11 +109,10 @@ void placements_watch(Placements *placements, Karpenter *karpenter, size_t group
         list_domains(karpenter, tally.rule, &placements->counts.items[tally.first]);
         for (size_t at = 0; at < spread->selected.count; at++) {
             size_t kind = spread->selected.items[at];
-            Watcher watcher = {placements->tallies.count - 1, kind,
-                               placements->first_watcher[kind]};
+            TallyLink link = {placements->tallies.count - 1, kind, placements->first_link[kind]};
             count_staying(placements, karpenter, &tally, kind);
-            placements->first_watcher[kind] = (int32_t)placements->watchers.count;
-            VECTOR_ADD(placements->watchers, watcher);
+            placements->first_link[kind] = (int32_t)placements->links.count;
+            VECTOR_ADD(placements->links, link);
         }
     }
 }
@@ -135,15 +134,14 @@ static void count_on_claim(const Karpenter *karpenter, const TopologyRule *rule,
         counts[last]++;
 }
 
-void placements_add(Placements *placements, const Karpenter *karpenter, size_t group, int32_t *last,
-                    size_t shape, const Bits *allowed)
+void placements_add(TrialPlacements *placements, const Karpenter *karpenter, size_t group,
+                    int32_t *last, size_t shape, const Bits *allowed)
 {
     VECTOR_ADD(placements->placed, (PlacedPod){group, *last});
     *last = (int32_t)placements->placed.count - 1;
     size_t kind = cluster_group(karpenter->cluster, group)->kind;
-    for (int32_t i = placements->first_watcher[kind]; i >= 0;
-         i = placements->watchers.items[i].next) {
-        const DomainTally *tally = &placements->tallies.items[placements->watchers.items[i].tally];
+    for (int32_t i = placements->first_link[kind]; i >= 0; i = placements->links.items[i].next) {
+        const DomainTally *tally = &placements->tallies.items[placements->links.items[i].tally];
         Count *counts = &placements->counts.items[tally->first];
         if (tally->rule->spread.same_revision && tally->group != group)
             continue;
@@ -156,7 +154,7 @@ void placements_add(Placements *placements, const Karpenter *karpenter, size_t g
     }
 }
 
-static Count count_on_host(const Placements *placements, const Cluster *cluster,
+static Count count_on_host(const TrialPlacements *placements, const Cluster *cluster,
                            const TopologyRule *rule, size_t owner, const ClusterNode *node,
                            int32_t last)
 {
@@ -171,7 +169,7 @@ static Count count_on_host(const Placements *placements, const Cluster *cluster,
     return count;
 }
 
-bool host_admits(const Placements *placements, const Karpenter *karpenter, size_t group,
+bool host_admits(const TrialPlacements *placements, const Karpenter *karpenter, size_t group,
                  const Attempt *attempt, const ClusterNode *node, int32_t last)
 {
     const Cluster *cluster = karpenter->cluster;
@@ -211,12 +209,12 @@ static Count highest_allowed(const TopologyRule *rule, const Count *counts)
     return (Count)LESSER((int64_t)lowest + rule->spread.max_skew - rule->self, INT32_MAX);
 }
 
-static const DomainTally *tally_of(const Placements *placements, size_t group, size_t rule)
+static const DomainTally *tally_of(const TrialPlacements *placements, size_t group, size_t rule)
 {
     return &placements->tallies.items[placements->first_tally.items[group] + rule];
 }
 
-bool domains_admit(const Placements *placements, const Karpenter *karpenter, size_t group,
+bool domains_admit(const TrialPlacements *placements, const Karpenter *karpenter, size_t group,
                    const Attempt *attempt, size_t shape)
 {
     for (size_t i = 0; i < attempt->rule_count; i++) {
@@ -249,7 +247,7 @@ static void narrow(const TopologyRule *rule, const Count *counts, size_t words, 
         bits_keep(allowed, rule->by_domain[best], words);
 }
 
-bool domains_narrow(const Placements *placements, const Karpenter *karpenter, size_t group,
+bool domains_narrow(const TrialPlacements *placements, const Karpenter *karpenter, size_t group,
                     const Attempt *attempt, Bits *allowed)
 {
     bool narrowed = false;

@@ -23,7 +23,7 @@ void trial_open(KarpenterTrial *trial, Karpenter *karpenter)
 void trial_close(KarpenterTrial *trial)
 {
     void *arrays[] = {
-        trial->claims.items, trial->allowed.items, trial->taken.items,       trial->movers.items,
+        trial->claims.items, trial->allowed.items, trial->taken.items,       trial->groups.items,
         trial->pods.items,   trial->retries.items, trial->claim_order.items,
     };
     for (size_t i = 0; i < LENGTH(arrays); i++)
@@ -116,30 +116,30 @@ static void place_pods(KarpenterTrial *trial)
     }
 }
 
-static inline Mover *add_mover(KarpenterTrial *trial, size_t group)
+static inline TrialGroup *include_group(KarpenterTrial *trial, size_t group)
 {
-    Mover *mover = &trial->movers.items[group];
-    if (mover->trial == trial->number)
-        return mover;
-    mover->trial = trial->number;
-    mover->judged = 0;
-    mover->has_others = false;
-    bits_add(trial->moving, mover->size_rank);
-    if (mover->has_rules)
-        placements_watch(&trial->placements, trial->karpenter, group);
-    return mover;
+    TrialGroup *own = &trial->groups.items[group];
+    if (own->trial == trial->number)
+        return own;
+    own->trial = trial->number;
+    own->judged = 0;
+    own->has_others = false;
+    bits_add(trial->moving, own->size_rank);
+    if (own->has_rules)
+        placements_count_staying(&trial->placements, trial->karpenter, group);
+    return own;
 }
 
-static void add_movers(KarpenterTrial *trial, NodeId id)
+static void include_groups_on(KarpenterTrial *trial, NodeId id)
 {
     const ClusterNode *node = cluster_node(trial->karpenter->cluster, id);
     for (size_t i = 0; i < node->residents.count; i++) {
         const Resident *resident = &node->residents.items[i];
-        Mover *mover = add_mover(trial, resident->group);
+        TrialGroup *own = include_group(trial, resident->group);
         if (node->phase == NODE_CORDONED)
-            mover->has_others = true;
+            own->has_others = true;
         else
-            mover->judged += resident->count - resident->terminating;
+            own->judged += resident->count - resident->terminating;
     }
 }
 
@@ -165,12 +165,21 @@ static int compare_ages(const void *left, const void *right)
     return ((const TrialPod *)left)->serial < ((const TrialPod *)right)->serial ? -1 : 1;
 }
 
-/* Ages matter only among pods of one size that are not all alike. */
+/* The pods of one group are gathered oldest first already. */
+static void sort_by_age(KarpenterTrial *trial)
+{
+    TrialPod *pods = trial->pods.items;
+    if (trial->pods.count > 1 && pods[0].group != pods[trial->pods.count - 1].group)
+        qsort(pods, trial->pods.count, sizeof *pods, compare_ages);
+}
+
+/* `is_alone` says that no other kind of its size has pods to place. Then its pods on the judged
+ * nodes are all alike, and need not be looked up. */
 static void gather_kind(KarpenterTrial *trial, size_t kind, bool is_alone)
 {
     const Karpenter *karpenter = trial->karpenter;
     const Indexes *groups = &karpenter->cluster->kinds[kind].groups;
-    const Mover *first = &trial->movers.items[groups->items[0]];
+    const TrialGroup *first = &trial->groups.items[groups->items[0]];
     if (is_alone && groups->count == 1 && !first->has_others &&
         !karpenter->market.kinds[kind].budget_forbids) {
         for (Count i = 0; i < first->judged; i++)
@@ -178,10 +187,8 @@ static void gather_kind(KarpenterTrial *trial, size_t kind, bool is_alone)
         return;
     }
     for (size_t i = 0; i < groups->count; i++)
-        if (trial->movers.items[groups->items[i]].trial == trial->number)
+        if (trial->groups.items[groups->items[i]].trial == trial->number)
             gather_pods(trial, groups->items[i]);
-    if (trial->pods.count > 1 && (!is_alone || groups->count > 1))
-        qsort(trial->pods.items, trial->pods.count, sizeof(TrialPod), compare_ages);
 }
 
 /* Pods are gathered one size at a time, since most judgements end early. */
@@ -199,6 +206,7 @@ static void place_by_size(KarpenterTrial *trial)
         gather_kind(trial, kind, is_last && trial->pods.count == 0);
         if (!is_last)
             continue;
+        sort_by_age(trial);
         place_pods(trial);
         trial->pods.count = 0;
     }
@@ -235,12 +243,12 @@ static void begin(KarpenterTrial *trial, bool is_judging, double price_ceiling)
     trial->claims.count = trial->claim_order.count = trial->taken.count = 0;
     trial->retries.count = trial->first_cheap_size = 0;
     placements_clear(&trial->placements);
-    while (trial->movers.count < cluster->groups.count) {
-        const PodGroup *group = cluster_group(cluster, trial->movers.count);
+    while (trial->groups.count < cluster->groups.count) {
+        const PodGroup *group = cluster_group(cluster, trial->groups.count);
         const KindDemands *demands = &karpenter->market.kinds[group->kind];
-        VECTOR_ADD(trial->movers, (Mover){.has_rules = demands->rule_count > 0,
-                                          .size_rank = demands->size_rank,
-                                          .requests = group->spec->requests});
+        VECTOR_ADD(trial->groups, (TrialGroup){.has_rules = demands->rule_count > 0,
+                                               .size_rank = demands->size_rank,
+                                               .requests = group->spec->requests});
     }
     while (trial->placements.vacated.count < cluster->nodes.count)
         VECTOR_ADD(trial->placements.vacated, false);
@@ -275,14 +283,14 @@ static void run(KarpenterTrial *trial, const NodeRef *judged, size_t count)
         PoolUsage *left = &trial->left[state_of(karpenter, judged[i].id)->pool];
         resources_add(&left->capacity, &shape_of(karpenter, judged[i].id)->capacity, 1);
         left->nodes++;
-        add_movers(trial, judged[i].id);
+        include_groups_on(trial, judged[i].id);
     }
     for (size_t i = 0; i < cluster->cordoned.count; i++)
         if (trial->placements.vacated.items[cluster->cordoned.items[i]])
-            add_movers(trial, cluster->cordoned.items[i]);
+            include_groups_on(trial, cluster->cordoned.items[i]);
     for (size_t i = 0; i < cluster->queue.count; i++)
         if (group_pending(cluster_group(cluster, cluster->queue.items[i])) > 0)
-            add_mover(trial, cluster->queue.items[i])->has_others = true;
+            include_group(trial, cluster->queue.items[i])->has_others = true;
 
     place_by_size(trial);
     retry_pods(trial);

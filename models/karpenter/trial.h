@@ -32,7 +32,7 @@ typedef struct {
     bool has_rules;
     size_t size_rank;
     Resources requests;
-} Mover;
+} TrialGroup;
 
 typedef struct {
     Karpenter *karpenter;
@@ -52,9 +52,9 @@ typedef struct {
     bool is_judging;
     double price_ceiling;
     size_t first_cheap_size;
-    Placements placements;
-    VECTOR(Mover) movers; /* by group */
-    Bits *moving;         /* a bit for each of their kinds, by size */
+    TrialPlacements placements;
+    VECTOR(TrialGroup) groups; /* as Cluster.groups */
+    Bits *moving;              /* a bit for each of their kinds, by size */
     VECTOR(TrialPod) pods;
     Indexes claim_order;
     PoolUsage *left; /* of each pool's limits */

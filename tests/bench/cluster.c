@@ -30,9 +30,9 @@ typedef struct {
     int days, workloads;
     int pods; /* of each workload at the peak, on average */
     int pools, first_nodes, node_cores;
-} Size;
+} ClusterSize;
 
-static const Size SIZES[] = {
+static const ClusterSize SIZES[] = {
     {"month", 30, 1, 350, 1, 20, 4},
     {"day", 1, 500, 62, 3, 140, 16},
     {"tenfold", 1, 5000, 62, 3, 1400, 16},
@@ -48,7 +48,7 @@ static FILE *create(const char *name)
     return file;
 }
 
-static void write_trace(const Size *size)
+static void write_trace(const ClusterSize *size)
 {
     FILE *file = create("load.csv");
     int columns = LESSER(size->workloads, MOST_COLUMNS);
@@ -106,7 +106,7 @@ static void write_manifests(FILE *file, int i, int cpu, int memory, bool spread)
                 i, i);
 }
 
-static void write_nodepool(FILE *file, const Size *size)
+static void write_nodepool(FILE *file, const ClusterSize *size)
 {
     fprintf(file,
             "---\napiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: default}\n"
@@ -117,7 +117,7 @@ static void write_nodepool(FILE *file, const Size *size)
             size->node_cores);
 }
 
-static void write_scenario(const Size *size, const char *scheduler, Words options)
+static void write_scenario(const ClusterSize *size, const char *scheduler, Words options)
 {
     bool with_karpenter = text_index("karpenter", options.items, options.count) >= 0;
     bool spread = text_index("spread", options.items, options.count) >= 0;
@@ -179,7 +179,7 @@ static int measure(Context *ctx)
 
 int main(int argc, char **argv)
 {
-    const Size *size = NULL;
+    const ClusterSize *size = NULL;
     for (size_t i = 0; argc > 2 && i < LENGTH(SIZES); i++)
         size = text_equal(argv[1], SIZES[i].name) ? &SIZES[i] : size;
     if (!size && (argc != 3 || !text_equal(argv[1], "again"))) {

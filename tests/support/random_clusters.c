@@ -3,8 +3,8 @@
 #include "models/cluster_autoscaler/cluster_autoscaler.h"
 #include "models/karpenter/karpenter.h"
 #include "sim/base/text.h"
-#include "sim/input/inputs.h"
 #include "sim/scenario/cluster.h"
+#include "tests/support/inputs.h"
 #include "tests/support/program.h"
 
 static bool one_in(uint64_t *seed, int64_t odds)
@@ -74,7 +74,7 @@ static const char *write_ca_pools(Context *ctx, uint64_t *seed)
 /* A pool falls below its minimum only by giving up on machines that failed or were never made. */
 static void check_ca_limits(const Cluster *cluster, size_t index)
 {
-    const NodePool *pool = &cluster->pools[index];
+    const PoolState *pool = &cluster->pools[index];
     if (pool->bounds.autoscaled)
         assert_true(pool_target(pool) <= pool->bounds.max);
     for (size_t i = 0; i < cluster->node_changes.count; i++) {
@@ -124,7 +124,7 @@ static const char *write_nodepools(Context *ctx, uint64_t *seed)
  * pool past its budget. */
 static void check_nodepool_limits(const Cluster *cluster, size_t index)
 {
-    const NodePool *pool = &cluster->pools[index];
+    const PoolState *pool = &cluster->pools[index];
     const KarpenterSpec *spec = cluster->spec->autoscalers[pool->spec->autoscaler].settings;
     const KarpenterPool *settings = spec->pools;
     while (settings->pool != index)
@@ -218,14 +218,7 @@ ClusterSpec *random_cluster_spec(Context *ctx, const AutoscalerUnderTest *subjec
     write_file("apps.yaml", joined(ctx, manifests));
     write_file("scenario.yaml", joined(ctx, lines));
 
-    Inputs inputs;
-    Words paths = {(const char *[]){"scenario.yaml"}, 1};
-    const Scenario *scenario =
-        inputs_load(ctx, &paths, &inputs) ? scenario_build(ctx, &inputs) : NULL;
-    if (!scenario) {
-        fail_msg("%s", diagnostics_text(ctx));
-        return NULL;
-    }
+    const Scenario *scenario = scenario_of(ctx, "scenario.yaml");
     ClusterSpec *spec = arena_copy(&ctx->arena, &scenario->cluster->spec, 1, sizeof *spec);
     PodKind *kinds = arena_copy(&ctx->arena, spec->kinds, spec->kind_count, sizeof *kinds);
     for (size_t i = 0; i < spec->kind_count; i++) {

@@ -19,7 +19,7 @@ typedef struct {
     const Node *config, *node;
     const char *name;
     bool managed;
-} Group;
+} EksctlGroup;
 
 /* eksctl fills in a missing size from the others. */
 static bool read_sizes(Context *ctx, const Node *group, Node *entry)
@@ -45,7 +45,7 @@ static bool read_sizes(Context *ctx, const Node *group, Node *entry)
 }
 
 /* The autoscaler, too, takes a group of mixed types for one of the first. */
-static const Node *instance_type_of(const Group *group)
+static const Node *instance_type_of(const EksctlGroup *group)
 {
     static const char *const PLACES[] = {"instanceTypes[0]",
                                          "instancesDistribution.instanceTypes[0]", "instanceType"};
@@ -64,7 +64,7 @@ static bool is_graviton(const char *type)
     return text_after(type, "a1.") || generation[strspn(generation, "0123456789")] == 'g';
 }
 
-static bool is_spot(const Group *group)
+static bool is_spot(const EksctlGroup *group)
 {
     if (group->managed)
         return text_equal(node_text(node_get(group->node, "spot")), "true");
@@ -72,7 +72,7 @@ static bool is_spot(const Group *group)
     return text_equal(node_text(node_get(mix, "onDemandPercentageAboveBaseCapacity")), "0");
 }
 
-static void put_label(const Group *group, Node *labels, const char *key, const char *value)
+static void put_label(const EksctlGroup *group, Node *labels, const char *key, const char *value)
 {
     Arena *arena = &group->ctx->arena;
     if (value)
@@ -80,7 +80,7 @@ static void put_label(const Group *group, Node *labels, const char *key, const c
 }
 
 /* Its own, and those that eksctl, EKS and the kubelet add. */
-static const Node *group_labels(const Group *group, const char *type)
+static const Node *group_labels(const EksctlGroup *group, const char *type)
 {
     Arena *arena = &group->ctx->arena;
     const Node *own = node_get(group->node, "labels");
@@ -110,7 +110,7 @@ static bool lists(const Node *list, const char *text)
 }
 
 /* A subnet is listed under its zone, or under a name of its own with an `az`. */
-static const Node *zones_of_subnets(const Group *group, const char *region)
+static const Node *zones_of_subnets(const EksctlGroup *group, const char *region)
 {
     Arena *arena = &group->ctx->arena;
     bool is_private = text_equal(node_text(node_get(group->node, "privateNetworking")), "true");
@@ -132,7 +132,7 @@ static const Node *zones_of_subnets(const Group *group, const char *region)
 }
 
 /* Null where the file does not tell. */
-static const Node *group_zones(const Group *group)
+static const Node *group_zones(const EksctlGroup *group)
 {
     Arena *arena = &group->ctx->arena;
     const char *region = node_text(node_at(group->config, "metadata.region"));
@@ -155,7 +155,7 @@ static const Node *group_zones(const Group *group)
 }
 
 /* The flags that tags of its autoscaling group override. */
-static const Node *group_options(const Group *group)
+static const Node *group_options(const EksctlGroup *group)
 {
     const Node *tags = node_get(group->node, "tags");
     const Node *options = declared_options(&group->ctx->arena, tags, OPTIONS_TAG, true);
@@ -175,7 +175,7 @@ static bool read_groups(Context *ctx, const Node *config, bool managed, Node *po
     Arena *arena = &ctx->arena;
     const Node *groups = node_get(config, managed ? "managedNodeGroups" : "nodeGroups");
     for (size_t i = 0; i < node_count(groups); i++) {
-        Group group = {ctx, config, node_item(groups, i), "", managed};
+        EksctlGroup group = {ctx, config, node_item(groups, i), "", managed};
         Node *entry = node_new_map(arena, group.node->origin);
         if (!field_require(ctx, group.node, "name", "name each node group") ||
             !field_text(ctx, group.node, "name", &group.name) ||

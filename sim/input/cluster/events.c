@@ -34,7 +34,7 @@ typedef struct {
     Seconds at;
     bool is_ending; /* of an entry with `for` */
     size_t pool;
-} Occasion;
+} EventMoment;
 
 /* A pool as the events so far have left it. */
 typedef struct {
@@ -78,19 +78,19 @@ static void insert_event(PoolHistory *history, PoolEvent event)
     history->events.items[at] = event;
 }
 
-static void add_event(PoolHistory *history, const Occasion *occasion, PoolEvent event)
+static void add_event(PoolHistory *history, const EventMoment *moment, PoolEvent event)
 {
-    event.at = occasion->at;
-    event.pool = occasion->pool;
+    event.at = moment->at;
+    event.pool = moment->pool;
     insert_event(history, event);
 }
 
-static bool change_bounds(PoolHistory *history, const Occasion *occasion, PoolBounds bounds)
+static bool change_bounds(PoolHistory *history, const EventMoment *moment, PoolBounds bounds)
 {
     Context *ctx = history->reading->ctx;
-    const Node *event = occasion->node;
-    PoolSoFar *pool = &history->pools[occasion->pool];
-    const char *name = history->reading->pools.items[occasion->pool].name;
+    const Node *event = moment->node;
+    PoolSoFar *pool = &history->pools[moment->pool];
+    const char *name = history->reading->pools.items[moment->pool].name;
     if (!node_get(event, "min") && !node_get(event, "max") && !node_get(event, "autoscaled"))
         return true;
     pool->bounds = bounds;
@@ -102,49 +102,48 @@ static bool change_bounds(PoolHistory *history, const Occasion *occasion, PoolBo
         return fail(ctx, event->origin,
                     "pool %s would have min %d above max %d; lower min or raise max", name,
                     pool->bounds.min, pool->bounds.max);
-    add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_BOUNDS, .bounds = pool->bounds});
+    add_event(history, moment, (PoolEvent){.kind = POOL_EVENT_BOUNDS, .bounds = pool->bounds});
     return true;
 }
 
 /* Giving a bound turns autoscaling on. A bound that is left out stays as it was. */
-static bool change_pool(PoolHistory *history, const Occasion *occasion)
+static bool change_pool(PoolHistory *history, const EventMoment *moment)
 {
-    PoolChange change = {history->pools[occasion->pool].bounds, NO_COUNT, NO_COUNT};
+    PoolChange change = {history->pools[moment->pool].bounds, NO_COUNT, NO_COUNT};
     change.bounds.autoscaled = true;
     for (size_t i = 0; i < LENGTH(CHANGE_ROWS); i++)
-        if (!key_read(history->reading->ctx, occasion->node, &CHANGE_ROWS[i], &change))
+        if (!key_read(history->reading->ctx, moment->node, &CHANGE_ROWS[i], &change))
             return false;
-    if (node_get(occasion->node, "provider"))
-        add_event(history, occasion,
-                  (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = change.supply});
-    if (!change_bounds(history, occasion, change.bounds))
+    if (node_get(moment->node, "provider"))
+        add_event(history, moment, (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = change.supply});
+    if (!change_bounds(history, moment, change.bounds))
         return false;
     if (change.nodes != NO_COUNT)
-        add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_RESIZE, .count = change.nodes});
+        add_event(history, moment, (PoolEvent){.kind = POOL_EVENT_RESIZE, .count = change.nodes});
     if (change.lost != NO_COUNT)
-        add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_LOSE, .count = change.lost});
+        add_event(history, moment, (PoolEvent){.kind = POOL_EVENT_LOSE, .count = change.lost});
     return true;
 }
 
-static bool read_occasion(PoolHistory *history, const Occasion *occasion)
+static bool read_moment(PoolHistory *history, const EventMoment *moment)
 {
     Context *ctx = history->reading->ctx;
-    const PoolSpec *spec = &history->reading->pools.items[occasion->pool];
-    const PoolNotes *notes = &history->reading->pool_notes.items[occasion->pool];
-    if (occasion->node == notes->added_by) {
-        history->pools[occasion->pool].exists = true;
+    const PoolSpec *spec = &history->reading->pools.items[moment->pool];
+    const PoolNotes *notes = &history->reading->pool_notes.items[moment->pool];
+    if (moment->node == notes->added_by) {
+        history->pools[moment->pool].exists = true;
         add_event(
-            history, occasion,
+            history, moment,
             (PoolEvent){.kind = POOL_EVENT_ADD, .bounds = notes->bounds, .count = notes->nodes});
         return true;
     }
-    if (!history->pools[occasion->pool].exists)
-        return fail(ctx, occasion->node->origin,
+    if (!history->pools[moment->pool].exists)
+        return fail(ctx, moment->node->origin,
                     "pool %s has not been added by then; move this event after its add_pool",
                     spec->name);
-    if (!occasion->is_ending)
-        return change_pool(history, occasion);
-    add_event(history, occasion, (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = spec->supply});
+    if (!moment->is_ending)
+        return change_pool(history, moment);
+    add_event(history, moment, (PoolEvent){.kind = POOL_EVENT_SUPPLY, .supply = spec->supply});
     return true;
 }
 
@@ -164,24 +163,24 @@ static bool find_zone(const ClusterReading *reading, const Node *event, Domain *
 }
 
 /* Outages of one zone that overlap are one outage. */
-static bool read_outage(PoolHistory *history, const Occasion *occasion)
+static bool read_outage(PoolHistory *history, const EventMoment *moment)
 {
     const ClusterReading *reading = history->reading;
     Seconds length = NEVER, deleted_after = NEVER;
     Domain zone;
-    if (!find_zone(reading, occasion->node, &zone) ||
-        !field_duration(reading->ctx, occasion->node, "for", &length) ||
-        !field_duration(reading->ctx, occasion->node, "nodes_deleted_after", &deleted_after))
+    if (!find_zone(reading, moment->node, &zone) ||
+        !field_duration(reading->ctx, moment->node, "for", &length) ||
+        !field_duration(reading->ctx, moment->node, "nodes_deleted_after", &deleted_after))
         return false;
-    if (occasion->is_ending) {
+    if (moment->is_ending) {
         if (--history->outages[zone] == 0)
-            insert_event(history, (PoolEvent){occasion->at, ZONE_EVENT_BACK, .zone = zone});
+            insert_event(history, (PoolEvent){moment->at, ZONE_EVENT_BACK, .zone = zone});
         return true;
     }
     if (history->outages[zone]++ == 0)
-        insert_event(history, (PoolEvent){occasion->at, ZONE_EVENT_OUT, .zone = zone});
+        insert_event(history, (PoolEvent){moment->at, ZONE_EVENT_OUT, .zone = zone});
     if (deleted_after < length)
-        insert_event(history, (PoolEvent){occasion->at + deleted_after, ZONE_EVENT_NODES_DELETED,
+        insert_event(history, (PoolEvent){moment->at + deleted_after, ZONE_EVENT_NODES_DELETED,
                                           .zone = zone});
     for (size_t i = 0; deleted_after == NEVER && i < reading->kinds.count; i++)
         if (reading->kinds.items[i].has_hard_spread)
@@ -203,13 +202,13 @@ bool pool_events_read(ClusterReading *reading, const Timetable *timetable)
     for (size_t i = 0; i < timetable->occurrences.count; i++) {
         const Occurrence *occurrence = &timetable->occurrences.items[i];
         const EventEntry *entry = &timetable->entries.items[occurrence->entry];
-        Occasion occasion = {entry->node, occurrence->at, occurrence->is_ending};
+        EventMoment moment = {entry->node, occurrence->at, occurrence->is_ending};
         if (entry->type->subject != ON_POOL)
             continue;
-        bool read = entry->type->begins == ZONE_EVENT_OUT
-                        ? read_outage(&history, &occasion)
-                        : find_pool(reading, entry->node, &occasion.pool) &&
-                              read_occasion(&history, &occasion);
+        bool read =
+            entry->type->begins == ZONE_EVENT_OUT
+                ? read_outage(&history, &moment)
+                : find_pool(reading, entry->node, &moment.pool) && read_moment(&history, &moment);
         if (!read)
             return false;
     }

@@ -143,7 +143,7 @@ bool fillers_read(ClusterReading *reading)
     for (size_t i = 0; i < reading->pools.count; i++) {
         const PoolSpec *pool = &reading->pools.items[i];
         const NodeShape *shape =
-            pool->autoscaler == 0 ? &reading->shapes.items[pool->first_shape] : &COMMON;
+            run_by_karpenter(pool) ? &COMMON : &reading->shapes.items[pool->first_shape];
         if (!read_background(reading, pool->name, reading->pool_notes.items[i].entry, shape, i))
             return false;
     }

@@ -129,15 +129,16 @@ static bool find_instance_types(ClusterReading *reading)
     const KarpenterReading *karpenter = reading->karpenter;
     for (size_t i = 0; i < karpenter->pools.count && !reading->has_catalog; i++) {
         const Node *class = karpenter->pools.items[i].node_class;
-        const char *group = node_get(class, "group")->text;
-        if (text_equal(group, "karpenter.k8s.aws") || text_equal(group, "eks.amazonaws.com"))
+        if (nodepool_is_on_aws(&karpenter->pools.items[i]))
             continue;
         reading->lacks_size = true;
         return !reading->scenario ||
                fail(ctx, class->origin,
-                    "there is no catalog of instance types for the %s of NodePool %s; name a CSV "
+                    "there is no catalog of instance types for the %s (%s) of NodePool %s; name a "
+                    "CSV "
                     "file with the columns name, cpu, memory and price in cluster.instance_types",
-                    node_get(class, "kind")->text, karpenter->pools.items[i].name);
+                    node_get(class, "kind")->text, node_get(class, "group")->text,
+                    karpenter->pools.items[i].name);
     }
     if (!reading->has_catalog) {
         reading->instance_types = instance_types_of_ec2(&ctx->arena, reading->prices);
@@ -288,7 +289,8 @@ static void check_replaced_pools(const ClusterReading *reading)
             double gap =
                 fabs(resources_share(&shape->allocatable, &own->allocatable, RESOURCE_CPU) - 1) +
                 fabs(resources_share(&shape->allocatable, &own->allocatable, RESOURCE_MEMORY) - 1);
-            if (gap < nearest && !shape->spot && reading->pools.items[shape->pool].autoscaler > 0) {
+            if (gap < nearest && !shape->spot &&
+                run_by_karpenter(&reading->pools.items[shape->pool])) {
                 nearest = gap;
                 like = shape;
             }
@@ -305,6 +307,18 @@ static void check_replaced_pools(const ClusterReading *reading)
                  "that size, so their costs do not compare; set `prices` or cluster.instance_types",
                  pool->name, own->price, like->price);
     }
+}
+
+/* The pools of a list of Nodes are fixed, so a comparison with them would mislead. */
+static void warn_of_nothing_replaced(const ClusterReading *reading)
+{
+    const PoolSpec *first = reading->pools.items;
+    if (reading->karpenter_takes_over && reading->replaced.count == 0 && reading->pools.count > 0 &&
+        !run_by_karpenter(first))
+        warn(reading->ctx, "no-pool-to-take-over", reading->pool_notes.items[0].entry->origin,
+             "no pool is autoscaled, so Karpenter replaces none and only adds to them; give bounds "
+             "to those that it should replace, as in --set cluster.pools.%s.max=20",
+             first->name);
 }
 
 bool karpenter_add_pools(ClusterReading *reading)
@@ -324,6 +338,7 @@ bool karpenter_add_pools(ClusterReading *reading)
         pools[i] = karpenter->pools.items[i].rules;
     }
     check_replaced_pools(reading);
+    warn_of_nothing_replaced(reading);
     const Trace *trace = reading->scenario ? reading->scenario->trace : NULL;
     spec->pools = pools;
     spec->pool_count = karpenter->pools.count;
@@ -341,7 +356,7 @@ bool karpenter_check_events(const ClusterReading *reading)
     for (size_t i = 0; i < reading->plan->event_count; i++) {
         const PoolEvent *event = &reading->plan->events[i];
         bool resizes = event->kind == POOL_EVENT_BOUNDS || event->kind == POOL_EVENT_RESIZE;
-        if (resizes && reading->pools.items[event->pool].autoscaler > 0)
+        if (resizes && run_by_karpenter(&reading->pools.items[event->pool]))
             return fail(reading->ctx, node_get(reading->inputs->scenario, "events")->origin,
                         "an event sets the size of the NodePool %s, which Karpenter alone decides; "
                         "remove it",

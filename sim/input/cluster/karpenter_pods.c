@@ -134,8 +134,8 @@ static void warn_of_rivalry(const ClusterReading *reading, size_t kind)
     for (size_t i = 0; i < reading->pools.count; i++) {
         const PoolSpec *pool = &reading->pools.items[i];
         if (pool->bounds.autoscaled && pool->bounds.max > pool->bounds.min &&
-            !owned[pool->autoscaler > 0] && may_use(reading, kind, pool))
-            owned[pool->autoscaler > 0] = pool;
+            !owned[run_by_karpenter(pool)] && may_use(reading, kind, pool))
+            owned[run_by_karpenter(pool)] = pool;
     }
     if (owned[0] && owned[1])
         warn(reading->ctx, "two-node-autoscalers", reading->kind_notes.items[kind].origin,

@@ -80,11 +80,6 @@ static bool read_requests(Context *ctx, const Node *template, PodKind *kind)
     return true;
 }
 
-static const Node *affinity_terms(const Node *spec)
-{
-    return node_at(spec, "affinity.nodeAffinity." REQUIRED ".nodeSelectorTerms");
-}
-
 /* Any one term will do. An empty term matches nothing. */
 static bool meets_affinity(const Node *labels, const Node *terms)
 {
@@ -97,18 +92,23 @@ static bool meets_affinity(const Node *labels, const Node *terms)
     return !terms;
 }
 
-static NodeAccess access_to(const ClusterReading *reading, size_t shape, const Node *spec)
+/* The parts of a pod's spec that decide which nodes admit it. Each may be null. */
+typedef struct {
+    const Node *selector, *affinity_terms, *tolerations;
+} NodeDemands;
+
+static NodeAccess access_to(const ClusterReading *reading, size_t shape, const NodeDemands *pod)
 {
     const PoolNotes *pool = &reading->pool_notes.items[reading->shapes.items[shape].pool];
     const Node *labels = reading->shape_labels.items[shape];
-    if (!labels_include(labels, node_get(spec, "nodeSelector")))
+    if (!labels_include(labels, pod->selector))
         return (NodeAccess){BARRED_BY_SELECTOR};
-    if (!meets_affinity(labels, affinity_terms(spec)))
+    if (!meets_affinity(labels, pod->affinity_terms))
         return (NodeAccess){BARRED_BY_AFFINITY};
     NodeAccess access = {ADMITTED};
     for (size_t i = 0; i < pool->taints.count; i++) {
         const Taint *taint = &pool->taints.items[i];
-        if (taint_tolerated(taint, node_get(spec, "tolerations")))
+        if (taint_tolerated(taint, pod->tolerations))
             continue;
         if (taint->effect != EFFECT_PREFER_NO_SCHEDULE)
             return (NodeAccess){BARRED_BY_TAINT};
@@ -121,7 +121,8 @@ static bool read_access(const ClusterReading *reading, const Node *spec, PodKind
 {
     static const Taint CANDIDATE = {"DeletionCandidateOfClusterAutoscaler", "a time",
                                     EFFECT_PREFER_NO_SCHEDULE};
-    const Node *terms = affinity_terms(spec);
+    const Node *terms = node_at(spec, "affinity.nodeAffinity." REQUIRED ".nodeSelectorTerms");
+    NodeDemands pod = {node_get(spec, "nodeSelector"), terms, node_get(spec, "tolerations")};
     for (size_t i = 0; i < node_count(terms); i++) {
         const Node *fields = node_get(node_item(terms, i), "matchFields");
         if (fields)
@@ -132,9 +133,9 @@ static bool read_access(const ClusterReading *reading, const Node *spec, PodKind
     }
     NodeAccess *access = ARENA_ARRAY(&reading->ctx->arena, NodeAccess, reading->shapes.count);
     for (size_t i = 0; i < reading->shapes.count; i++)
-        access[i] = access_to(reading, i, spec);
+        access[i] = access_to(reading, i, &pod);
     kind->access = access;
-    kind->ignores_soft_taint = taint_tolerated(&CANDIDATE, node_get(spec, "tolerations"));
+    kind->ignores_soft_taint = taint_tolerated(&CANDIDATE, pod.tolerations);
     return true;
 }
 

@@ -319,6 +319,12 @@ bool nodepool_read(Context *ctx, const Node *root, NodePoolManifest *pool)
            read_limits(ctx, node_get(spec, "limits"), pool);
 }
 
+bool nodepool_is_on_aws(const NodePoolManifest *pool)
+{
+    const char *group = node_get(pool->node_class, "group")->text;
+    return text_equal(group, "karpenter.k8s.aws") || text_equal(group, "eks.amazonaws.com");
+}
+
 const char *nodepool_path(Arena *arena, const char *key)
 {
     const char *rest = text_after(key, "spec.") ? key + strlen("spec.") : key;

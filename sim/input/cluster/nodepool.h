@@ -25,6 +25,9 @@ bool nodepool_is(const Object *object);
 /* Reports what the API server would refuse, and warns of each field that is not simulated. */
 bool nodepool_read(Context *ctx, const Node *root, NodePoolManifest *pool);
 
+/* Whether its node class is that of the AWS provider or of EKS Auto Mode. */
+bool nodepool_is_on_aws(const NodePoolManifest *pool);
+
 /* The path in the manifest that an override's key stands for: "consolidateAfter",
  * "disruption.consolidateAfter" and "spec.disruption.consolidateAfter" are one. Null for a key that
  * is not a NodePool's. */

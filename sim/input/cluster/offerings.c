@@ -200,6 +200,18 @@ static bool is_permitted(const OfferingList *list, const Node *labels)
     return true;
 }
 
+/* AWS's provider leaves out metal and accelerated types while others remain, unless minValues may
+ * need them. */
+static bool is_last_resort(const NodePoolManifest *pool, const NodeShape *shape)
+{
+    const char *size = strchr(shape->instance_type, '.');
+    for (size_t i = 0; i < pool->requirements->count; i++)
+        if (node_get(node_item(pool->requirements, i), "minValues"))
+            return false;
+    return nodepool_is_on_aws(pool) &&
+           (shape->capacity.of[RESOURCE_GPU] > 0 || (size && strstr(size, "metal")));
+}
+
 static void add_row(OfferingList *list, const CatalogRow *row, const Words *zones)
 {
     ClusterReading *reading = list->reading;
@@ -207,6 +219,8 @@ static void add_row(OfferingList *list, const CatalogRow *row, const Words *zone
     const Node *shared = row_labels(list, row);
     NodeShape shape = catalog_row_shape(row, &list->kubelet);
     shape.daemons = list->daemons;
+    Offering offering = {row->type, shape.daemons,
+                         .is_last_resort = is_last_resort(list->pool, &shape)};
     if (shape.allocatable.of[RESOURCE_CPU] <= 0 || shape.allocatable.of[RESOURCE_MEMORY] <= 0)
         return;
     for (size_t zone = 0; zone < (row->zone ? 1 : zones->count); zone++)
@@ -219,7 +233,7 @@ static void add_row(OfferingList *list, const CatalogRow *row, const Words *zone
             if (!is_permitted(list, labels))
                 continue;
             shape_add(reading, shape, labels);
-            LIST_ADD(arena, reading->karpenter->offerings, (Offering){row->type, shape.daemons});
+            LIST_ADD(arena, reading->karpenter->offerings, offering);
         }
 }
 

@@ -102,10 +102,9 @@ static bool read_instance_type(const ClusterReading *reading, const StatedPool *
         return !type || has_size || !reading->scenario ||
                fail(ctx, node_get(entry, "instance_type")->origin,
                     "pool %s has no node size: that of %s cannot be worked out from its "
-                    "name, " EC2_COVERAGE "; give its allocatable `cpu` and `memory` under "
-                    "cluster.pools, or list the type in "
-                    "cluster.instance_types",
-                    name, type);
+                    "name, " EC2_COVERAGE "; list the type in cluster.instance_types, or --set "
+                    "cluster.pools.%s.cpu and .memory to a node's allocatable",
+                    name, type, name);
     if (!has_size)
         *shape = catalog_row_shape(&row, &EC2_DEFAULT_KUBELET);
     shape->price = isnan(stated->price) ? row.price : stated->price;
@@ -128,7 +127,7 @@ static bool read_size(ClusterReading *reading, const char *name, const Node *ent
     reading->lacks_size |= !has_cpu || !has_memory;
     if (reading->lacks_size && !reading->scenario)
         return true;
-    if (reading->lacks_size)
+    if (!has_cpu || !has_memory)
         return fail(ctx, entry->origin,
                     "pool %s has no node size; give its allocatable %s under cluster.pools, or for "
                     "every pool under cluster.pool_defaults",
@@ -312,14 +311,18 @@ static bool open_pool(ClusterReading *reading, PoolSpec pool, PoolNotes notes, N
     return true;
 }
 
+static bool refuse_pool_count(Context *ctx, const Node *pool)
+{
+    return fail(ctx, pool->origin,
+                "more than the limit of %d pools; leave out those that the workloads cannot use",
+                MOST_POOLS);
+}
+
 static bool add_pool(ClusterReading *reading, const char *name, const Node *own, const Node *event)
 {
     Context *ctx = reading->ctx;
     if (reading->pools.count == MOST_POOLS)
-        return fail(
-            ctx, own->origin,
-            "more than the limit of %d pools; leave out those that the workloads cannot use",
-            MOST_POOLS);
+        return refuse_pool_count(ctx, own);
     const Node *entry = with_defaults(reading, own);
     PoolNotes notes = {.entry = entry, .added_by = event, .ca.options = reading->ca->flags.pool};
     Node *labels = node_new_map(&ctx->arena, entry->origin);
@@ -366,6 +369,19 @@ static const char *claim_name(Context *ctx, const Entry *entry, Node *taken)
     return NULL;
 }
 
+/* Manifests leave these two things unsaid. `own` is what the scenario adds to them, or null. */
+static void note_assumptions(Context *ctx, const char *name, const Node *entry, const Node *own)
+{
+    if (node_get(entry, "cpu") && !node_get(own, "cpu") && !node_get(entry, "capacity"))
+        assume(ctx, "pods may use the whole machine in pool %s (its `cpu` and `memory`)", name);
+    if (node_get(entry, "capacity") && !node_get(own, "capacity") && !node_get(entry, "max"))
+        assume(ctx,
+               "pool %s keeps the nodes that it has; give it a `min` and `max` under "
+               "cluster.pools to autoscale it",
+               name);
+}
+
+/* It goes on past a faulty pool, so that one run names all those that lack a size. */
 static bool read_first_pools(ClusterReading *reading, Node *entries)
 {
     Context *ctx = reading->ctx;
@@ -379,22 +395,18 @@ static bool read_first_pools(ClusterReading *reading, Node *entries)
             return false;
         declared_add(&ctx->arena, entries, name, node_item(stated, i));
     }
+    if (entries->count > MOST_POOLS)
+        return refuse_pool_count(ctx, node_item(entries, MOST_POOLS));
+    bool is_read = true;
     for (size_t i = 0; i < entries->count; i++) {
         const char *name = entries->entries[i].key;
         if (completes_nodepool(reading, name, node_item(entries, i)))
             node_put_entry(&ctx->arena, reading->nodepool_entries, entries->entries[i]);
-        else if (!add_pool(reading, name, node_item(entries, i), NULL))
-            return false;
-        const Node *entry = node_item(entries, i), *own = node_get(taken, name);
-        if (node_get(entry, "cpu") && !node_get(own, "cpu") && !node_get(entry, "capacity"))
-            assume(ctx, "pods may use the whole machine in pool %s (its `cpu` and `memory`)", name);
-        if (node_get(entry, "capacity") && !node_get(own, "capacity") && !node_get(entry, "max"))
-            assume(ctx,
-                   "pool %s keeps the nodes that it has; give it a `min` and `max` under "
-                   "cluster.pools to autoscale it",
-                   name);
+        else
+            is_read &= add_pool(reading, name, node_item(entries, i), NULL);
+        note_assumptions(ctx, name, node_item(entries, i), node_get(taken, name));
     }
-    return true;
+    return is_read;
 }
 
 static bool read_added_pools(ClusterReading *reading, Node *taken)

@@ -125,7 +125,7 @@ static void heed_stopped_autoscaler(ClusterReading *reading)
     warn(reading->ctx, "autoscaler-stopped", replicas->origin,
          "the autoscaler has 0 replicas, so no pool is autoscaled until an event enables one");
     for (size_t i = 0; i < reading->pools.count; i++)
-        if (reading->pools.items[i].autoscaler == 0)
+        if (!run_by_karpenter(&reading->pools.items[i]))
             reading->pools.items[i].bounds.autoscaled = false;
 }
 
@@ -138,12 +138,13 @@ static void warn_of_pools(const ClusterReading *reading)
         bool has_price = !isnan(spec->shapes[spec->pools[i].first_shape].price);
         priced += has_price;
         unpriced = has_price ? unpriced : i;
-        ranked += spec->pools[i].autoscaler == 0 && reading->ca->pools[i].priority != NO_PRIORITY;
+        ranked +=
+            !run_by_karpenter(&spec->pools[i]) && reading->ca->pools[i].priority != NO_PRIORITY;
     }
     for (size_t i = 0; i < reading->ca->flags.expanders.count; i++)
         by_priority |= reading->ca->flags.expanders.items[i] == EXPANDER_PRIORITY;
     Origin origin = reading->pool_notes.items[unpriced].entry->origin;
-    if (priced > 0 && priced < spec->pool_count)
+    if (priced > 0 && priced < spec->pool_count && !reading->lacks_size)
         warn(reading->ctx, "pool-without-price", origin,
              "pool %s has no price, so the cluster's cost is unknown; give one, even 0",
              spec->pools[unpriced].name);
@@ -231,11 +232,10 @@ static bool finish_pools(ClusterReading *reading)
     return true;
 }
 
-/* Whether the cluster autoscaler does. */
-static bool scales_any_pool(const ClusterReading *reading)
+static bool cluster_autoscaler_scales_a_pool(const ClusterReading *reading)
 {
     for (size_t i = 0; i < reading->pools.count; i++)
-        if (reading->pools.items[i].autoscaler == 0 &&
+        if (!run_by_karpenter(&reading->pools.items[i]) &&
             reading->pool_notes.items[i].bounds.autoscaled)
             return true;
     return false;
@@ -256,7 +256,7 @@ static bool read_pools(Context *ctx, Inputs *inputs, const Scenario *scenario,
         !karpenter_add_pools(reading))
         return false;
     heed_stopped_autoscaler(reading);
-    if (reading->nodepool_names.count > 0 && !scales_any_pool(reading))
+    if (reading->nodepool_names.count > 0 && !cluster_autoscaler_scales_a_pool(reading))
         context_retract(ctx, RELEASE_ASSUMPTION);
     plan->row_period = ca->flags.scan_interval;
     return finish_pools(reading);

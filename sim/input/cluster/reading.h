@@ -104,6 +104,13 @@ bool pool_events_read(ClusterReading *reading, const Timetable *timetable);
 extern const KeySet SIZE_KEYS, POOL_DEFAULT_KEYS, BACKGROUND_KEYS, HEADROOM_KEYS;
 extern const char *const SUPPLY_NAMES[SUPPLY_COUNT];
 
+/* The first of a cluster's autoscalers is always the cluster autoscaler, which has the fixed pools
+ * too. */
+static inline bool run_by_karpenter(const PoolSpec *pool)
+{
+    return pool->autoscaler > 0;
+}
+
 /* Adds a shape to the pool that is to be added next, in the zone that its labels name. */
 void shape_add(ClusterReading *reading, NodeShape shape, const Node *labels);
 

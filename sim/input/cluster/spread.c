@@ -20,7 +20,7 @@ typedef struct {
     const char *key;
     Count max_skew, min_domains;
     unsigned when, affinity_policy, taints_policy;
-} Stated;
+} StatedConstraint;
 
 enum { DO_NOT_SCHEDULE, SCHEDULE_ANYWAY };
 enum { HONOR, IGNORE };
@@ -28,12 +28,13 @@ static const char *const WHENS[] = {"DoNotSchedule", "ScheduleAnyway"};
 static const char *const POLICIES[] = {"Honor", "Ignore"};
 
 static const Key CONSTRAINT_ROWS[] = {
-    {"topologyKey", "", AS_TEXT(Stated, key), .missing = "name a node label, such as " ZONE_LABEL},
-    {"maxSkew", "", AS_COUNT(Stated, max_skew), .least = 1, .missing = "give 1 or more"},
-    {"whenUnsatisfiable", "", AS_CHOICE(Stated, when, WHENS)},
-    {"minDomains", "", AS_COUNT(Stated, min_domains), .least = 1},
-    {"nodeAffinityPolicy", "", AS_CHOICE(Stated, affinity_policy, POLICIES)},
-    {"nodeTaintsPolicy", "", AS_CHOICE(Stated, taints_policy, POLICIES)},
+    {"topologyKey", "", AS_TEXT(StatedConstraint, key),
+     .missing = "name a node label, such as " ZONE_LABEL},
+    {"maxSkew", "", AS_COUNT(StatedConstraint, max_skew), .least = 1, .missing = "give 1 or more"},
+    {"whenUnsatisfiable", "", AS_CHOICE(StatedConstraint, when, WHENS)},
+    {"minDomains", "", AS_COUNT(StatedConstraint, min_domains), .least = 1},
+    {"nodeAffinityPolicy", "", AS_CHOICE(StatedConstraint, affinity_policy, POLICIES)},
+    {"nodeTaintsPolicy", "", AS_CHOICE(StatedConstraint, taints_policy, POLICIES)},
     {"labelSelector", "", KEY_MAP},
     {"matchLabelKeys", "", KEY_TEXT, .shapes = OR_LIST},
 };
@@ -103,7 +104,7 @@ static bool is_tainted_for(const ClusterReading *reading, size_t shape, const No
 }
 
 static const bool *shapes_taking_part(const ClusterReading *reading, const PodKind *kind,
-                                      const Node *spec, const Stated *stated)
+                                      const Node *spec, const StatedConstraint *stated)
 {
     bool *takes_part = ARENA_ARRAY(&reading->ctx->arena, bool, reading->shapes.count);
     for (size_t shape = 0; shape < reading->shapes.count; shape++) {
@@ -128,11 +129,12 @@ static void bar_shapes_without_keys(const ClusterReading *reading, PodKind *kind
 }
 
 /* Leaves `topology` null for a constraint that is left out. */
-static bool read_constraint(SpreadReading *spread, size_t kind, const Node *node, Stated *stated,
-                            SpreadConstraint *constraint)
+static bool read_constraint(SpreadReading *spread, size_t kind, const Node *node,
+                            StatedConstraint *stated, SpreadConstraint *constraint)
 {
     Context *ctx = spread->reading->ctx;
-    *stated = (Stated){.min_domains = 1, .affinity_policy = HONOR, .taints_policy = IGNORE};
+    *stated =
+        (StatedConstraint){.min_domains = 1, .affinity_policy = HONOR, .taints_policy = IGNORE};
     if (!keys_read(ctx, node, &CONSTRAINT_KEYS, stated))
         return false;
     *constraint = (SpreadConstraint){
@@ -166,7 +168,7 @@ static bool read_constraints(SpreadReading *spread, size_t index, const Node *sp
     PodKind *kind = &reading->kinds.items[index];
     const Node *nodes = field_items(arena, spec, "topologySpreadConstraints");
     SpreadConstraint *constraints = ARENA_ARRAY(arena, SpreadConstraint, nodes->count);
-    Stated *stated = ARENA_ARRAY(arena, Stated, nodes->count);
+    StatedConstraint *stated = ARENA_ARRAY(arena, StatedConstraint, nodes->count);
     kind->spread = constraints;
     for (size_t i = 0; i < nodes->count; i++) {
         size_t next = kind->spread_count;

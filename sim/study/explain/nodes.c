@@ -22,7 +22,7 @@ typedef struct {
     Arena *arena;
     const Cluster *cluster;
     const CaSpec *settings;
-    const NodePool *pool;
+    const PoolState *pool;
     CaNodeStatus status;
     Topic *topic;
 } KeptNode;
@@ -212,7 +212,7 @@ static void add_steps(const KeptNode *node, Count alike)
 static Topic topic_of_node(const Scene *scene, const Cluster *cluster, const NodesAlike *group)
 {
     const CaNodeStatus *status = &group->emptiest;
-    const NodePool *pool = &cluster->pools[status->pool];
+    const PoolState *pool = &cluster->pools[status->pool];
     const char *name = node_name(scene->arena, cluster, group->id);
     Topic topic = {
         .kind = TOPIC_NODE,

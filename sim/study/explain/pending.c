@@ -36,7 +36,7 @@ static Resources nodepool_capacity(const Cluster *cluster, size_t pool)
 static const char *describe_nodepool(Arena *arena, const Cluster *cluster, size_t kind,
                                      size_t index, const char *const *obstacles)
 {
-    const NodePool *pool = &cluster->pools[index];
+    const PoolState *pool = &cluster->pools[index];
     Obstacle obstacle =
         cluster_misfit(cluster->spec, kind, cluster_best_shape(cluster->spec, kind, index));
     Resources capacity = nodepool_capacity(cluster, index);
@@ -72,7 +72,7 @@ static const char *describe_pool(Arena *arena, const NodeAutoscalers *autoscaler
         [OBSTACLE_NONE] = "it can grow",
     };
     const Cluster *cluster = autoscalers->cluster;
-    const NodePool *pool = &cluster->pools[index];
+    const PoolState *pool = &cluster->pools[index];
     if (cluster_nodepool(cluster->spec, index))
         return describe_nodepool(arena, cluster, kind, index, OBSTACLES);
     Obstacle obstacle =
@@ -97,7 +97,7 @@ static const char *why(const Scene *scene, const Cluster *cluster, const WaitSta
         [WAIT_FITS_NO_POOL] = "no pool can take such a pod",
         [WAIT_EXPENDABLE] = "their priority is too low to make the autoscaler order one",
     };
-    const NodePool *pool = &cluster->pools[status->pool];
+    const PoolState *pool = &cluster->pools[status->pool];
     if (CLAUSES[status->reason])
         return CLAUSES[status->reason];
     if (cluster_nodepool(cluster->spec, status->pool) && status->reason != WAIT_FOR_NODE)
@@ -139,7 +139,7 @@ static void add_candidates(const Scene *scene, const Cluster *cluster, size_t ki
         [WAIT_CLUSTER_LIMIT] = "max-nodes-total=0",
         [WAIT_EXPENDABLE] = "expendable-pods-priority-cutoff=-2147483648",
     };
-    const NodePool *pool = &cluster->pools[status->pool];
+    const PoolState *pool = &cluster->pools[status->pool];
     const Resources *requests = &cluster->spec->kinds[kind].requests;
     size_t best = cluster_best_shape(cluster->spec, kind, status->pool);
     Count each = GREATER(cluster_pods_per_node(cluster->spec, kind, best), 1);
@@ -207,7 +207,7 @@ static void add_spread(const Scene *scene, const Cluster *cluster, size_t kind,
     }
     spread_free(&spread);
     for (size_t i = 0; status->reason == WAIT_SPREAD && i < cluster->spec->pool_count; i++) {
-        const NodePool *pool = &cluster->pools[i];
+        const PoolState *pool = &cluster->pools[i];
         Count each =
             cluster_pods_per_node(cluster->spec, kind, cluster_best_shape(cluster->spec, kind, i));
         if (each > 0 && !cluster_nodepool(cluster->spec, i) && pool->bounds.autoscaled &&

@@ -175,7 +175,7 @@ static void check_pools(const RandomCluster *random, int *occasions)
     const Cluster *cluster = random->cluster;
     Count staying[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS] = {0};
     for (size_t i = 0; i < cluster->spec->pool_count; i++) {
-        const NodePool *pool = &cluster->pools[i];
+        const PoolState *pool = &cluster->pools[i];
         if (cluster->spec->autoscalers[pool->spec->autoscaler].type == random->subject->type)
             random->subject->check_limits(cluster, i);
         for (size_t slot = 0; slot < pool->nodes.count; slot++)

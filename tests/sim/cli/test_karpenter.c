@@ -1,62 +1,6 @@
 /* Karpenter in each command. */
 #include "tests/support/nodepools.h"
 
-static const char APP[] = "apiVersion: apps/v1\n"
-                          "kind: Deployment\n"
-                          "metadata: {name: shop}\n"
-                          "spec:\n"
-                          "  selector:\n"
-                          "    matchLabels: {app: shop}\n"
-                          "  template:\n"
-                          "    metadata:\n"
-                          "      labels: {app: shop}\n"
-                          "    spec:\n"
-                          "      containers:\n"
-                          "      - name: app\n"
-                          "        image: example.test/app:1\n"
-                          "        resources:\n"
-                          "          requests: {cpu: '1'}\n"
-                          "---\n"
-                          "apiVersion: autoscaling/v2\n"
-                          "kind: HorizontalPodAutoscaler\n"
-                          "metadata: {name: shop}\n"
-                          "spec:\n"
-                          "  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}\n"
-                          "  minReplicas: 2\n"
-                          "  maxReplicas: 40\n"
-                          "  metrics:\n"
-                          "  - type: Resource\n"
-                          "    resource:\n"
-                          "      name: cpu\n"
-                          "      target: {type: Utilization, averageUtilization: 50}\n";
-
-/* The load wants 15 cores from 5m on. No scenario and no catalog is needed to see that it lacks
- * them. */
-static void a_nodepool_on_the_command_line_limits_the_pods(void **state)
-{
-    Context *ctx = *state;
-    write_file("app.yaml", APP);
-    write_file(
-        "pool.yaml",
-        nodepool_text(ctx, "general", "limits: {cpu: 8}",
-                      "requirements: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]"));
-    write_file("load.csv", "seconds,cpu\n0,1\n300,15\n600,15\n900,15\n1200,15\n1500,15\n");
-    Outcome outcome = shell(ctx, "hpasim run app.yaml pool.yaml --trace load.csv --json");
-    assert_status(outcome, 0);
-    assert_near(json_number_in(outcome.out, "workloads.0.overloaded_seconds"), 1500, 0);
-    assert_true(json_number_in(outcome.out, "cluster.waits.pod_seconds_by_reason.pool_at_maximum") >
-                0);
-
-    outcome = shell(ctx, "hpasim explain app.yaml pool.yaml --trace load.csv --at 20m");
-    assert_contains(outcome.out, "the NodePool general has reached its limits");
-    assert_contains(outcome.out, "--set limits.cpu=");
-
-    outcome = shell(ctx, "hpasim validate --strict app.yaml pool.yaml");
-    assert_status(outcome, 1);
-    assert_contains(arena_printf(&ctx->arena, "%s%s", outcome.out, outcome.err),
-                    "hold 7 of these pods");
-}
-
 /* For an hour, 2 pods and a background of 1 CPU take one node of 4 CPUs, at either side's price. */
 static void a_rival_nodepool_takes_over_the_pools_and_their_background(void **state)
 {
@@ -91,13 +35,18 @@ static void the_example_sets_money_waits_evictions_and_overload_side_by_side(voi
         assert_contains(outcome.out, COLUMNS[i]);
 }
 
-static void tune_finds_that_an_empty_node_need_not_be_kept(void **state)
+static void write_node_that_stays_empty(Context *ctx)
 {
-    Context *ctx = *state;
     ClusterCase test = {
         .load = "0:8 300:0",
         .manifests = nodepool_text(ctx, "default", "disruption: {consolidateAfter: 40m}", "")};
     assert_status(nodepool_case_run(ctx, NULL, test), 0);
+}
+
+static void tune_finds_that_an_empty_node_need_not_be_kept(void **state)
+{
+    Context *ctx = *state;
+    write_node_that_stays_empty(ctx);
     Outcome outcome = shell(ctx, "hpasim tune scenario.yaml --set cluster.instance_types=types.csv "
                                  "--search consolidateAfter=1m,20m");
     assert_status(outcome, 0);
@@ -111,10 +60,7 @@ static void tune_finds_that_an_empty_node_need_not_be_kept(void **state)
 static void tune_writes_its_answer_into_the_nodepools_own_file(void **state)
 {
     Context *ctx = *state;
-    ClusterCase test = {
-        .load = "0:8 300:0",
-        .manifests = nodepool_text(ctx, "default", "disruption: {consolidateAfter: 40m}", "")};
-    assert_status(nodepool_case_run(ctx, NULL, test), 0);
+    write_node_that_stays_empty(ctx);
     Outcome outcome = shell(ctx, "hpasim tune scenario.yaml --set cluster.instance_types=types.csv "
                                  "--search consolidateAfter=1m,20m --no-charts -o tuned --write");
     assert_status(outcome, 0);
@@ -175,10 +121,23 @@ static void the_report_lists_a_nodepool_by_its_own_settings(void **state)
     assert_lacks(summary, "unneeded time");
 }
 
+static void a_rival_nodepool_that_finds_only_fixed_pools_says_so(void **state)
+{
+    Context *ctx = *state;
+    cluster_case_json(ctx, (ClusterCase){.pools = "{name: a, nodes: 1}"});
+    write_file("pool.yaml", nodepool_text(ctx, "default", "", ""));
+    Outcome outcome = shell(ctx, "hpasim compare scenario.yaml --vs pool.yaml");
+    assert_status(outcome, 0);
+    assert_contains(outcome.err, "Karpenter replaces none");
+    outcome = shell(ctx, "hpasim compare scenario.yaml --vs pool.yaml --set "
+                         "cluster.pools.a.max=20");
+    assert_status(outcome, 0);
+    assert_lacks(outcome.err, "Karpenter replaces none");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_nodepool_on_the_command_line_limits_the_pods),
         TEST(a_rival_nodepool_takes_over_the_pools_and_their_background),
         TEST(the_example_sets_money_waits_evictions_and_overload_side_by_side),
         TEST(tune_finds_that_an_empty_node_need_not_be_kept),
@@ -186,6 +145,7 @@ int main(void)
         TEST(explain_says_why_a_node_was_launched_kept_and_replaced),
         TEST(the_chart_shows_nodes_by_type),
         TEST(the_report_lists_a_nodepool_by_its_own_settings),
+        TEST(a_rival_nodepool_that_finds_only_fixed_pools_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -291,6 +291,21 @@ static void pending_pods_on_a_node_in_flight_do_not_hold_up_consolidation(void *
     assert_moments("nodes_ordered", "1:large 1:small 315:small");
 }
 
+static void aws_launches_metal_and_gpu_types_only_where_no_other_serves(void **state)
+{
+    static const char CATALOG[] = "name,cpu,memory,gpus,price\ng1.large,4,16Gi,1,0.05\n"
+                                  "x1.metal,4,16Gi,0,0.06\nx1.large,2,8Gi,0,0.10\n";
+    Context *ctx = *state;
+    ClusterCase test = {.load = "0:2 100:5", .options = "--set consolidateAfter=Never"};
+    assert_status(nodepool_case_run(ctx, CATALOG, test), 0);
+    assert_moments("nodes_ordered", "1:x1.large 101:g1.large");
+    test.manifests = nodepool_text(
+        ctx, "default", "",
+        "requirements: [{key: node.kubernetes.io/instance-type, operator: Exists, minValues: 1}]");
+    assert_status(nodepool_case_run(ctx, CATALOG, test), 0);
+    assert_moments("nodes_ordered", "1:g1.large 101:g1.large");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +333,7 @@ int main(void)
         TEST(an_evicted_pods_successor_is_pending_in_the_same_second),
         TEST(a_pod_with_two_budgets_is_never_evicted),
         TEST(pending_pods_on_a_node_in_flight_do_not_hold_up_consolidation),
+        TEST(aws_launches_metal_and_gpu_types_only_where_no_other_serves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

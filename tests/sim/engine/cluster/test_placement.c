@@ -124,7 +124,7 @@ static void check_placement(Row *row)
     expect(row, cluster->scheduler->candidates.count == feasible.count,
            "the feasible nodes differ");
     for (size_t i = 0; i < feasible.count; i++) {
-        const Candidate *candidate = &cluster->scheduler->candidates.items[i];
+        const FeasibleNode *candidate = &cluster->scheduler->candidates.items[i];
         expect(row, candidate->node == node_named(row, feasible.items[i]),
                "the feasible nodes differ");
         expect(row, totals.count == 0 || candidate->score + UNTAINTED == count_of(totals.items[i]),

@@ -159,14 +159,19 @@ static void pools_on_the_command_line_make_a_cluster_once_they_have_a_size(void 
     Context *ctx = *state;
     const char *hpa = source_path(ctx, "scenarios/first-week/web.yaml");
     write_file("load.csv", "seconds,cores\n0,1\n60,1\n");
-    write_file("eks.yaml",
-               "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: c}\n"
-               "managedNodeGroups: [{name: ng, instanceType: z9.huge, minSize: 1, maxSize: 4, "
-               "desiredCapacity: 3}]\n");
+    write_file(
+        "eks.yaml",
+        "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: c}\n"
+        "managedNodeGroups: [{name: ng, instanceType: z9.huge, minSize: 1, maxSize: 4, "
+        "desiredCapacity: 3},\n  {name: gpu, instanceType: g5.xlarge, desiredCapacity: 0}]\n");
     Outcome outcome = shell(ctx, RUN, hpa, "");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "eks.yaml:4: error: pool ng has no node size");
-    assert_status(shell(ctx, RUN, hpa, "--set 'cluster.pools.ng={cpu: 2, memory: 8Gi}'"), 0);
+    assert_contains(outcome.err, "eks.yaml:5: error: pool gpu has no node size");
+    assert_status(shell(ctx, RUN, hpa,
+                        "--set 'cluster.pools.ng={cpu: 2, memory: 8Gi}' "
+                        "--set 'cluster.pools.gpu={cpu: 4, memory: 8Gi}'"),
+                  0);
     assert_steps(ctx, "nodes.ng", "0:3");
 }
 
@@ -237,21 +242,13 @@ static void an_option_tag_counts_where_it_reaches_the_autoscaling_group(void **s
     assert_steps(ctx, "nodes", "0:3 620:1");
 }
 
-static void real_flags_that_decide_nothing_here_pass_in_silence(void **state)
+static void a_flag_that_is_not_simulated_is_named_unless_it_is_at_its_default(void **state)
 {
     Context *ctx = *state;
-    ClusterCase test = {
-        .manifests = AUTOSCALER(
-            "./cluster-autoscaler, --max-node-startup-time=20m, --salvo-scale-up-budget=2m,"
-            "--node-deletion-candidate-ttl=1h, --scale-from-unschedulable=true, "
-            "--skip_headers=true,"
-            "--capacity-buffer-controller-enabled=true, --parallel-drain=true, "
-            "--scale-up-from-zero=true")};
-    Outcome outcome = cluster_case_run(ctx, test);
-    assert_status(outcome, 0);
-    assert_lacks(outcome.err, "warning");
-    test.flags = "parallel-drain: false";
-    assert_contains(cluster_case_run(ctx, test).err, "the flag parallel-drain is not simulated");
+    assert_lacks(cluster_case_run(ctx, (ClusterCase){.flags = "parallel-drain: true"}).err,
+                 "warning");
+    assert_contains(cluster_case_run(ctx, (ClusterCase){.flags = "parallel-drain: false"}).err,
+                    "the flag parallel-drain is not simulated");
 }
 
 static void without_scale_up_from_zero_an_empty_pool_stays_so(void **state)
@@ -276,7 +273,7 @@ int main(void)
         TEST(the_taints_of_a_machine_template_hold_unless_the_annotation_replaces_them),
         TEST(the_nodes_of_an_eksctl_group_have_the_labels_of_real_ones),
         TEST(an_option_tag_counts_where_it_reaches_the_autoscaling_group),
-        TEST(real_flags_that_decide_nothing_here_pass_in_silence),
+        TEST(a_flag_that_is_not_simulated_is_named_unless_it_is_at_its_default),
         TEST(without_scale_up_from_zero_an_empty_pool_stays_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 /* Reading NodePools, Karpenter's flags and the instance types. */
 #include "tests/support/nodepools.h"
 
-static void assert_refused(Outcome outcome, const char *message)
+static void assert_run_refused(Outcome outcome, const char *message)
 {
     assert_status(outcome, 2);
     assert_contains(outcome.err, message);
@@ -31,7 +31,8 @@ static void what_the_api_server_would_refuse_is_an_error(void **state)
     Context *ctx = *state;
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         const char *pool = nodepool_text(ctx, "default", CASES[i][0], CASES[i][1]);
-        assert_refused(nodepool_case_run(ctx, NULL, (ClusterCase){.manifests = pool}), CASES[i][2]);
+        assert_run_refused(nodepool_case_run(ctx, NULL, (ClusterCase){.manifests = pool}),
+                           CASES[i][2]);
         Outcome outcome = shell(ctx, "hpasim validate cluster.yaml");
         assert_status(outcome, 1);
         assert_contains(arena_printf(&ctx->arena, "%s%s", outcome.out, outcome.err),
@@ -44,11 +45,11 @@ static void an_old_api_and_another_projects_nodepool_are_told_apart(void **state
     Context *ctx = *state;
     ClusterCase test = {
         .manifests = "{apiVersion: karpenter.sh/v1beta1, kind: NodePool, metadata: {name: a}}"};
-    assert_refused(nodepool_case_run(ctx, NULL, test),
-                   "migrate this to a NodePool of karpenter.sh/v1");
+    assert_run_refused(nodepool_case_run(ctx, NULL, test),
+                       "migrate this to a NodePool of karpenter.sh/v1");
     test.manifests =
         "{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool, metadata: {name: a}}";
-    assert_refused(nodepool_case_run(ctx, NULL, test), "the cluster has no pool");
+    assert_run_refused(nodepool_case_run(ctx, NULL, test), "the cluster has no pool");
 }
 
 static void a_field_that_is_not_simulated_is_named(void **state)
@@ -79,7 +80,7 @@ static void requirements_that_no_type_meets_are_an_error(void **state)
     Context *ctx = *state;
     for (size_t i = 0; i < LENGTH(CASES); i++) {
         const char *claim = arena_printf(&ctx->arena, "requirements: [%s]", CASES[i][0]);
-        assert_refused(
+        assert_run_refused(
             nodepool_case_run(ctx, "",
                               (ClusterCase){.manifests = nodepool_text(ctx, "default", "", claim)}),
             CASES[i][1]);
@@ -110,8 +111,8 @@ static void another_cloud_needs_a_catalog(void **state)
         .manifests =
             "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: a}, spec: {template: "
             "{spec: {nodeClassRef: {group: karpenter.azure.com, kind: AKSNodeClass, name: a}}}}}"};
-    assert_refused(nodepool_case_run(ctx, "", test),
-                   "no catalog of instance types for the AKSNodeClass");
+    assert_run_refused(nodepool_case_run(ctx, "", test),
+                       "no catalog of instance types for the AKSNodeClass");
     assert_status(shell(ctx, "hpasim validate --strict cluster.yaml"), 0);
     assert_status(nodepool_case_run(ctx, NULL, test), 0);
 }
@@ -119,10 +120,10 @@ static void another_cloud_needs_a_catalog(void **state)
 static void a_pool_has_one_autoscaler(void **state)
 {
     Context *ctx = *state;
-    assert_refused(
+    assert_run_refused(
         nodepool_case_run(ctx, NULL, (ClusterCase){.pools = "{name: default, min: 1, max: 3}"}),
         "default is both a NodePool and a pool of the cluster autoscaler");
-    assert_refused(
+    assert_run_refused(
         nodepool_case_run(ctx, NULL, (ClusterCase){.events = "{at: 1m, pool: default, nodes: 3}"}),
         "which Karpenter alone decides");
     assert_contains(
@@ -149,7 +150,7 @@ static void a_faulty_catalog_is_refused_at_its_line(void **state)
     };
     Context *ctx = *state;
     for (size_t i = 0; i < LENGTH(CASES); i++)
-        assert_refused(nodepool_case_run(ctx, CASES[i][0], (ClusterCase){0}), CASES[i][1]);
+        assert_run_refused(nodepool_case_run(ctx, CASES[i][0], (ClusterCase){0}), CASES[i][1]);
 }
 
 static void a_catalog_needs_only_names_and_prices_and_may_add_labels(void **state)
@@ -211,7 +212,7 @@ static void flags_come_from_karpenters_deployment_unless_the_scenario_sets_them(
     assert_status(nodepool_case_run(ctx, NULL, test), 0);
     assert_string_equal(event_moments(ctx, "nodes_ordered"), "2:small");
     test.options = "--set cluster.karpenter.release=1.9";
-    assert_refused(nodepool_case_run(ctx, NULL, test), "give \"1.13\" or \"1.14\"");
+    assert_run_refused(nodepool_case_run(ctx, NULL, test), "give \"1.13\" or \"1.14\"");
 }
 
 static void set_reaches_the_fields_of_nodepools(void **state)
@@ -231,11 +232,11 @@ static void set_reaches_the_fields_of_nodepools(void **state)
         assert_string_equal(event_moments(ctx, "drain_started"), CASES[i][1]);
     }
     test.options = "--set defualt:limits.cpu=4";
-    assert_refused(nodepool_case_run(ctx, NULL, test), "did you mean \"default\"");
+    assert_run_refused(nodepool_case_run(ctx, NULL, test), "did you mean \"default\"");
     test.options = "--set consolidateAftr=1m";
-    assert_refused(nodepool_case_run(ctx, NULL, test), "did you mean \"consolidateAfter\"");
-    assert_refused(cluster_case_run(ctx, (ClusterCase){.options = "--set consolidateAfter=1m"}),
-                   "no file holds one");
+    assert_run_refused(nodepool_case_run(ctx, NULL, test), "did you mean \"consolidateAfter\"");
+    assert_run_refused(cluster_case_run(ctx, (ClusterCase){.options = "--set consolidateAfter=1m"}),
+                       "no file holds one");
 }
 
 /* A node of 3920m holds three pods of 1 CPU. */
@@ -253,8 +254,8 @@ static void an_eksctl_group_has_the_size_and_price_of_its_instance_type(void **s
     assert_steps(ctx, "pending", "0:1");
     test.options = "--set cluster.pool_defaults={} --set 'cluster.pools=[{name: ng, instance_type: "
                    "t3.medium}]'";
-    assert_refused(cluster_case_run(ctx, test),
-                   "that of t3.medium cannot be worked out from its name");
+    assert_run_refused(cluster_case_run(ctx, test),
+                       "that of t3.medium cannot be worked out from its name");
 }
 
 int main(void)

@@ -342,7 +342,6 @@ static void real_files_get_these_warnings_and_no_others(void **state)
               "sed -n 's/:.* warning: .* \\[/ [/p' | LC_ALL=C sort",
               data_path(ctx, "manifests"));
     assert_string_equal(outcome.out,
-                        "eksctl-kubeflow.yaml [pool-without-price]\n"
                         "hpa-v2-balancer-target.yaml [not-checked]\n"
                         "hpa-v2-balancer-target.yaml [replicas-set]\n"
                         "hpa-v2-behavior-vllm.yaml [behavior-changes-scale-up]\n"
