@@ -11,6 +11,12 @@ enum { BISECTIONS = 50 };
 #define FINEST_LOAD 1e-3
 #define LARGEST_LOAD 1e15
 
+/* Whether its gauge is a workload's count. */
+static bool is_on_count(const Topic *topic)
+{
+    return topic->kind <= TOPIC_UNSCALED;
+}
+
 static const Gauge *awaited_gauge(const Topic *topic)
 {
     return topic->awaited.read ? &topic->awaited : &topic->gauge;
@@ -108,20 +114,33 @@ static void add_loads(const Scene *scene, Topic *topic)
         add_load(&trial, topic, UPWARD);
 }
 
+static Count read_unplaced(const Gauge *gauge, const Run *run)
+{
+    return run_workload(run, gauge->index).census.unplaced;
+}
+
+/* A higher count is no remedy where the cluster has no room for it, so that is read too. */
 static bool add_setting(const Scene *scene, Topic *topic, const Remedy *remedy, Count value)
 {
     Arena *arena = scene->arena;
-    Watch watch = {&topic->gauge};
+    Gauge room = {read_unplaced, .index = topic->gauge.index};
+    Watch watches[] = {{&topic->gauge}, {&room}};
     bool adds_behavior;
-    if (!trial_of_settings(scene, &remedy->settings, &watch, &adds_behavior) ||
-        watch.value == value || topic->direction * ((int64_t)watch.value - value) < 0)
+    if (!trial_of_settings(scene, &remedy->settings, watches, is_on_count(topic) ? 2 : 1,
+                           &adds_behavior))
+        return false;
+    Count outcome = watches[0].value, unplaced = watches[1].value;
+    if (outcome == value || topic->direction * ((int64_t)outcome - value) < 0)
         return false;
     const char *text =
-        arena_printf(arena, "Set so from the start, by now %s.%s",
-                     topic->gauge.word(arena, &topic->gauge, watch.value),
+        arena_printf(arena, "Set so from the start, by now %s%s.%s",
+                     topic->gauge.word(arena, &topic->gauge, outcome),
+                     unplaced > 0 ? arena_printf(arena, ", with %s left without a node",
+                                                 format_count(arena, unplaced, "pod"))
+                                  : "",
                      adds_behavior ? " A first behavior also changes the scale-up rules." : "");
     LIST_ADD(arena, topic->levers,
-             (Lever){LEVER_SETTING, true, text, watch.value, .settings = remedy->settings});
+             (Lever){LEVER_SETTING, true, text, outcome, .settings = remedy->settings});
     return true;
 }
 
@@ -141,8 +160,7 @@ void levers_find(const Scene *scene, Topic *topics, size_t count)
     Watch *watches = ARENA_ARRAY(scene->arena, Watch, 2 * count);
     for (size_t i = 0; i < count; i++) {
         /* Where a count goes next is news whichever way it is. */
-        Direction direction =
-            topics[i].kind <= TOPIC_UNSCALED ? EITHER_DIRECTION : topics[i].direction;
+        Direction direction = is_on_count(&topics[i]) ? EITHER_DIRECTION : topics[i].direction;
         watches[2 * i] = (Watch){awaited_gauge(&topics[i]), direction};
         watches[2 * i + 1] = (Watch){&topics[i].gauge};
     }

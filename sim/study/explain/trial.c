@@ -69,7 +69,8 @@ static bool run_watched(Context *ctx, Scenario scenario, Seconds end, Watching *
     return !engine_run(ctx, &scenario, &(RunOptions){&observer, 1}).stopped;
 }
 
-bool trial_of_settings(const Scene *scene, const Words *texts, Watch *watch, bool *adds_behavior)
+bool trial_of_settings(const Scene *scene, const Words *texts, Watch *watches, size_t count,
+                       bool *adds_behavior)
 {
     Context *ctx = scene->ctx;
     Checkpoint mark = context_mark(ctx);
@@ -86,7 +87,7 @@ bool trial_of_settings(const Scene *scene, const Words *texts, Watch *watch, boo
     bool applies =
         sandbox_build(&sandbox, &(Variant){scene->inputs, NULL, settings, texts->count}, NULL) &&
         run_watched(&sandbox.ctx, *sandbox.scenario, scene->at + 1,
-                    &(Watching){scene->at, watch, 1});
+                    &(Watching){scene->at, watches, count});
     *adds_behavior = false;
     for (size_t i = 0; i < sandbox.ctx.diagnostics.count; i++)
         *adds_behavior |= text_equal(sandbox.ctx.diagnostics.items[i].check, "first-behavior");

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Runs up to the scene's moment with the settings applied from the start. False when they do not
  * apply. `*adds_behavior` tells whether they gave an HPA its first `behavior`. */
-bool trial_of_settings(const Scene *scene, const Words *settings, Watch *watch,
+bool trial_of_settings(const Scene *scene, const Words *settings, Watch *watches, size_t count,
                        bool *adds_behavior);
 
 /* Runs on past the moment with the load held as it then is, for a day or until an event would begin

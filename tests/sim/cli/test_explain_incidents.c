@@ -41,8 +41,8 @@ static void a_canary_whose_idle_pods_stay_under_the_target_is_no_runaway(void **
 {
     Context *ctx = canary(state);
     const char *options = "scenario.yaml --set metrics.memory.idle=300Mi";
-    assert_lacks(shell(ctx, "hpasim explain %s", options).out, "runaway");
-    assert_lacks(shell(ctx, "hpasim validate %s", options).out, "runaway");
+    assert_lacks(shell_ok(ctx, "hpasim explain %s", options).out, "runaway");
+    assert_lacks(shell_ok(ctx, "hpasim validate %s", options).out, "runaway");
 }
 
 /* 700 requests at 70% of 100 a pod take 10. */
@@ -84,7 +84,7 @@ static void the_whole_run_names_a_start_up_spiral(void **state)
     Outcome outcome = shell(*state, "hpasim explain %s --json", path);
     assert_contains(outcome.out, "runaway: the CPU that new pods burn");
     assert_contains(outcome.out, "\"cause\": \"runaway\"");
-    assert_lacks(shell(*state, "hpasim explain %s --set sampling.cpu_window=2m", path).out,
+    assert_lacks(shell_ok(*state, "hpasim explain %s --set sampling.cpu_window=2m", path).out,
                  "runaway");
 }
 
@@ -103,6 +103,21 @@ static void a_pod_that_warms_after_it_is_ready_is_offered_a_later_probe(void **s
     assert_contains(outcome.out, "--set pod.ready_after=1m35s");
     assert_lacks(outcome.out, "--set sampling");
     assert_lacks(outcome.out, "--set maxReplicas");
+}
+
+/* 1,200 calls for 24 pods of a core, and the pool has room for 16. */
+static void a_higher_maximum_is_offered_with_the_pods_that_would_find_no_node(void **state)
+{
+    write_cpu_hpa(*state, "web.yaml", "web", 50, "");
+    write_file("load.csv", "seconds,rps\n0,1200\n1800,1200\n");
+    write_file("s.yaml",
+               "trace: load.csv\nworkloads: [{name: web, manifests: [web.yaml], capacity: "
+               "100}]\ncluster: {pools: [{name: g, min: 2, max: 2, cpu: 8, memory: 64Gi}]}\n");
+    json_t *result = result_of(*state, 0,
+                               "hpasim explain s.yaml --set resources.requests.cpu=1 --set "
+                               "maxReplicas=10 --at 20m --about web");
+    assert_string_equal(text_at(result, "topics.0.unblock.1.set.0"), "maxReplicas=24");
+    assert_contains(text_at(result, "topics.0.unblock.1.text"), "8 pods left without a node");
 }
 
 /* The load triples at 14:00. The count is 20 a minute later, and 7 are Ready until 14:20. */
@@ -186,6 +201,7 @@ int main(void)
         TEST(the_cure_of_a_scaled_object_gives_each_pod_a_share_that_it_can_serve),
         TEST(the_whole_run_names_a_start_up_spiral),
         TEST(a_pod_that_warms_after_it_is_ready_is_offered_a_later_probe),
+        TEST(a_higher_maximum_is_offered_with_the_pods_that_would_find_no_node),
         TEST(a_post_mortem_starts_from_what_ran),
         TEST(a_post_mortem_tells_of_an_autoscaler_that_did_not_act),
         TEST(a_moment_may_be_a_time_of_day_in_the_traces_zone),

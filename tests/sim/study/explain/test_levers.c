@@ -2,7 +2,7 @@
  * the files that a plain `hpasim run` writes. The load is level from every case's moment on, so a
  * plain run shows what waiting does. */
 #include "sim/base/text.h"
-#include "tests/support/program.h"
+#include "tests/support/studies.h"
 #include "tests/support/table.h"
 #include "tests/support/web.h"
 
@@ -212,17 +212,6 @@ static const Case ROLLOUT_CASES[] = {
      {.spec = "strategy: {rollingUpdate: {maxUnavailable: 0}},"},
      .rest = DEPLOY "\n" POOL("nodes: 3")},
 };
-
-static const char *text_at(json_t *root, const char *path)
-{
-    return json_string_value(json_at(root, path));
-}
-
-static double number_at(json_t *root, const char *path)
-{
-    assert_true(json_is_number(json_at(root, path)));
-    return json_number_value(json_at(root, path));
-}
 
 /* With no options, the run is the one that each case makes at its start. */
 static Table run_for(Context *ctx, const char *options, const char *file)
