@@ -18,6 +18,9 @@ static const Option TUNE_OPTIONS[] = {
      "baseline's, nor reversals the baseline's or two an hour",
      .repeats = true},
     {"minimize", "SCORE", "aim for the lowest of this score (default: cost)"},
+    {"answer", "calmer|safer",
+     "recommend, in place of the cheapest answer, the one with half its reversals or half its time "
+     "overloaded"},
     {"search", "KEY[=A,B,C]",
      "search only the keys named, over their whole range or the values listed; `requests` sizes "
      "the pods together with the target and the bounds",
@@ -85,6 +88,17 @@ static void settle_owner(Job *job, Axis *axis)
     context_rewind(ctx, mark);
 }
 
+static bool read_answer(Context *ctx, const Arguments *arguments, AnswerKind *answer)
+{
+    const char *name = argument_value(arguments, "answer");
+    int found = name ? text_index(name, ANSWER_NAMES, ANSWER_COUNT) : ANSWER_CHEAPEST;
+    if (found < 0)
+        return fail(ctx, argument_origin(&ctx->arena, "answer"), "there is no answer \"%s\"; %s",
+                    name, text_suggest(&ctx->arena, name, ANSWER_NAMES, ANSWER_COUNT));
+    *answer = (AnswerKind)found;
+    return true;
+}
+
 static bool read_request(Job *job)
 {
     Context *ctx = job->study.ctx;
@@ -94,6 +108,7 @@ static bool read_request(Job *job)
     job->request.aim = SCORE_COUNT;
     if (!argument_integer(ctx, arguments, "budget", 1, MOST_BUDGET, &budget) ||
         !argument_integer(ctx, arguments, "seed", 0, UINT32_MAX, &seed) ||
+        !read_answer(ctx, arguments, &job->request.answer) ||
         (aim && !score_find(ctx, aim, job->scenario->cluster,
                             argument_origin(&ctx->arena, "minimize"), &job->request.aim)))
         return false;
@@ -123,8 +138,13 @@ static bool read_shard(Context *ctx, const Arguments *arguments, Shard *shard)
     return study_read_shard(ctx, arguments, shard);
 }
 
-static bool write_tuned(const Job *job)
+/* Makes the patch of the chosen variants, and saves their documents. */
+static bool export_choices(Job *job, const Variant *choices, size_t count)
 {
+    Context *ctx = job->study.ctx;
+    if (!export_variants(ctx, choices, count, &job->export) ||
+        !export_patch(ctx, &job->inputs, &job->export))
+        return false;
     if (!job->study.folder || !job->export.yaml || !*job->export.yaml)
         return true;
     FILE *file = folder_create(job->study.folder, "tuned.yaml");
@@ -141,7 +161,7 @@ static bool write_savings(Folder *folder, const Fleet *fleet)
     return file != NULL;
 }
 
-static ExitStatus answer(const Job *job, Page *page, json_t *json, bool qualifies)
+static ExitStatus deliver(const Job *job, Page *page, json_t *json, bool qualifies)
 {
     page_show(page, ON_TERMINAL);
     const Study *study = &job->study;
@@ -167,14 +187,13 @@ static ExitStatus tune_together(Job *job)
     study->executor.expected = tuning.budget;
     bool ok = tuning_run(ctx, &study->executor, &job->request, &tuning);
     study_stop(study);
-    if (!ok || !export_variants(ctx, &tuning.choice.variant, tuning.qualifies, &job->export) ||
-        !write_tuned(job))
+    if (!ok || !export_choices(job, &tuning.choice.variant, tuning.qualifies))
         return EXIT_ERROR;
     Replays replays =
         study->folder ? replays_of_tuning(&ctx->arena, &tuning, study_draws(study)) : (Replays){0};
     Page *page = tune_page(ctx, &tuning, &job->export, &replays, study_charts(study));
     replays_free(&replays);
-    return answer(job, page, tune_json(&tuning), tuning.qualifies);
+    return deliver(job, page, tune_json(&tuning), tuning.qualifies);
 }
 
 static ExitStatus answer_fleet(Job *job, const Fleet *fleet)
@@ -186,11 +205,11 @@ static ExitStatus answer_fleet(Job *job, const Fleet *fleet)
     for (size_t i = 0; i < fleet->count; i++)
         if (fleet->members[i]->tuning.qualifies)
             choices[qualified++] = fleet->members[i]->tuning.choice.variant;
-    if (!export_variants(ctx, choices, qualified, &job->export) || !write_tuned(job) ||
+    if (!export_choices(job, choices, qualified) ||
         (study->folder && !write_savings(study->folder, fleet)))
         return EXIT_ERROR;
     Page *page = fleet_page(ctx, fleet, &job->export, replays_of_choice, study_charts(study));
-    return answer(job, page, fleet_json(fleet), qualified == fleet->count);
+    return deliver(job, page, fleet_json(fleet), qualified == fleet->count);
 }
 
 static ExitStatus tune_each(Job *job, Shard shard)
@@ -238,6 +257,8 @@ const Command TUNE_COMMAND = {
         "when nothing qualifies.",
     .examples = "# Cheaper, with no more overload or flapping than today\n"
                 "hpasim tune web.yaml --trace load.csv --capacity 120 -o out\n"
+                "# Half the flapping, at the least cost\n"
+                "hpasim tune scenario.yaml --answer calmer --write\n"
                 "# The size of the pods, together with the target\n"
                 "hpasim tune scenario.yaml --search requests\n"
                 "# Only the scale-down rules, for at most five minutes of overload\n"

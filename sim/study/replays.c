@@ -118,8 +118,8 @@ Replays replays_of_tuning(Arena *arena, const Tuning *tuning, bool with_historie
 {
     Chosen chosen = baseline_and_choice(arena, tuning);
     size_t featured = chosen.count;
-    choose(arena, &chosen, tuning->calmer);
-    choose(arena, &chosen, tuning->safer);
+    for (AnswerKind answer = 0; answer < ANSWER_COUNT; answer++)
+        choose(arena, &chosen, tuning->answers[answer]);
     for (size_t i = 0; i < tuning->frontier.count; i++)
         if (tuning->frontier.items[i].variant.setting_count > 0)
             choose(arena, &chosen, &tuning->frontier.items[i]);

@@ -155,6 +155,14 @@ bool variant_check(Context *ctx, const Variant *variant, const Scenario *baselin
     return is_valid;
 }
 
+bool variant_sets(const Variant *variant, const char *key)
+{
+    for (size_t i = 0; i < variant->setting_count; i++)
+        if (text_equal(variant->settings[i].key, key))
+            return true;
+    return false;
+}
+
 const char *variant_label(Arena *arena, const Variant *variant)
 {
     Words words = {0};

@@ -56,6 +56,9 @@ bool variant_check(Context *ctx, const Variant *variant, const Scenario *baselin
 void variant_warn_of_applies(Context *ctx, const Variant *variant, const Inputs *baseline,
                              const Scenario *scenario);
 
+/* Whether the key is among its settings. */
+bool variant_sets(const Variant *variant, const char *key);
+
 /* "new.yaml setpoint=60%", or "baseline" for one with no name and no settings. */
 const char *variant_label(Arena *arena, const Variant *variant);
 

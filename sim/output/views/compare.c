@@ -56,10 +56,10 @@ static const char *conclusion(Arena *arena, const Sweep *sweep, const Review *re
     if (winner) {
         bool is_cheaper = winner->totals.of[sweep->cost] < baseline->totals.of[sweep->cost] &&
                           !measurements_tie(winner, baseline, sweep->cost);
-        return arena_printf(arena, "%s is %s. It %s.", short_label(arena, &winner->variant),
-                            is_cheaper ? "the cheapest with no more risk"
-                                       : "the safest with no more cost",
-                            review_effect(arena, review, winner));
+        return arena_printf(
+            arena, "%s is %s. It %s.%s", short_label(arena, &winner->variant),
+            is_cheaper ? "the cheapest with no more risk" : "the safest with no more cost",
+            review_effect(arena, review, winner), review_drawbacks(arena, review, winner));
     }
 
     const char *none = are_all_sound ? "No variant is cheaper or safer than the baseline."

@@ -30,7 +30,8 @@ static const char *hints_of(Arena *arena, const Tuning *tuning)
     for (size_t i = 0; i < tuning->bounds.count; i++)
         if (tuning->bounds.items[i].kind == BOUND_RANGE)
             LIST_ADD(arena, hints, HINTS[tuning->bounds.items[i].knob->role]);
-    if (tuning->calmer && tune_flaps(tuning, &tuning->choice))
+    if (tuning->given != ANSWER_CALMER && tuning->answers[ANSWER_CALMER] &&
+        tune_flaps(tuning, &tuning->choice))
         LIST_ADD(arena, hints, "a calmer answer");
     return hints.count ? text_join(arena, hints.items, hints.count, ", ") : "";
 }

@@ -104,6 +104,29 @@ const char *review_effect(Arena *arena, const Review *review, const Measurement 
                         risk_effect(arena, review, variant));
 }
 
+const char *review_drawbacks(Arena *arena, const Review *review, const Measurement *variant)
+{
+    static const struct {
+        Score score;
+        double least; /* a smaller rise is no news */
+    } RISKS[] = {{SCORE_UNSERVED_SHARE, 1e-4},
+                 {SCORE_LONGEST_WAIT_SECONDS, 15},
+                 {SCORE_KILLED_JOBS, 1},
+                 {SCORE_EVICTIONS, 10},
+                 {SCORE_REVERSALS, 10}};
+    Words rises = {0};
+    for (size_t i = 0; i < LENGTH(RISKS); i++) {
+        Score score = RISKS[i].score;
+        double own = variant->totals.of[score], usual = review->baseline->totals.of[score];
+        if (score != review->risk && own > 2 * usual && own - usual >= RISKS[i].least &&
+            !measurements_tie(variant, review->baseline, score))
+            LIST_ADD(arena, rises, score_step(arena, score, usual, own));
+    }
+    return rises.count == 0 ? ""
+                            : arena_printf(arena, " But it takes %s.",
+                                           text_join(arena, rises.items, rises.count, " and "));
+}
+
 const char *review_changes(Arena *arena, const Review *review, const Measurement *variant)
 {
     return arena_printf(arena, "%s %s, %s %s", score_words(arena, review->cost),

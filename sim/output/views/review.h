@@ -15,6 +15,10 @@ typedef struct {
  * and is overloaded for 2m against 3m today". */
 const char *review_effect(Arena *arena, const Review *review, const Measurement *variant);
 
+/* The risks that the variant more than doubles, other than the review's own, as a sentence after a
+ * space: " But it takes reversals from 26 to 154." Empty for none. */
+const char *review_drawbacks(Arena *arena, const Review *review, const Measurement *variant);
+
 /* Where the real saving is likely to lie, as shares of the baseline's cost: {"least", "most"}, or
  * null where the baseline costs nothing. A new reference. */
 json_t *review_range_json(const Review *review, const Measurement *variant);

@@ -139,14 +139,18 @@ static void section_bounds(Page *page, const Tuning *tuning)
     page_list(page, sentences);
 }
 
+const char *tune_answer_name(const Tuning *tuning, AnswerKind answer)
+{
+    bool is_lowest = answer == ANSWER_CHEAPEST && tuning->goal.aim != tuning->cost;
+    return is_lowest ? "best" : ANSWER_NAMES[answer];
+}
+
 static void section_alternatives(Page *page, const Tuning *tuning)
 {
     Arena *arena = page_arena(page);
-    const Measurement *answers[] = {&tuning->choice, tuning->calmer, tuning->safer};
-    const char *names[] = {tuning->goal.aim == tuning->cost ? "cheapest" : "best", "calmer",
-                           "safer"};
+    const Measurement *const *answers = tuning->answers;
     const Score scores[] = {SCORE_OVERLOADED_SECONDS, SCORE_REVERSALS};
-    if (!tuning->calmer && !tuning->safer)
+    if (!answers[ANSWER_CALMER] && !answers[ANSWER_SAFER])
         return;
     Table table = table_new(arena, "", NULL);
     table_add_column(&table, "Answer", 'l');
@@ -156,12 +160,13 @@ static void section_alternatives(Page *page, const Tuning *tuning)
     for (size_t i = 0; i < LENGTH(scores); i++)
         table_add_heading(&table, cell_of_score_name(scores[i]), 'r');
     table_add_column(&table, "Settings", 'l');
-    for (size_t row = 0; row < LENGTH(answers); row++) {
+    for (AnswerKind row = 0; row < ANSWER_COUNT; row++) {
         if (!answers[row])
             continue;
         const double *own = answers[row]->totals.of;
         Cell change = change_cell(arena, answers[row], &tuning->baseline, tuning->cost);
-        table_add(&table, names[row], row == 0 ? STYLE_BOLD : STYLE_PLAIN);
+        table_add(&table, tune_answer_name(tuning, row),
+                  row == tuning->given ? STYLE_BOLD : STYLE_PLAIN);
         table_add(&table,
                   score_format(arena, tuning->cost,
                                totals_per_month(tuning->baseline.outline, own[tuning->cost])),
@@ -173,8 +178,12 @@ static void section_alternatives(Page *page, const Tuning *tuning)
     }
     page_section(page, "Other answers that hold every check");
     page_table(page, table);
-    if (tuning->safer && tuning->choice.totals.of[SCORE_OVERLOADED_SECONDS] == 0)
-        page_note(page, "The safer one is overloaded less with 20% more load.");
+    bool is_safer_under_stress =
+        answers[ANSWER_SAFER] && answers[ANSWER_CHEAPEST]->totals.of[SCORE_OVERLOADED_SECONDS] == 0;
+    page_note(page, arena_printf(arena, "%sTo take one, give its name to --answer.",
+                                 is_safer_under_stress
+                                     ? "The safer one is overloaded less with 20% more load. "
+                                     : ""));
 }
 
 void section_change(Page *page, const Export *export, Media media, bool is_saved)
@@ -217,7 +226,8 @@ Page *tune_page(Context *ctx, const Tuning *tuning, const Export *export, const 
     Arena *arena = &ctx->arena;
     Page *page = page_new(ctx, title_of(arena, "Tuning", tuning->baseline.outline), charts);
     Review review = tune_review(tuning, replays);
-    Style style = tune_cautions(arena, tuning).count > 0 ? STYLE_WARN : STYLE_GOOD;
+    Style style =
+        tune_cautions(arena, tuning).count > 0 || tune_starves(tuning) ? STYLE_WARN : STYLE_GOOD;
     page_conclusion(page, tuning->qualifies ? style : STYLE_BAD, tune_conclusion(arena, tuning));
     review_figures(page, &review, tuning->qualifies ? &tuning->choice : &tuning->baseline);
     review_trust_figure(page, &review);

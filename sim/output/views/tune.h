@@ -22,6 +22,12 @@ Words tune_eased_requirements(Arena *arena, const Tuning *tuning, Condition cond
 /* Whether any workload reverses more often than is always allowed. */
 bool tune_flaps(const Tuning *tuning, const Measurement *measurement);
 
+/* Whether the choice is overloaded for so much of the time that no saving is the first concern. */
+bool tune_starves(const Tuning *tuning);
+
+/* "cheapest", or "best" where the aim is another; "calmer"; "safer". */
+const char *tune_answer_name(const Tuning *tuning, AnswerKind answer);
+
 /* What one setting buys, and what one bound costs. */
 const char *tune_contribution(Arena *arena, const Tuning *tuning, const Contribution *contribution);
 const char *tune_bound(Arena *arena, const Tuning *tuning, const Bound *bound);

@@ -9,9 +9,10 @@ static const char *role_of(const Tuning *tuning, const Measurement *point)
         return "today";
     if (point->results == tuning->choice.results)
         return tuning->qualifies ? "tuned" : "nearest miss";
-    if (tuning->calmer && point->results == tuning->calmer->results)
-        return "calmer";
-    return tuning->safer && point->results == tuning->safer->results ? "safer" : NULL;
+    for (AnswerKind answer = 0; answer < ANSWER_COUNT; answer++)
+        if (tuning->answers[answer] && point->results == tuning->answers[answer]->results)
+            return tune_answer_name(tuning, answer);
+    return NULL;
 }
 
 static Cell verdict_on(Arena *arena, const Tuning *tuning, const Measurement *point)

@@ -113,23 +113,27 @@ static json_t *headroom_json(const Tuning *tuning)
     const Scenario *scenario = tuning->baseline.outline;
     json_t *list = json_array();
     for (size_t i = 0; i < scenario->workload_count; i++)
-        json_array_append_new(list, json_pack("{so so so}", "name",
-                                              json_of_text(scenario->workloads[i].name), "before",
-                                              json_of_number(tuning->headroom_before[i]), "after",
-                                              json_of_number(tuning->headroom_after[i])));
+        json_array_append_new(
+            list, json_pack("{so so so}", "name", json_of_text(scenario->workloads[i].name),
+                            "before", json_of_number(tuning->aftermaths[i].headroom_before),
+                            "after", json_of_number(tuning->aftermaths[i].headroom_after)));
     return list;
+}
+
+static json_t *answer_json(const Tuning *tuning, AnswerKind answer)
+{
+    return tuning->answers[answer] ? variant_json(tuning, tuning->answers[answer]) : json_null();
 }
 
 static json_t *review_json(Arena *arena, const Tuning *tuning)
 {
     Review review = {&tuning->baseline, tuning->cost, .backchecks = &tuning->backchecks};
-    return json_pack("{so so so so so so so}", "saving_range",
-                     review_range_json(&review, &tuning->choice), "monthly_saving",
-                     monthly_json(tuning, tuning_saving(tuning, tuning->cost)), "contributions",
-                     contributions_json(arena, tuning), "bounds", bounds_json(arena, tuning),
-                     "headroom", headroom_json(tuning), "calmer",
-                     tuning->calmer ? variant_json(tuning, tuning->calmer) : json_null(), "safer",
-                     tuning->safer ? variant_json(tuning, tuning->safer) : json_null());
+    return json_pack(
+        "{so so so so so so so ss}", "saving_range", review_range_json(&review, &tuning->choice),
+        "monthly_saving", monthly_json(tuning, tuning_saving(tuning, tuning->cost)),
+        "contributions", contributions_json(arena, tuning), "bounds", bounds_json(arena, tuning),
+        "headroom", headroom_json(tuning), "calmer", answer_json(tuning, ANSWER_CALMER), "safer",
+        answer_json(tuning, ANSWER_SAFER), "answer", ANSWER_NAMES[tuning->given]);
 }
 
 json_t *tune_json(const Tuning *tuning)

@@ -34,27 +34,13 @@ static const char *price_text(Arena *arena, const Tuning *tuning, double cost)
                         format_percent(arena, step / today));
 }
 
-static const char *score_step(Arena *arena, Score score, double from, double to)
-{
-    return arena_printf(arena, "%s from %s to %s", score_words(arena, score),
-                        score_format(arena, score, from), score_format(arena, score, to));
-}
-
-static bool sets(const Variant *variant, const char *key)
-{
-    for (size_t i = 0; i < variant->setting_count; i++)
-        if (text_equal(variant->settings[i].key, key))
-            return true;
-    return false;
-}
-
 /* The keys that move with a request: the maximum of smaller pods, and the memory of larger ones. */
 static const char *companions_text(Arena *arena, const Variant *choice, const Contribution *own)
 {
     Words companions = {0};
     for (size_t i = 0; i < choice->setting_count; i++)
         if (!text_equal(choice->settings[i].key, own->setting.key) &&
-            !sets(&own->without.variant, choice->settings[i].key))
+            !variant_sets(&own->without.variant, choice->settings[i].key))
             LIST_ADD(arena, companions, setting_text(arena, choice->settings[i]));
     return companions.count == 0
                ? ""
@@ -65,24 +51,26 @@ static const char *companions_text(Arena *arena, const Variant *choice, const Co
 const char *tune_contribution(Arena *arena, const Tuning *tuning, const Contribution *contribution)
 {
     const double *with = tuning->choice.totals.of, *without = contribution->without.totals.of;
-    Score cost = tuning->cost, aim = tuning->goal.aim;
+    Score cost = tuning->cost, aim = tuning_purpose(tuning);
+    Breach breach = contribution->without.breach;
     const char *text = arena_printf(arena, "%s%s %s", setting_text(arena, contribution->setting),
                                     companions_text(arena, &tuning->choice.variant, contribution),
                                     cost_step(arena, tuning, without[cost], with[cost]));
     if (aim != cost && with[aim] != without[aim])
         text = arena_printf(arena, "%s, and takes %s", text,
                             score_step(arena, aim, without[aim], with[aim]));
-    if (!contribution->without.breach.exists)
+    if (!breach.exists || limit_guards_saving(&tuning->goal.limits[breach.limit]))
         return arena_printf(arena, "%s.", text);
-    return arena_printf(arena, "%s. Without it, %s.", text,
-                        tune_breach(arena, tuning, contribution->without.breach));
+    return arena_printf(arena, "%s. Without it, %s.", text, tune_breach(arena, tuning, breach));
 }
 
 static const char *range_text(Arena *arena, const Tuning *tuning, const Bound *bound,
                               const char *price)
 {
     const char *setting = setting_text(arena, bound->setting), *key = bound->setting.key;
-    Score risk = tuning->risk;
+    const double *own = tuning->choice.totals.of, *lifted = bound->lifted.totals.of;
+    Score risk = lifted[tuning->risk] < CLEARLY_LESS * own[tuning->risk] ? tuning->risk
+                                                                         : SCORE_UNSERVED_SHARE;
     switch (bound->knob->role) {
     case KNOB_MINIMUM:
         return arena_printf(arena,
@@ -99,9 +87,7 @@ static const char *range_text(Arena *arena, const Tuning *tuning, const Bound *b
             arena,
             "The maximum was not raised, since it may protect something else. %s %s and take %s "
             "(--search %s).",
-            setting, price,
-            score_step(arena, risk, tuning->choice.totals.of[risk], bound->lifted.totals.of[risk]),
-            key);
+            setting, price, score_step(arena, risk, own[risk], lifted[risk]), key);
     default:
         return arena_printf(arena,
                             "The target was kept to 80%% of a pod, for surges that the trace does "
@@ -137,7 +123,8 @@ Words tune_headroom(Arena *arena, const Tuning *tuning)
     const Scenario *scenario = tuning->baseline.outline;
     Words sentences = {0};
     for (size_t i = 0; i < scenario->workload_count; i++) {
-        double before = tuning->headroom_before[i], after = tuning->headroom_after[i];
+        double before = tuning->aftermaths[i].headroom_before,
+               after = tuning->aftermaths[i].headroom_after;
         if (isnan(before) || isnan(after))
             continue;
         const char *now = arena_printf(arena, "%.0f%%", 100 * before);

@@ -48,6 +48,12 @@ const char *change_phrase(Arena *arena, const Measurement *variant, const Measur
                         change_cell(arena, variant, baseline, score).text);
 }
 
+const char *score_step(Arena *arena, Score score, double from, double to)
+{
+    return arena_printf(arena, "%s from %s to %s", score_words(arena, score),
+                        score_format(arena, score, from), score_format(arena, score, to));
+}
+
 const char *monthly_text(Arena *arena, const Scenario *scenario, Score cost, double amount)
 {
     return arena_printf(arena, "%s%s a month",
@@ -96,6 +102,16 @@ const char *short_value(Arena *arena, const Node *value)
                        : value_text(arena, value);
 }
 
+const char *short_list(Arena *arena, Words words, const char *last)
+{
+    enum { MOST_IN_FULL = 6, NAMED_OF_MORE = 3 };
+    if (words.count <= MOST_IN_FULL)
+        return text_join(arena, words.items, words.count, last);
+    return arena_printf(arena, "%s and %zu more",
+                        text_join(arena, words.items, NAMED_OF_MORE, ", "),
+                        words.count - NAMED_OF_MORE);
+}
+
 const char *short_label(Arena *arena, const Variant *variant)
 {
     Words words = {0};
@@ -105,7 +121,7 @@ const char *short_label(Arena *arena, const Variant *variant)
         LIST_ADD(arena, words,
                  arena_printf(arena, "%s=%s", short_key(arena, variant->settings[i].key),
                               short_value(arena, variant->settings[i].value)));
-    return words.count ? text_join(arena, words.items, words.count, ", ") : "baseline";
+    return words.count ? short_list(arena, words, ", ") : "baseline";
 }
 
 const char *title_of(Arena *arena, const char *work, const Scenario *scenario)

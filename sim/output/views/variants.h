@@ -17,6 +17,9 @@ Cell change_cell(Arena *arena, const Measurement *variant, const Measurement *ba
 const char *change_phrase(Arena *arena, const Measurement *variant, const Measurement *baseline,
                           Score score);
 
+/* "reversals from 26 to 154". */
+const char *score_step(Arena *arena, Score score, double from, double to);
+
 /* An amount of a cost score over the run, as that of a month: "12.30 a month", "40 pod-hours a
  * month". */
 const char *monthly_text(Arena *arena, const Scenario *scenario, Score cost, double amount);
@@ -28,6 +31,9 @@ const char *score_words(Arena *arena, Score score);
 const char *short_key(Arena *arena, const char *key);
 const char *short_value(Arena *arena, const Node *value);
 const char *short_label(Arena *arena, const Variant *variant);
+
+/* The words joined, with `last` before the last. Of many it gives "a, b, c and 9 more". */
+const char *short_list(Arena *arena, Words words, const char *last);
 
 /* "Tuning of web over 7d" or "Tuning of 3 workloads over 7d", for the `work` "Tuning". */
 const char *title_of(Arena *arena, const char *work, const Scenario *scenario);

@@ -9,7 +9,7 @@
 typedef struct {
     const TrialStore *store;
     size_t limit_count;
-    Group group;     /* the knobs being searched now */
+    KnobGroup group; /* the knobs being searched now */
     Positions stock; /* judged trials */
     Trial *best;
 } Population;

@@ -18,7 +18,7 @@ typedef struct {
     TrialStore *store;
     Goal goal;
     Arena arena;
-    Group group;
+    KnobGroup group;
     Rung base[MOST_KNOBS];
     LIST(Place) open;
     Trials judged;
@@ -195,7 +195,7 @@ static void search_group(Elimination *search, size_t end)
 
 bool elimination_suits(const Space *space, const Goal *goal, Score cost)
 {
-    Group group;
+    KnobGroup group;
     for (size_t knob = 0; knob < space->searched; knob++)
         if (space_group(space, knob, &group) && group.count > MOST_KNOBS_LISTED)
             return false;

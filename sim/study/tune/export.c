@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     LIST(Sheet *) sheets;
     Index by_place; /* the last sheet of each document, and under its identity of each autoscaler */
-    LIST(WorkloadInput) workloads;
 } Sheets;
 
 /* `sheet`, which holds other autoscalers of the same document, with this one's edits too. A
@@ -111,7 +110,7 @@ static void add_nodepool(Arena *arena, const EditedNodePool *old, const EditedNo
     sheet->is_whole_file = node_equal(sheet->document, new->edited);
     LIST_ADD(arena, sheets->sheets, sheet);
     index_put(arena, &sheets->by_place, name, sheet);
-    LIST_ADD(arena, sheets->workloads,
+    LIST_ADD(arena, export->workloads,
              (WorkloadInput){name, .target = new->edited, .catalog = new->catalog});
     if (!node_equal(old->edited, new->edited))
         LIST_ADD(arena, export->revisions,
@@ -140,7 +139,7 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
     for (size_t i = 0; i < inputs.workload_count; i++) {
         const Source *old = &variant->inputs->workloads[i].source,
                      *new = &inputs.workloads[i].source;
-        LIST_ADD(&ctx->arena, sheets->workloads, inputs.workloads[i]);
+        LIST_ADD(&ctx->arena, export->workloads, inputs.workloads[i]);
         if (!old->dialect || catalog_owner_of(old->document))
             continue;
         add_sheet(ctx, sheets, &inputs, &inputs.workloads[i]);
@@ -154,17 +153,6 @@ static bool add_variant(Context *ctx, const Variant *variant, Sheets *sheets, Ex
     return add_nodepools(ctx, variant->inputs, &inputs, sheets, export);
 }
 
-/* A workload that was not simulated may still share a file with one that was. */
-static void add_bystanders(Arena *arena, const Inputs *inputs, Sheets *sheets)
-{
-    Index names = {0};
-    for (size_t i = 0; i < sheets->workloads.count; i++)
-        index_put(arena, &names, sheets->workloads.items[i].name, sheets);
-    for (size_t i = 0; i < inputs->declared_count; i++)
-        if (!index_find(&names, inputs->declared[i].name))
-            LIST_ADD(arena, sheets->workloads, inputs->declared[i]);
-}
-
 bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export)
 {
     Sheets sheets = {0};
@@ -173,12 +161,27 @@ bool export_variants(Context *ctx, const Variant *variants, size_t count, Export
         if (!add_variant(ctx, &variants[i], &sheets, export))
             return false;
 
-    if (count > 0)
-        add_bystanders(&ctx->arena, variants[0].inputs, &sheets);
-
     Words texts = {0};
     for (size_t i = 0; i < sheets.sheets.count; i++)
         LIST_ADD(&ctx->arena, texts, text_of(ctx, sheets.sheets.items[i]));
     export->yaml = text_join_by(&ctx->arena, texts, "---\n");
-    return patch_make(ctx, sheets.workloads.items, sheets.workloads.count, &export->patch);
+    return true;
+}
+
+/* A workload that was not simulated may still share a file with one that was. */
+static void add_bystanders(Arena *arena, const Inputs *inputs, Export *export)
+{
+    Index names = {0};
+    for (size_t i = 0; i < export->workloads.count; i++)
+        index_put(arena, &names, export->workloads.items[i].name, export);
+    for (size_t i = 0; i < inputs->declared_count; i++)
+        if (!index_find(&names, inputs->declared[i].name))
+            LIST_ADD(arena, export->workloads, inputs->declared[i]);
+}
+
+bool export_patch(Context *ctx, const Inputs *inputs, Export *export)
+{
+    if (export->workloads.count > 0)
+        add_bystanders(&ctx->arena, inputs, export);
+    return patch_make(ctx, export->workloads.items, export->workloads.count, &export->patch);
 }

@@ -17,8 +17,11 @@ static const char *owner_of(Arena *arena, const char *key)
 
 static TuneRequest request_for(Arena *arena, const TuneRequest *whole, const char *name)
 {
-    TuneRequest request = {
-        .aim = whole->aim, .budget = whole->budget, .seed = whole->seed, .is_for_fleet = true};
+    TuneRequest request = {.aim = whole->aim,
+                           .answer = whole->answer,
+                           .budget = whole->budget,
+                           .seed = whole->seed,
+                           .is_for_fleet = true};
     for (size_t i = 0; i < whole->requirements.count; i++) {
         const Expectation *requirement = &whole->requirements.items[i];
         if (!requirement->workload || text_equal(requirement->workload, name))

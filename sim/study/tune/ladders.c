@@ -136,7 +136,7 @@ static void add_bounds(LadderMaker *maker, const Scores *scores)
     add_round_steps(maker, fmax(1, fmax(least, fmin(peak, most) / 4)), 4 * most, most, 1,
                     as_number);
     if (scores->of[SCORE_AT_MAX_SECONDS] > 0 && scores->of[SCORE_OVERLOADED_SECONDS] > 0)
-        ladder_mark_steps(maker, most, 2 * most, STEP_BEYOND);
+        ladder_mark_steps(maker, most, INFINITY, STEP_BEYOND);
     ladder_finish(maker, "maxReplicas", most, SAFER_ABOVE, KNOB_MAXIMUM)->is_usual = false;
 }
 

@@ -5,12 +5,7 @@
 #include "sim/study/tune/tuning.h"
 
 /* The trials that a review may add to the store. */
-size_t review_budget(size_t search_budget);
-
-/* Fills in the tuning's calmer and safer answers, in `arena`. Candidates are ranked on part of the
- * trace, so over the whole of it one of these may be lower than the answer: that one is returned,
- * or else null. */
-Trial *review_alternatives(Arena *arena, TrialStore *store, Tuning *tuning);
+enum { REVIEW_BUDGET = 2 * MOST_KNOBS };
 
 /* Fills in the tuning's contributions and bounds. `answer` is the trial of its choice, or null for
  * a baseline that lies outside the space. */

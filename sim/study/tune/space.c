@@ -332,7 +332,7 @@ bool space_build(Context *ctx, const Baseline *baseline, const Axis *named, size
     return true;
 }
 
-bool space_group(const Space *space, size_t knob, Group *group)
+bool space_group(const Space *space, size_t knob, KnobGroup *group)
 {
     const Knob *knobs = space->knobs.items;
     for (size_t i = 0; i < knob; i++)

@@ -59,10 +59,10 @@ bool space_build(Context *ctx, const Baseline *baseline, const Axis *named, size
 /* The searched knobs of one workload, as positions in the space. */
 typedef struct {
     size_t knobs[MOST_KNOBS_OF_A_GROUP], count;
-} Group;
+} KnobGroup;
 
 /* Fills in the group that begins with `knob`. False when an earlier knob is of the same one. */
-bool space_group(const Space *space, size_t knob, Group *group);
+bool space_group(const Space *space, size_t knob, KnobGroup *group);
 
 /* The point that is nearest to the baseline. */
 void space_start(const Space *space, Rung *point);

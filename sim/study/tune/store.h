@@ -32,5 +32,4 @@ Trial *store_add(TrialStore *store, const Rung *point);
 Trial *store_try(TrialStore *store, const Goal *goal, const Rung *point);
 
 /* The valid trials, lowest in the aim first. */
-typedef LIST(Trial *) Trials;
 Trials store_ranked(Arena *arena, const TrialStore *store);

@@ -35,7 +35,7 @@ static Condition distinct(const Problem *problem, Condition condition)
     return is_part && condition_split(scenario) == scenario->duration ? AS_GIVEN : condition;
 }
 
-static const RunResult *known_run(const Problem *problem, const Trial *trial, Condition condition)
+const RunResult *trial_known_run(const Problem *problem, const Trial *trial, Condition condition)
 {
     if (space_change(problem->space, trial->point) == 0)
         return &problem->baseline->results[condition];
@@ -85,7 +85,7 @@ static bool build(Runner *runner)
 static const RunResult *run(Runner *runner, Condition condition)
 {
     Trial *trial = runner->trial;
-    const RunResult *known = known_run(runner->problem, trial, condition);
+    const RunResult *known = trial_known_run(runner->problem, trial, condition);
     if (known || !build(runner))
         return known;
     condition = distinct(runner->problem, condition);
@@ -201,7 +201,7 @@ Breach trial_breach(const Problem *problem, const Goal *goal, Trial *trial, bool
     for (size_t turn = 0; turn < CONDITION_COUNT && !breach.exists; turn++) {
         Condition condition = CHECK_ORDER[turn];
         const RunResult *result =
-            runs_all ? run(&runner, condition) : known_run(problem, trial, condition);
+            runs_all ? run(&runner, condition) : trial_known_run(problem, trial, condition);
         if (result)
             breach = goal_breach(goal, condition, result);
     }
@@ -212,7 +212,7 @@ Breach trial_breach(const Problem *problem, const Goal *goal, Trial *trial, bool
 bool trial_is_fully_run(const Problem *problem, const Trial *trial)
 {
     for (Condition condition = 0; condition < CONDITION_COUNT; condition++)
-        if (!known_run(problem, trial, condition))
+        if (!trial_known_run(problem, trial, condition))
             return false;
     return true;
 }
@@ -222,6 +222,19 @@ bool trial_holds(const Problem *problem, const Goal *goal, Trial *trial)
     return !trial_breach(problem, goal, trial, false).exists &&
            !trial_breach(problem, goal, trial, true).exists && trial_is_fully_run(problem, trial) &&
            !trial_strands_deploys(problem, trial);
+}
+
+Trial *trials_first_holding(const Problem *problem, const Goal *goal, Trials trials)
+{
+    enum { MOST_ATTEMPTS = 6 };
+    for (size_t i = 0, attempts = 0; i < trials.count && attempts < MOST_ATTEMPTS; i++) {
+        if (trial_breach(problem, goal, trials.items[i], false).exists)
+            continue;
+        if (trial_holds(problem, goal, trials.items[i]))
+            return trials.items[i];
+        attempts++;
+    }
+    return NULL;
 }
 
 Measurement trial_measurement(Arena *arena, const Problem *problem, Trial *trial)

@@ -9,6 +9,9 @@
 /* Aims this close, as a share, are as good as equal. */
 #define NEAR_EQUAL 0.005
 
+/* A risk is worth a word when it comes down to this share of another. */
+#define CLEARLY_LESS 0.8
+
 /* What all the trials of a search share. */
 typedef struct {
     const Space *space;
@@ -41,6 +44,9 @@ typedef struct {
 void trial_evaluate(const Problem *problem, const Goal *goal, const Trial *best, bool may_stop,
                     Trial *trial);
 
+/* The run under one condition; null when it has not been made. */
+const RunResult *trial_known_run(const Problem *problem, const Trial *trial, Condition condition);
+
 /* Of the run under one condition, which is made now if need be. Unknown for an invalid trial. */
 Scores trial_totals(const Problem *problem, Trial *trial, Condition condition);
 
@@ -52,6 +58,11 @@ bool trial_is_fully_run(const Problem *problem, const Trial *trial);
 
 /* Whether it is valid, strands no deploy, and keeps every limit under every condition. */
 bool trial_holds(const Problem *problem, const Goal *goal, Trial *trial);
+
+typedef LIST(Trial *) Trials;
+
+/* The first that holds, or null. It gives up after a few that had to be run to be ruled out. */
+Trial *trials_first_holding(const Problem *problem, const Goal *goal, Trials trials);
 
 /* Under every condition, in memory that outlives the trial. The trial must be valid. */
 Measurement trial_measurement(Arena *arena, const Problem *problem, Trial *trial);

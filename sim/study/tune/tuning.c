@@ -3,6 +3,7 @@
 #include "sim/base/text.h"
 #include "sim/scenario/autoscaler.h"
 #include "sim/study/checks/check.h"
+#include "sim/study/tune/alternatives.h"
 #include "sim/study/tune/behavior.h"
 #include "sim/study/tune/eliminate.h"
 #include "sim/study/tune/review.h"
@@ -10,6 +11,8 @@
 
 #include <math.h>
 #include <string.h>
+
+const char *const ANSWER_NAMES[ANSWER_COUNT] = {"cheapest", "calmer", "safer"};
 
 /* The trials that making an answer simpler may add. */
 enum { MOST_SIMPLIFICATIONS = 2 * MOST_KNOBS };
@@ -40,7 +43,7 @@ static size_t usual_budget(const Tuning *tuning)
 {
     size_t groups = 0;
     for (size_t knob = 0; knob < tuning->space.searched; knob++)
-        groups += space_group(&tuning->space, knob, &(Group){0});
+        groups += space_group(&tuning->space, knob, &(KnobGroup){0});
     return tuning_eliminates(tuning) ? groups * ELIMINATION_BUDGET : SAMPLING_BUDGET;
 }
 
@@ -61,7 +64,7 @@ static bool plan_space(Context *ctx, const Baseline *baseline, const TuneRequest
 bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario,
                  const TuneRequest *request, Tuning *tuning)
 {
-    *tuning = (Tuning){.baseline = {{inputs}, scenario}};
+    *tuning = (Tuning){.baseline = {{inputs}, scenario}, .wanted = request->answer};
     Measurement *first = &tuning->baseline;
     if (!measure_all(ctx, &(Executor){.jobs = 1}, scenario, first, 1, 1))
         return false;
@@ -80,6 +83,13 @@ bool tuning_plan(Context *ctx, const Inputs *inputs, const Scenario *scenario,
 bool tuning_has_holdout(const Tuning *tuning)
 {
     return condition_split(tuning->baseline.outline) < tuning->baseline.outline->duration;
+}
+
+Score tuning_purpose(const Tuning *tuning)
+{
+    const Score purposes[ANSWER_COUNT] = {tuning->goal.aim, SCORE_REVERSALS,
+                                          SCORE_OVERLOADED_SECONDS};
+    return purposes[tuning->given];
 }
 
 double tuning_saving(const Tuning *tuning, Score score)
@@ -196,18 +206,48 @@ static Trial *choose(Arena *arena, TrialStore *store, Trial *best, Tuning *tunin
     return answer;
 }
 
-/* Finds the calmer and the safer answer. One that turns out the better takes the answer's place. */
-static Trial *weigh_alternatives(Arena *arena, TrialStore *store, Trial *answer, Tuning *tuning)
+/* Candidates are ranked on part of the trace, so over the whole of it an alternative may be lower
+ * in the aim than the choice. It then becomes the choice. */
+static bool promote(Arena *arena, TrialStore *store, Trial *trial, Tuning *tuning)
 {
-    for (Trial *lower; (lower = review_alternatives(arena, store, tuning)); answer = lower) {
-        Measurement chosen = tuning->choice;
-        tuning->choice = trial_measurement(arena, &store->problem, lower);
-        if (!tuning_first_breach(tuning, &tuning->baseline).exists && !gains_on_baseline(tuning)) {
-            tuning->choice = chosen;
-            break;
-        }
+    Score aim = tuning->goal.aim;
+    Measurement chosen = tuning->choice;
+    double margin = NEAR_EQUAL * fmax(chosen.totals.of[aim], tuning->baseline.totals.of[aim]);
+    if (!trial ||
+        !(trial_totals(&store->problem, trial, AS_GIVEN).of[aim] <
+          chosen.totals.of[aim] - margin) ||
+        !trial_holds(&store->problem, &tuning->goal, trial))
+        return false;
+    tuning->choice = trial_measurement(arena, &store->problem, trial);
+    if (tuning_first_breach(tuning, &tuning->baseline).exists || gains_on_baseline(tuning))
+        return true;
+    tuning->choice = chosen;
+    return false;
+}
+
+/* Sets the answers beside the choice, makes the wanted one the choice, and returns its trial. */
+static Trial *weigh_answers(Arena *arena, TrialStore *store, Trial *cheapest, Tuning *tuning)
+{
+    Trial *trials[ANSWER_COUNT] = {cheapest};
+    for (AnswerKind answer = ANSWER_CALMER; answer < ANSWER_COUNT; answer++) {
+        trials[answer] = alternative_find(store, tuning, trials[ANSWER_CHEAPEST], answer);
+        if (promote(arena, store, trials[answer], tuning))
+            return weigh_answers(arena, store, trials[answer], tuning);
     }
-    return answer;
+    for (AnswerKind answer = 0; answer < ANSWER_COUNT; answer++) {
+        if (answer != ANSWER_CHEAPEST && !trials[answer])
+            continue;
+        Measurement found = answer == ANSWER_CHEAPEST
+                                ? tuning->choice
+                                : trial_measurement(arena, &store->problem, trials[answer]);
+        tuning->answers[answer] = arena_copy(arena, &found, 1, sizeof found);
+    }
+    if (tuning->wanted != ANSWER_CHEAPEST && trials[tuning->wanted]) {
+        tuning->given = tuning->wanted;
+        tuning->choice = *tuning->answers[tuning->given];
+        tuning->goal = goal_at_any_cost(&tuning->goal);
+    }
+    return trials[tuning->given];
 }
 
 static void count_trials(const TrialStore *store, Tuning *tuning)
@@ -244,20 +284,31 @@ static void note_edges(Arena *arena, const Trial *answer, Tuning *tuning)
     }
 }
 
-static void note_margins(Arena *arena, const Scenario *chosen, Tuning *tuning)
+static bool is_guaranteed(const PodModel *pod)
+{
+    for (const Container *own = pod->containers; own < pod->containers + pod->container_count;
+         own++)
+        if (own->cpu_limit <= 0 || own->cpu_request != own->cpu_limit || own->memory_limit <= 0 ||
+            own->memory_request != own->memory_limit)
+            return false;
+    return pod->container_count > 0;
+}
+
+static void note_aftermaths(Arena *arena, const Scenario *chosen, Tuning *tuning)
 {
     const Scenario *baseline = tuning->baseline.outline;
     size_t count = baseline->workload_count;
-    double *before = ARENA_ARRAY(arena, double, count), *after = ARENA_ARRAY(arena, double, count);
-    double *capacities = ARENA_ARRAY(arena, double, count);
+    Aftermath *aftermaths = ARENA_ARRAY(arena, Aftermath, count);
     for (size_t i = 0; i < count; i++) {
-        before[i] = autoscaler_headroom(&baseline->workloads[i], &baseline->flags);
-        after[i] = autoscaler_headroom(&chosen->workloads[i], &chosen->flags);
-        capacities[i] = chosen->workloads[i].capacity;
+        const Workload *old = &baseline->workloads[i], *new = &chosen->workloads[i];
+        aftermaths[i] = (Aftermath){
+            .headroom_before = autoscaler_headroom(old, &baseline->flags),
+            .headroom_after = autoscaler_headroom(new, &chosen->flags),
+            .capacity = new->capacity,
+            .becomes_burstable = is_guaranteed(&old->pod) && !is_guaranteed(&new->pod),
+        };
     }
-    tuning->headroom_before = before;
-    tuning->headroom_after = after;
-    tuning->capacity_after = capacities;
+    tuning->aftermaths = aftermaths;
     tuning->scales_up_slower = behavior_slows_scale_up(baseline, chosen);
 }
 
@@ -282,7 +333,7 @@ static bool inspect_choice(Context *ctx, Executor *executor, Tuning *tuning)
     Measurement again = tuning->choice;
     Sandbox sandbox;
     bool is_valid = sandbox_build(&sandbox, &again.variant, again.outline);
-    note_margins(&ctx->arena, is_valid ? sandbox.scenario : again.outline, tuning);
+    note_aftermaths(&ctx->arena, is_valid ? sandbox.scenario : again.outline, tuning);
     if (is_valid)
         note_warnings(ctx, &sandbox, tuning);
     sandbox_free(&sandbox);
@@ -336,9 +387,9 @@ bool tuning_run(Context *ctx, Executor *executor, const TuneRequest *request, Tu
         return false;
 
     Arena scratch = {0};
-    TrialStore store =
-        store_new(&scratch, (Problem){&tuning->space, &tuning->baseline, executor}, tuning->budget,
-                  tuning->budget + MOST_SIMPLIFICATIONS + review_budget(tuning->budget));
+    TrialStore store = store_new(
+        &scratch, (Problem){&tuning->space, &tuning->baseline, executor}, tuning->budget,
+        tuning->budget + MOST_SIMPLIFICATIONS + alternatives_budget(tuning) + REVIEW_BUDGET);
     Trial *best = search(&store, request, tuning);
     tuning->interrupted = executor_is_interrupted(executor);
     count_trials(&store, tuning);
@@ -346,10 +397,11 @@ bool tuning_run(Context *ctx, Executor *executor, const TuneRequest *request, Tu
     store.problem.executor = &steady;
     store.budget = store.count + MOST_SIMPLIFICATIONS;
     Trial *answer = choose(&ctx->arena, &store, best, tuning);
-    store.budget = store.capacity;
+    store.budget = store.capacity - REVIEW_BUDGET;
     bool is_reviewed = tuning->qualifies && !tuning->interrupted;
     if (is_reviewed)
-        answer = weigh_alternatives(&ctx->arena, &store, answer, tuning);
+        answer = weigh_answers(&ctx->arena, &store, answer, tuning);
+    store.budget = store.capacity;
     if (answer) {
         note_veto(&store, answer, tuning);
         note_edges(&ctx->arena, answer, tuning);

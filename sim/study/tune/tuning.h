@@ -7,11 +7,22 @@
 /* Candidates for each workload in the default search, and for all of them in any other. */
 enum { ELIMINATION_BUDGET = 200, SAMPLING_BUDGET = 2000 };
 
+/* The answers that a tuning sets side by side. Each keeps every limit. */
+typedef enum {
+    ANSWER_CHEAPEST, /* or the lowest in another aim */
+    ANSWER_CALMER,   /* with clearly fewer reversals than that */
+    ANSWER_SAFER,    /* with clearly less overload */
+    ANSWER_COUNT,
+} AnswerKind;
+
+extern const char *const ANSWER_NAMES[ANSWER_COUNT];
+
 /* What the user asks. */
 typedef struct {
     LIST(Expectation) requirements;
     LIST(Axis) searched; /* empty for the default search */
     Score aim;           /* SCORE_COUNT for cost */
+    AnswerKind answer;   /* the one to recommend, where it is found */
     size_t budget;       /* 0 for the usual one */
     uint64_t seed;
     bool is_for_fleet;  /* then a workload whose pods cannot be resized gets the default search */
@@ -45,6 +56,15 @@ typedef struct {
     Neighbour lifted;
 } Bound;
 
+/* What the choice does to one workload that its scores do not show. */
+typedef struct {
+    /* How far the load can jump, as a share, before pods that stand at their target are short. NaN
+     * where no target says how busy a pod is. */
+    double headroom_before, headroom_after;
+    double capacity;        /* what one of its pods then serves */
+    bool becomes_burstable; /* its pods' QoS class is Guaranteed today */
+} Aftermath;
+
 typedef struct {
     Measurement baseline; /* this and the others are measured under every Condition */
     Goal goal;
@@ -62,18 +82,15 @@ typedef struct {
     LIST(Setting) edges; /* its settings that are at an end of their ladders */
     bool scales_up_slower;
     bool may_run_away; /* it has a Value target on a metric that pods may not lower */
-    Words
-        new_warnings; /* the checks of `validate` that warn of the choice and not of the baseline */
-    bool was_vetoed;  /* the held-out part ruled out a candidate that was better before it */
+    bool was_vetoed;   /* the held-out part ruled out a candidate that was better before it */
 
-    /* By workload: how far the load can jump, as a share, before pods that stand at their target
-     * are short. NaN where no target says how busy a pod is. */
-    const double *headroom_before, *headroom_after;
-    const double *capacity_after; /* by workload: what one of the answer's pods serves */
+    /* The checks of `validate` that warn of the choice and not of the baseline. */
+    Words new_warnings;
 
-    /* Others that keep every limit, with clearly fewer reversals and less overload. Null for none.
-     */
-    const Measurement *calmer, *safer;
+    const Aftermath *aftermaths; /* by workload */
+
+    const Measurement *answers[ANSWER_COUNT]; /* null for one that was not found */
+    AnswerKind wanted, given;                 /* the choice is the one given */
 
     /* What more or less risk would cost, the other limits kept. By rising cost. */
     LIST(Measurement) frontier;
@@ -110,6 +127,9 @@ static inline Breach tuning_breach(const Tuning *tuning, const Measurement *meas
 
 /* The same under the first condition that has one. */
 Breach tuning_first_breach(const Tuning *tuning, const Measurement *measurement);
+
+/* The score that the choice was taken for: the aim, or what a calmer or safer answer lowers. */
+Score tuning_purpose(const Tuning *tuning);
 
 /* By how much the choice lowers a score over the whole trace; 0 when nothing qualifies. */
 double tuning_saving(const Tuning *tuning, Score score);

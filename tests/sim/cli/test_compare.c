@@ -68,6 +68,19 @@ static void several_keys_multiply_and_each_variant_equals_its_run(void **state)
     assert_contains(text_at(result, "warnings.0"), "first behavior");
 }
 
+/* The load swings between 1,200 and 800 each minute, which a window of 5 minutes sits out. */
+static void the_headline_owns_up_to_another_risk_that_its_variant_multiplies(void **state)
+{
+    Context *ctx = steady(state);
+    assert_status(shell(ctx,
+                        "(echo seconds,rps; for m in $(seq 0 59); do echo $((m * 60)),$((1200 - "
+                        "m %% 2 * 400)); done) >load.csv"),
+                  0);
+    const char *out = shell(ctx, COMPARE " --vary " WINDOW "=0 | tr '\\n' ' '").out;
+    assert_contains(out, "is the cheapest with no more risk");
+    assert_contains(out, "But it takes reversals from 0 to 58.");
+}
+
 static void the_threads_change_no_byte(void **state)
 {
     assert_status(shell(restless(state),
@@ -119,7 +132,7 @@ static void a_window_below_the_traces_step_is_warned_of(void **state)
     write_file("load.csv", "seconds,rps\n0,1200\n60,1200\n120,1200\n");
     assert_contains(shell(ctx, COMPARE " --vary " WINDOW "=30,600").err,
                     "shorter than the trace's step");
-    assert_lacks(shell(ctx, COMPARE " --vary " WINDOW "=60,600").err,
+    assert_lacks(shell_ok(ctx, COMPARE " --vary " WINDOW "=60,600").err,
                  "shorter than the trace's step");
 }
 
@@ -183,6 +196,7 @@ int main(void)
         TEST(the_table_and_the_csv_show_differences_from_the_baseline),
         TEST(a_variant_that_the_baseline_beats_is_not_on_the_front),
         TEST(several_keys_multiply_and_each_variant_equals_its_run),
+        TEST(the_headline_owns_up_to_another_risk_that_its_variant_multiplies),
         TEST(the_threads_change_no_byte),
         TEST(a_difference_within_the_spread_of_the_phases_is_a_tie),
         TEST(files_of_another_dialect_take_the_place_of_the_baselines),

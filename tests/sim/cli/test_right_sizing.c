@@ -201,6 +201,15 @@ static void smaller_pods_get_a_maximum_that_serves_the_same_peak(void **state)
     assert_contains(text_at(result, "contributions.0.text"), "with maxReplicas=800");
 }
 
+static void a_pod_that_loses_its_guaranteed_class_is_named(void **state)
+{
+    static const char COMMAND[] = "hpasim tune web.yaml load.csv --search requests --budget 20";
+    Context *ctx = idle(state);
+    assert_lacks(shell_ok(ctx, COMMAND).out, "Burstable");
+    write_web(ctx, "web.yaml", "limits: {cpu: 2, memory: 512Mi}");
+    assert_contains(text_at(result_of(ctx, 0, COMMAND), "cautions.0"), "Guaranteed to Burstable");
+}
+
 static void a_workload_without_a_request_does_not_stop_a_fleets_right_sizing(void **state)
 {
     Context *ctx = steady(state);
@@ -345,6 +354,7 @@ int main(void)
         TEST(compare_ranks_sizes_by_what_they_reserve_and_agrees_with_run),
         TEST(an_idle_service_is_not_just_told_to_keep_its_pods),
         TEST(smaller_pods_get_a_maximum_that_serves_the_same_peak),
+        TEST(a_pod_that_loses_its_guaranteed_class_is_named),
         TEST(a_workload_without_a_request_does_not_stop_a_fleets_right_sizing),
         TEST(a_pod_keeps_the_cpu_that_it_starts_and_idles_on),
         TEST(with_a_cluster_the_pods_that_pack_best_win),

@@ -3,8 +3,8 @@
  * each server's test makes many. */
 #include "sim/base/text.h"
 #include "tests/support/browser.h"
-#include "tests/support/program.h"
 #include "tests/support/stand_in.h"
+#include "tests/support/studies.h"
 
 #include <stdlib.h>
 
@@ -22,17 +22,6 @@ static Outcome scan(Context *ctx, StandIn server, const char *options)
 {
     return shell(ctx, "hpasim scan --prometheus http://%s --retries 7 " PERIOD " %s",
                  server.address, options);
-}
-
-static const char *text_at(json_t *root, const char *path)
-{
-    return json_string_value(json_at(root, path));
-}
-
-static double number_at(json_t *root, const char *path)
-{
-    assert_true(json_is_number(json_at(root, path)));
-    return json_number_value(json_at(root, path));
 }
 
 static json_t *row_of(json_t *summary, const char *name)
@@ -313,14 +302,21 @@ static void a_scan_of_victoriametrics_finds_the_truth(void **state)
 static void what_is_missing_is_named(void **state)
 {
     Context *ctx = *state;
-    Outcome alone = shell(ctx, "PATH=$(dirname $(command -v hpasim)) hpasim scan --prometheus "
-                               "http://127.0.0.1:1 -o out");
+    StandIn server = stand_in_start(ctx, "127.0.0.1", "asked",
+                                    (const char *[]){http_reply(ctx, "500 Unused", "", ""), NULL});
+    Outcome alone = shell(ctx,
+                          "PATH=$(dirname $(command -v hpasim)) hpasim scan --prometheus "
+                          "http://%s -o out",
+                          server.address);
     assert_status(alone, 2);
     assert_contains(alone.err, "kubectl is not on the PATH");
 
     write_file("bin/kubectl", "#!/bin/sh\necho '{\"kind\": \"List\", \"items\": []}'\n");
-    Outcome empty = shell(ctx, "chmod +x bin/kubectl && PATH=$PWD/bin:$PATH hpasim scan -n shpo "
-                               "--prometheus http://127.0.0.1:1 -o out");
+    Outcome empty = shell(ctx,
+                          "chmod +x bin/kubectl && PATH=$PWD/bin:$PATH hpasim scan -n shpo "
+                          "--prometheus http://%s -o out",
+                          server.address);
+    stand_in_stop(server);
     assert_status(empty, 2);
     assert_contains(empty.err, "no workloads in shpo");
     assert_status(shell(ctx, "test -e out"), 1);

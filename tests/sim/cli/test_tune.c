@@ -104,7 +104,7 @@ static void an_answer_that_scales_up_more_slowly_says_so(void **state)
     write_file("load.csv", "seconds,rps\n0,1200\n600,1900\n660,1200\n1200,1200\n");
     Outcome outcome = shell(ctx, TUNE " --search behavior.scaleUp.stabilizationWindowSeconds=120");
     assert_contains(outcome.out, "It scales up more slowly");
-    assert_lacks(shell(ctx, TUNE " --search setpoint").out, "more slowly");
+    assert_lacks(shell_ok(ctx, TUNE " --search setpoint").out, "more slowly");
 }
 
 static void another_aim_buys_safety_within_a_cost(void **state)
@@ -214,6 +214,7 @@ static void a_bad_request_is_refused_before_any_work(void **state)
         {"--price cpu=1", "is no price"},
         {"--search pod.ready_after", "list some"},
         {"--search maxReplicas=1,50", "maxReplicas"},
+        {"--answer calm", "did you mean \"calmer\""},
         {"--budget 0", "whole number"},
         {"--shard 1/2", "add --each"},
         {"--each --shard 3/2", "is no shard"},

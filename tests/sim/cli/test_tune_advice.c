@@ -54,8 +54,8 @@ static void assert_cautious(json_t *settings, double step)
     }
 }
 
-static void assert_shippable(Context *ctx, const char *load, const char *options, double step,
-                             int start)
+static json_t *assert_shippable(Context *ctx, const char *load, const char *options, double step,
+                                int start)
 {
     json_t *result =
         result_of(ctx, 0, "hpasim tune web.yaml %s %s --no-charts -o out", load, options);
@@ -64,6 +64,7 @@ static void assert_shippable(Context *ctx, const char *load, const char *options
                      json_object_size(json_at(result, "best.settings")));
     assert_holds_every_check(ctx, load, number_at(result, "search.holdout_from"), start);
     assert_status(shell(ctx, "grep FAIL out/summary.md"), 1);
+    return result;
 }
 
 static void the_answer_holds_every_check_on_a_coarse_trace(void **state)
@@ -80,10 +81,19 @@ static void the_answer_holds_every_check_on_real_traces_and_meets_a_surge_as_fas
                      arena_printf(&ctx->arena, "%s --capacity 15 --trace-to 7d",
                                   data_path(ctx, "traces/nab-elb-request-count-5m.csv")),
                      "", 300, 35);
-    assert_shippable(ctx,
-                     arena_printf(&ctx->arena, "%s --capacity 10 --trace-from 7d",
-                                  data_path(ctx, "traces/nasa-http-1995-07-1m.csv")),
-                     "", 60, 35);
+    const char *nasa = arena_printf(&ctx->arena, "%s --capacity 10 --trace-from 7d",
+                                    data_path(ctx, "traces/nasa-http-1995-07-1m.csv"));
+    json_t *result = assert_shippable(ctx, nasa, "", 60, 35);
+
+    /* A window of an hour halves the reversals, so the calmer answer need cost no more than that.
+     */
+    json_t *longer = scores_of(
+        ctx, "web.yaml out/tuned.yaml --set behavior.scaleDown.stabilizationWindowSeconds=3600",
+        nasa);
+    assert_true(number_at(longer, "reversals") <=
+                number_at(result, "best.workloads.0.reversals") / 2);
+    assert_true(number_at(result, "calmer.workloads.0.pod_hours") <=
+                number_at(longer, "pod_hours"));
 
     /* A higher target starts the surge with fewer pods, which may take one more sync to make up. */
     generate_load(ctx, "6h --base 80 --spike 3h,1h,3 --column requests");
@@ -223,6 +233,23 @@ static void a_flapping_service_is_offered_a_calmer_and_a_safer_answer(void **sta
     assert_contains(read_file(ctx, "out/summary.md"), "calmer");
 }
 
+static void the_calmer_answer_can_be_taken_as_a_patch(void **state)
+{
+    static const char OPTIONS[] = " --set setpoint=80% --budget 40";
+    Context *ctx = noisy(state, "3h --step 1m --base 1000 --noise 30% --seed 5");
+    json_t *offered = result_of(ctx, 0, TUNE "%s", OPTIONS);
+    json_t *taken = result_of(ctx, 0, TUNE "%s --answer calmer --write", OPTIONS);
+    assert_string_equal(text_at(taken, "answer"), "calmer");
+    assert_true(json_equal(json_at(taken, "best"), json_at(offered, "calmer")));
+    assert_true(json_equal(scores_of(ctx, "web.yaml", "load.csv --capacity 100"),
+                           json_at(offered, "calmer.workloads.0")));
+
+    write_file("load.csv", "seconds,rps\n0,1200\n1800,1200\n");
+    json_t *steady = result_of(ctx, 0, TUNE " --answer calmer --budget 5");
+    assert_string_equal(text_at(steady, "answer"), "cheapest");
+    assert_contains(text_at(steady, "cautions.0"), "No clearly calmer answer");
+}
+
 /* Each hour the load doubles for ten minutes. Only dearer settings stay up, or have room for it. */
 static void the_other_answers_may_cost_more_than_today_on_the_held_out_part(void **state)
 {
@@ -247,6 +274,13 @@ static void a_maximum_that_starves_the_service_is_priced(void **state)
     json_t *result = result_of(ctx, 0, TUNE " --set maxReplicas=10");
     assert_string_equal(text_at(result, "bounds.0.name"), "maxReplicas");
     assert_near(number_at(result, "bounds.0.monthly_saving"), (10 - 15) * 730, 1e-6);
+    assert_near(number_at(result, "bounds.0.settings.maxReplicas"), 15, 0);
+
+    /* At 2 pods it needs more than any maximum that is tried, and is still not told to stay. */
+    const char *starved = shell(ctx, TUNE " --set maxReplicas=2 | tr '\\n' ' '").out;
+    assert_contains(starved, "It needs more pods: it is overloaded for 1h of the 1h.");
+    assert_contains(starved, "maxReplicas=8 would cost");
+    assert_lacks(starved, "Keep");
 
     /* Where the night has a saving to give, the headline still says so. */
     write_file("load.csv", "seconds,rps\n0,1200\n1800,400\n7200,400\n");
@@ -286,6 +320,7 @@ int main(void)
         TEST(a_setting_that_buys_a_sliver_is_left_out),
         TEST(the_annotation_that_tune_names_lets_its_change_pass_a_strict_validation),
         TEST(a_flapping_service_is_offered_a_calmer_and_a_safer_answer),
+        TEST(the_calmer_answer_can_be_taken_as_a_patch),
         TEST(the_other_answers_may_cost_more_than_today_on_the_held_out_part),
         TEST(a_maximum_that_starves_the_service_is_priced),
         TEST(the_seed_does_not_move_the_default_answer),
