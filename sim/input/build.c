@@ -7,6 +7,7 @@
 #include "sim/base/text.h"
 #include "sim/input/cluster/read.h"
 #include "sim/input/deploy/read.h"
+#include "sim/input/deploy/strategy.h"
 #include "sim/input/dialects/paasta/vocabulary.h"
 #include "sim/input/document/field.h"
 #include "sim/input/kubernetes/release.h"
@@ -174,6 +175,20 @@ static bool check_obstacles(Context *ctx, const Inputs *inputs)
     return true;
 }
 
+/* Only a deploy reads the strategy, but a mistake in an override of it must not reach a patch. */
+static bool check_edited_strategies(Context *ctx, const Inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->workload_count; i++) {
+        const WorkloadInput *workload = &inputs->workloads[i];
+        const Node *deployed = catalog_target(workload->catalog, &inputs->resolved[i].translation);
+        if (workload->target && deployed &&
+            node_at(workload->target, "spec.strategy") != node_at(deployed, "spec.strategy") &&
+            !strategy_check(ctx, workload->target))
+            return false;
+    }
+    return true;
+}
+
 static void warn_of_coarse_trace(Context *ctx, const Scenario *scenario)
 {
     Arena *arena = &ctx->arena;
@@ -250,7 +265,7 @@ const Scenario *scenario_build(Context *ctx, Inputs *inputs)
     if (!read_prices(ctx, inputs, &scenario->prices) ||
         !sampling_read(ctx, node_get(root, "sampling"), &scenario->sampling) ||
         !read_controller(ctx, root, scenario) || !inputs_resolve(ctx, inputs) ||
-        !check_obstacles(ctx, inputs))
+        !check_obstacles(ctx, inputs) || !check_edited_strategies(ctx, inputs))
         return NULL;
 
     Timetable timetable;

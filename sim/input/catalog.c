@@ -390,6 +390,19 @@ const Node *catalog_target(const Catalog *catalog, const Translation *translatio
     return target ? target->root : NULL;
 }
 
+const Object *catalog_only_workload(const Catalog *catalog)
+{
+    const Object *found = NULL;
+    for (size_t i = 0; i < catalog->objects.count; i++) {
+        if (!catalog_is_workload(catalog->objects.items[i].kind))
+            continue;
+        if (found)
+            return NULL;
+        found = &catalog->objects.items[i];
+    }
+    return found;
+}
+
 const Node *catalog_template_holder(const Catalog *catalog, const Node *target)
 {
     const Node *reference = node_at(target, "spec.workloadRef");

@@ -113,6 +113,9 @@ bool catalog_is_workload(const char *kind);
 const Object *catalog_find_workload(const Catalog *catalog, const char *namespace,
                                     const char *name);
 
+/* The object of such a kind, where there is just one; otherwise null. */
+const Object *catalog_only_workload(const Catalog *catalog);
+
 /* The manifest that describes a workload's pods: what a Rollout's `workloadRef` names, where that
  * is among the files, and otherwise the workload's own. */
 const Node *catalog_template_holder(const Catalog *catalog, const Node *target);

@@ -104,6 +104,27 @@ static bool find_target_namespace(Context *ctx, const WorkloadInput *workload,
                 translation->target_kind, workloads_few_of(&ctx->arena, namesakes));
 }
 
+/* Many files hold an autoscaler alone. But one autoscaler beside one workload was meant for it. */
+static void warn_of_missed_target(Context *ctx, const WorkloadInput *workload,
+                                  const Translation *translation)
+{
+    const Catalog *catalog = workload->catalog;
+    const Object *only = catalog->sources.count == 1 ? catalog_only_workload(catalog) : NULL;
+    if (!only || !workload->source.dialect ||
+        catalog_kind_of(workload->source.document) != DOCUMENT_OBJECTS ||
+        !catalog_is_workload(translation->target_kind))
+        return;
+    const Node *reference = node_at(workload->source.document, "spec.scaleTargetRef");
+    if (reference)
+        warn(ctx, "target-missing", reference->origin,
+             "this scales the %s %s, but the files hold the %s %s, whose pods are left out; "
+             "correct its kind, name or namespace, or add the right file",
+             translation->target_kind,
+             workload_full_name(&ctx->arena, translation->target_namespace,
+                                translation->target_name),
+             only->kind, workload_full_name(&ctx->arena, only->namespace, only->name));
+}
+
 static bool resolve(Context *ctx, const WorkloadInput *workload, Resolved *resolved)
 {
     const Source *source = &workload->source;
@@ -116,6 +137,8 @@ static bool resolve(Context *ctx, const WorkloadInput *workload, Resolved *resol
         return false;
 
     const Node *deployed = catalog_target(workload->catalog, &resolved->translation);
+    if (!deployed)
+        warn_of_missed_target(ctx, workload, &resolved->translation);
     resolved->manifest =
         workload->target && !resolved->translation.target ? workload->target : deployed;
     if (resolved->manifest)

@@ -195,19 +195,6 @@ static bool find_object(Context *ctx, const WorkloadInput *workload, const Objec
            workloads_refuse_name(ctx, workload->settings->origin, name, choices);
 }
 
-static const Object *only_workload_object(const Catalog *catalog)
-{
-    const Object *found = NULL;
-    for (size_t i = 0; i < catalog->objects.count; i++) {
-        if (!catalog_is_workload(catalog->objects.items[i].kind))
-            continue;
-        if (found)
-            return NULL;
-        found = &catalog->objects.items[i];
-    }
-    return found;
-}
-
 static void take_source(WorkloadInput *workload, const Source *source)
 {
     workload->source = workload->read = *source;
@@ -250,7 +237,7 @@ static bool match_workload(Context *ctx, const Manifests *manifests, const Index
             return false;
     }
     if (!source && !object && manifests->own_sources == 0)
-        object = only_workload_object(manifests->catalog);
+        object = catalog_only_workload(manifests->catalog);
     if (source)
         take_source(workload, source);
     else if (!object)

@@ -213,8 +213,10 @@ static bool add_entry(Parser *p, Node *map, Entry entry)
     }
     const char *lines = arena_printf(&p->ctx->arena, " on lines %d and %d", earlier->origin.line,
                                      entry.origin.line);
-    report(p->ctx, SEVERITY_ERROR, "duplicate-key", entry.origin,
-           "duplicate key \"%s\"%s; keep one of them", entry.key, p->numbered ? lines : "");
+    bool begins_object = text_equal(entry.key, "apiVersion") && node_entry(map, "metadata");
+    report(p->ctx, SEVERITY_ERROR, "duplicate-key", entry.origin, "duplicate key \"%s\"%s; %s",
+           entry.key, p->numbered ? lines : "",
+           begins_object ? "put a line of --- between two objects" : "keep one of them");
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
+#include "sim/input/document/scalar.h"
 
 #include <string.h>
 
@@ -52,6 +53,21 @@ static bool read_resource(Context *ctx, const Node *resources, const char *name,
                 node_get(requests, name)->text, node_get(limits, name)->text);
 }
 
+/* The API server takes any name with a domain, as in nvidia.com/gpu, and only a few without. */
+static bool check_resource_names(Context *ctx, const Node *amounts)
+{
+    static const char *const STANDARD[] = {"cpu", "memory", "ephemeral-storage"};
+    for (size_t i = 0; node_is(amounts, NODE_MAP) && i < amounts->count; i++) {
+        const Entry *entry = &amounts->entries[i];
+        if (text_index(entry->key, STANDARD, LENGTH(STANDARD)) < 0 && !strchr(entry->key, '/') &&
+            !text_after(entry->key, "hugepages-") && node_get(amounts, entry->key) &&
+            !placeholder_is_in(entry->key))
+            return fail(ctx, entry->origin, "Kubernetes has no resource \"%s\"; %s", entry->key,
+                        text_suggest(&ctx->arena, entry->key, STANDARD, LENGTH(STANDARD)));
+    }
+    return true;
+}
+
 /* Reads the `resources` of a container, or of the whole pod. */
 static bool read_container(Context *ctx, const Node *node, Container *container)
 {
@@ -60,6 +76,8 @@ static bool read_container(Context *ctx, const Node *node, Container *container)
     const Node *resources = node_get(node, "resources");
     *container = (Container){.name = name ? name : "", .origin = node ? node->origin : NOWHERE};
     return field_check_keys(ctx, resources, "resources", KEYS, LENGTH(KEYS)) &&
+           check_resource_names(ctx, node_get(resources, "requests")) &&
+           check_resource_names(ctx, node_get(resources, "limits")) &&
            read_resource(ctx, resources, "cpu", &container->cpu_request, &container->cpu_limit) &&
            read_resource(ctx, resources, "memory", &container->memory_request,
                          &container->memory_limit);

@@ -31,7 +31,7 @@ static bool can_read_manifests(Context *ctx, const Node *scenario)
 void validation_take(Validation *validation, const Catalog *catalog)
 {
     Inputs loaded;
-    size_t assumed = validation->ctx->diagnostics.count;
+    size_t assumed = validation->assumptions.count;
     const Node *none = node_new_map(&validation->ctx->arena, NOWHERE);
     validation->inputs = (Inputs){.scenario = catalog->scenario ? catalog->scenario : none,
                                   .shared = catalog,
@@ -45,7 +45,7 @@ void validation_take(Validation *validation, const Catalog *catalog)
     findings_collect(validation, NULL, NULL);
 
     /* What was assumed since says how a run would go, and there is none. */
-    findings_discard(validation, assumed);
+    validation->assumptions.count = assumed;
 }
 
 void validation_load(Validation *validation, const Words *paths)

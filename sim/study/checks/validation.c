@@ -107,10 +107,10 @@ static const ClusterPlan *read_cluster(Validation *validation, const Inventory *
     inputs->resolved = resolved;
 
     const ClusterPlan *plan = NULL;
-    size_t assumed = validation->ctx->diagnostics.count;
+    size_t assumed = validation->assumptions.count;
     cluster_outline(validation->ctx, inputs, &plan);
     findings_collect(validation, inputs->scenario, NULL);
-    findings_discard(validation, assumed);
+    validation->assumptions.count = assumed;
     return plan;
 }
 

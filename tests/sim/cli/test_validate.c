@@ -1,6 +1,6 @@
 #include "sim/base/text.h"
 #include "tests/support/paasta.h"
-#include "tests/support/program.h"
+#include "tests/support/samples.h"
 
 #include <string.h>
 
@@ -207,6 +207,21 @@ static void a_scenario_is_checked_as_far_as_its_trace_allows(void **state)
     }
 }
 
+static void an_autoscaler_that_misses_the_only_workload_gets_a_warning(void **state)
+{
+    static const char *const SLIPS[] = {"/scaleTargetRef/s/web/wbe/", "s/Deployment/StatefulSet/"};
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_string_equal(shell_ok(ctx, "hpasim validate web.yaml --set minReplicas=2").out,
+                        "0 errors, 0 warnings (1 valid autoscaler)\n");
+    for (size_t i = 0; i < LENGTH(SLIPS); i++) {
+        shell_ok(ctx, "sed '%s' hpa.yaml >slip.yaml", SLIPS[i]);
+        assert_contains(shell_ok(ctx, "hpasim validate slip.yaml deployment.yaml").out,
+                        "but the files hold the Deployment web");
+        assert_lacks(shell_ok(ctx, "hpasim validate slip.yaml").out, "target-missing");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +235,7 @@ int main(void)
         TEST(an_error_cannot_be_silenced),
         TEST(wrong_usage_exits_2_with_a_remedy),
         TEST(a_scenario_is_checked_as_far_as_its_trace_allows),
+        TEST(an_autoscaler_that_misses_the_only_workload_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,7 @@ static void own_keys_beat_merged_ones_and_earlier_maps_beat_later(void **state)
 static void each_mistake_is_named_with_its_line(void **state)
 {
     static const char *const CASES[][2] = {
+        {"apiVersion: v1\nmetadata: {}\napiVersion: v1\n", "put a line of --- between"},
         {"a: 1\nb: 2\na: 3\n", ":3: error: duplicate key \"a\" on lines 1 and 3"},
         {"a: &x\n  b: *x\n", ":2: error: the alias *x is inside its own anchor"},
         {"a: &x 1\n---\nb: *x\n", ":3: error: the alias *x has no anchor"},

@@ -54,6 +54,9 @@ static void resources_that_the_server_would_refuse_are_errors(void **state)
     static const char *const CASES[][2] = {
         {"{requests: {cpu: 2}, limits: {cpu: 1}}", "the cpu request, 2, is above its limit, 1"},
         {"{requests: {memory: 1GB}}", "memory is \"1GB\"; give a quantity"},
+        {"{requests: {cpus: 1}}", "no resource \"cpus\"; did you mean \"cpu\"?"},
+        {"{limits: {a.io/gpu: 1, hugepages-2Mi: 4Mi, ephemeral-storage: 1Gi, memroy: 1Gi}}",
+         "no resource \"memroy\""},
         {"{request: {cpu: 1}}", "did you mean \"requests\"?"},
     };
     Context *ctx = *state;
