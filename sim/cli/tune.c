@@ -141,9 +141,7 @@ static bool read_shard(Context *ctx, const Arguments *arguments, Shard *shard)
 /* Makes the patch of the chosen variants, and saves their documents. */
 static bool export_choices(Job *job, const Variant *choices, size_t count)
 {
-    Context *ctx = job->study.ctx;
-    if (!export_variants(ctx, choices, count, &job->export) ||
-        !export_patch(ctx, &job->inputs, &job->export))
+    if (!export_variants(job->study.ctx, choices, count, EXPORT_PATCH, &job->export))
         return false;
     if (!job->study.folder || !job->export.yaml || !*job->export.yaml)
         return true;

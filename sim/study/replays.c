@@ -53,7 +53,8 @@ static History *record(Replay *replay, const Scenario *baseline, size_t workload
     return history;
 }
 
-static Replays replay_all(Arena *arena, Chosen variants, size_t featured, bool with_histories)
+static Replays replay_all(Arena *arena, Chosen variants, size_t featured, ExportDepth depth,
+                          bool with_histories)
 {
     const Scenario *baseline = variants.items[0]->outline;
     Replays replays = {ARENA_ARRAY(arena, Replay, variants.count), variants.count, featured,
@@ -65,7 +66,8 @@ static Replays replay_all(Arena *arena, Chosen variants, size_t featured, bool w
     for (size_t i = 0; i < variants.count; i++) {
         Replay *replay = &replays.items[i];
         replay->measurement = variants.items[i];
-        if (!export_variants(&replay->ctx, &replay->measurement->variant, 1, &replay->export))
+        if (!export_variants(&replay->ctx, &replay->measurement->variant, 1, depth,
+                             &replay->export))
             replay->export = (Export){0};
         if (i < recorded)
             replay->history = record(replay, baseline, replays.workload);
@@ -96,7 +98,7 @@ Replays replays_of_sweep(Arena *arena, const Sweep *sweep, bool with_histories)
     choose_at(arena, &chosen, sweep,
               positions_thinned(arena, sweep->front, MOST_HISTORIES - featured));
     choose_at(arena, &chosen, sweep, all);
-    return replay_all(arena, chosen, featured, with_histories);
+    return replay_all(arena, chosen, featured, EXPORT_YAML, with_histories);
 }
 
 static Chosen baseline_and_choice(Arena *arena, const Tuning *tuning)
@@ -111,7 +113,7 @@ static Chosen baseline_and_choice(Arena *arena, const Tuning *tuning)
 Replays replays_of_choice(Arena *arena, const Tuning *tuning, bool with_histories)
 {
     Chosen chosen = baseline_and_choice(arena, tuning);
-    return replay_all(arena, chosen, chosen.count, with_histories);
+    return replay_all(arena, chosen, chosen.count, EXPORT_REVISIONS, with_histories);
 }
 
 Replays replays_of_tuning(Arena *arena, const Tuning *tuning, bool with_histories)
@@ -123,7 +125,7 @@ Replays replays_of_tuning(Arena *arena, const Tuning *tuning, bool with_historie
     for (size_t i = 0; i < tuning->frontier.count; i++)
         if (tuning->frontier.items[i].variant.setting_count > 0)
             choose(arena, &chosen, &tuning->frontier.items[i]);
-    return replay_all(arena, chosen, featured, with_histories);
+    return replay_all(arena, chosen, featured, EXPORT_YAML, with_histories);
 }
 
 const Replay *replays_find(const Replays *replays, const Measurement *measurement)

@@ -31,7 +31,7 @@ typedef struct {
  */
 Replays replays_of_sweep(Arena *arena, const Sweep *sweep, bool with_histories);
 
-/* The baseline and, if it differs, the choice. Both are featured. */
+/* The baseline and, if it differs, the choice. Both are featured, and neither has its YAML. */
 Replays replays_of_choice(Arena *arena, const Tuning *tuning, bool with_histories);
 
 /* Those, and then the calmer and the safer answer and the frontier. */

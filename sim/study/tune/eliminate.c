@@ -107,6 +107,15 @@ static void close_by_limit(Elimination *search, Place place, const Limit *limit)
                      unordered_knobs(search, kind == LIMIT_ON_CHURN));
 }
 
+/* Headroom follows from the request and the targets alone. */
+static void close_higher_targets(Elimination *search, Place from)
+{
+    for (size_t k = 0; k < search->group.count; k++)
+        if (knob_of(search, k)->role != KNOB_TARGET && knob_of(search, k)->order != UNORDERED)
+            from.heights[k] = MOST_RUNGS;
+    close_places(search, from, RISKIER, unordered_knobs(search, false));
+}
+
 static void close_if_dear(Elimination *search, const Trial *trial)
 {
     if (trial_qualifies(search->best) && !trial_is_clearly_lower(trial, search->best))
@@ -118,6 +127,8 @@ static void settle(Elimination *search, Trial *trial)
     Place place = place_of(search, trial->point);
     trial_evaluate(&search->store->problem, &search->goal, search->best, false, trial);
     close_places(search, place, SAFER, ~0U);
+    if (trial->lacks_headroom)
+        close_higher_targets(search, place);
     if (trial->state == TRIAL_VOID)
         return;
     LIST_ADD(&search->arena, search->judged, trial);

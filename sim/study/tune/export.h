@@ -15,15 +15,15 @@ typedef struct {
     LIST(Setting) elsewhere;  /* what the documents cannot hold: keys of the scenario or the pods */
     LIST(Setting) unpatched;  /* those of them that no manifest among the files holds either */
     const char *yaml;         /* every autoscaler's document, changed or not */
-    LIST(WorkloadInput) workloads; /* as they would be, with the edited NodePools */
-    Patch patch; /* the same change, and that of the pods, to the user's own files */
+    Patch patch;              /* the same change, and that of the pods, to the user's own files */
 } Export;
+
+/* How far to fill in an Export. The last two parse the user's files again, so they are not for each
+ * workload of a fleet. */
+typedef enum { EXPORT_REVISIONS, EXPORT_YAML, EXPORT_PATCH } ExportDepth;
 
 /* The autoscalers of each variant's workloads. Those that share a document, as PaaSTA's instances
  * do, are written as one with all their changes. Where workloads could be confused, each document
- * is labelled. The patch stays empty. */
-bool export_variants(Context *ctx, const Variant *variants, size_t count, Export *export);
-
-/* Fills in the patch to the files of `inputs`. That parses each changed file again, so it is done
- * once, for the answer. */
-bool export_patch(Context *ctx, const Inputs *inputs, Export *export);
+ * is labelled. */
+bool export_variants(Context *ctx, const Variant *variants, size_t count, ExportDepth depth,
+                     Export *export);

@@ -4,7 +4,7 @@
 #include "sim/scenario/autoscaler.h"
 #include "sim/study/tune/behavior.h"
 
-enum { LEAST_PERCENT = 10, CAUTIOUS_PERCENT = 80, MOST_PERCENT = 90, PERCENT_STEP = 5 };
+enum { LEAST_PERCENT = 10, MOST_PERCENT = 90, PERCENT_STEP = 5 };
 /* A single pod is down whenever it is replaced, so no saving is claimed for that. */
 enum { FEWEST_AVAILABLE = 2 };
 enum { AMOUNT_REACH = 5, MOST_REQUEST_SHRINKAGE = 8, MOST_REQUEST_GROWTH = 2 };

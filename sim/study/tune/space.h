@@ -10,6 +10,9 @@ enum { MOST_KNOBS = 64, MOST_KNOBS_OF_A_GROUP = 16, MOST_RUNGS = 1000, NO_RUNG =
 /* The default search changes no more settings of one workload than a review can take in. */
 enum { MOST_CHANGES = 3 };
 
+/* Nor does it take a target above this share of what a pod serves, unless today's is higher. */
+enum { CAUTIOUS_PERCENT = 80 };
+
 /* What --search takes for the CPU request together with the target and the bounds. */
 #define SEARCH_REQUESTS "requests"
 
@@ -69,6 +72,11 @@ void space_start(const Space *space, Rung *point);
 
 /* False for a point of the default search that changes too many settings. */
 bool space_allows(const Space *space, const Rung *point);
+
+/* False for a point of the default search whose new request puts a target above CAUTIOUS_PERCENT of
+ * a pod, as when the target is an amount. `scenario` is the point's. */
+bool space_keeps_headroom(const Space *space, const Rung *point, const Scenario *baseline,
+                          const Scenario *scenario);
 
 /* False for a point that goes past a bound, to price it. */
 bool space_is_searched(const Space *space, const Rung *point);

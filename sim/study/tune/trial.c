@@ -77,8 +77,12 @@ static bool build(Runner *runner)
         sandbox_build(&runner->sandbox, &variant, baseline->outline);
         arena_free(&arena);
         runner->is_built = true;
+        runner->trial->lacks_headroom =
+            runner->sandbox.scenario &&
+            !space_keeps_headroom(runner->problem->space, runner->trial->point, baseline->outline,
+                                  runner->sandbox.scenario);
     }
-    return runner->sandbox.scenario != NULL;
+    return runner->sandbox.scenario && !runner->trial->lacks_headroom;
 }
 
 /* Null when the trial is invalid, or the run did not reach its end. */

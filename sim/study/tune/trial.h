@@ -30,6 +30,7 @@ typedef struct {
     Rung point[MOST_KNOBS];
     RunResult *runs[CONDITION_COUNT]; /* those made so far; trial_free releases them */
     size_t unfinished_deploys;
+    bool lacks_headroom; /* which makes it invalid */
 
     /* The verdict of the last trial_evaluate. */
     TrialState state;

@@ -201,6 +201,19 @@ static void smaller_pods_get_a_maximum_that_serves_the_same_peak(void **state)
     assert_contains(text_at(result, "contributions.0.text"), "with maxReplicas=800");
 }
 
+/* The load never lifts the count off its minimum, so no score shows that a target of 1200m would
+ * leave a pod of 250m overloaded five times over before another came. */
+static void a_target_that_is_an_amount_stays_within_eighty_percent_of_a_smaller_pod(void **state)
+{
+    static const char COMMAND[] = "hpasim tune web.yaml load.csv --set 'metrics[0].resource.target="
+                                  "{type: AverageValue, averageValue: 1200m}'";
+    json_t *result = result_of(idle(state), 0, "%s --search requests", COMMAND);
+    assert_contains(text_at(result, "best.label"), REQUEST "=400m");
+    assert_true(number_at(result, "headroom.0.after") >= 0.25);
+    assert_contains(text_at(result_of(*state, 0, "%s", COMMAND), "bounds.0.text"),
+                    REQUEST "=1500m");
+}
+
 static void a_pod_that_loses_its_guaranteed_class_is_named(void **state)
 {
     static const char COMMAND[] = "hpasim tune web.yaml load.csv --search requests --budget 20";
@@ -354,6 +367,7 @@ int main(void)
         TEST(compare_ranks_sizes_by_what_they_reserve_and_agrees_with_run),
         TEST(an_idle_service_is_not_just_told_to_keep_its_pods),
         TEST(smaller_pods_get_a_maximum_that_serves_the_same_peak),
+        TEST(a_target_that_is_an_amount_stays_within_eighty_percent_of_a_smaller_pod),
         TEST(a_pod_that_loses_its_guaranteed_class_is_named),
         TEST(a_workload_without_a_request_does_not_stop_a_fleets_right_sizing),
         TEST(a_pod_keeps_the_cpu_that_it_starts_and_idles_on),

@@ -1,5 +1,5 @@
 #include "sim/input/document/read.h"
-#include "sim/study/tune/export.h"
+#include "sim/study/replays.h"
 #include "sim/study/tune/fleet.h"
 #include "tests/support/studies.h"
 
@@ -94,7 +94,7 @@ static void a_shard_with_no_workload_succeeds(void **state)
 }
 
 static const Dialect *counted_dialect;
-static size_t translations;
+static _Atomic size_t translations;
 
 static bool translate_counting(Context *ctx, const Source *source, const Node *settings,
                                Translation *translation)
@@ -130,9 +130,15 @@ static size_t work_of_tuning(Context *ctx, size_t count)
     assert_true(fleet_run(ctx, &(Executor){.jobs = 1}, &tuned));
     assert_int_equal(tuned.count, count);
     Variant *choices = ARENA_ARRAY(&ctx->arena, Variant, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         choices[i] = tuned.members[i]->tuning.choice.variant;
-    assert_true(export_variants(ctx, choices, count, &(Export){0}));
+
+        /* A row of the report makes no text of the file, which grows with the fleet. */
+        Replays row = replays_of_choice(&ctx->arena, &tuned.members[i]->tuning, true);
+        assert_null(row.items[row.count - 1].export.yaml);
+        replays_free(&row);
+    }
+    assert_true(export_variants(ctx, choices, count, EXPORT_PATCH, &(Export){0}));
     fleet_free(&tuned);
     return translations;
 }
