@@ -62,15 +62,21 @@ static bool recalibrate(Context *ctx, Inputs *inputs, Backtest *backtest)
     return build(ctx, inputs, backtest);
 }
 
-static bool write_scenario(Context *ctx, Folder *folder, const char *path, const Inputs *inputs)
+static bool write_scenario(Context *ctx, Folder *folder, const char *path, const Inputs *inputs,
+                           const Calibration *calibration)
 {
     const char *edited;
     const Node *document = inputs_export(ctx, inputs, path, EDITED_FILE, &edited);
     FILE *file = folder_create(folder, "calibrated.yaml");
     if (!file)
         return false;
-    fprintf(file, "# Fitted to a recording by `hpasim backtest --calibrate`.\n%s",
-            node_to_yaml(&ctx->arena, document));
+    fputs("# Fitted to a recording by `hpasim backtest --calibrate`.\n", file);
+    if (calibration->presumes_warm_up)
+        fputs("# The warm-up (`warming`, `warm_for`) is presumed, not measured: no pod started in "
+              "the\n"
+              "# recording. Remove it if the service starts without a burst of CPU.\n",
+              file);
+    fputs(node_to_yaml(&ctx->arena, document), file);
     file = *edited ? folder_create(folder, EDITED_FILE) : NULL;
     if (file)
         fputs(edited, file);
@@ -113,7 +119,7 @@ static ExitStatus run(Context *ctx, const Arguments *arguments)
     bool calibrates = argument_given(arguments, "calibrate");
     bool ok = (!calibrates || recalibrate(ctx, &inputs, &backtest)) && measure(ctx, &backtest);
     if (ok && folder)
-        ok = (!calibrates || write_scenario(ctx, folder, path, &inputs)) &&
+        ok = (!calibrates || write_scenario(ctx, folder, path, &inputs, &backtest.calibration)) &&
              write_csv(folder, &backtest);
     ok = ok && print_answer(ctx, arguments,
                             (Answer){backtest_page(ctx, &backtest, folder ? &charts : NULL),

@@ -37,7 +37,7 @@ static const char *remedy(Arena *arena, const Backtest *backtest)
                            "another HPA than this one.",
                            agreement->bias > 0 ? "above" : "below");
     return arena_printf(arena, " %s%s", lean,
-                        backtest->calibration.count ? "" : " Try --calibrate.");
+                        backtest->calibration.fitted.count ? "" : " Try --calibrate.");
 }
 
 static Table disagreement_table(const Page *page, const Backtest *backtest)
@@ -63,8 +63,8 @@ static Table calibration_table(Arena *arena, const Backtest *backtest)
 {
     static const char *const HEADER[] = {"Key", "Value", "Basis"};
     Table table = table_new(arena, "lrl", HEADER);
-    for (size_t i = 0; i < backtest->calibration.count; i++) {
-        const Fitted *fitted = &backtest->calibration.items[i];
+    for (size_t i = 0; i < backtest->calibration.fitted.count; i++) {
+        const Fitted *fitted = &backtest->calibration.fitted.items[i];
         const char *row[] = {fitted->key, fitted->value, fitted->basis};
         table_add_all(&table, row, LENGTH(row));
     }
@@ -133,9 +133,9 @@ json_t *backtest_json(const Backtest *backtest)
         document, agreement_json(backtest->scenario, backtest->workload, &backtest->agreement));
     if (backtest->is_calibrated) {
         json_t *settings = json_object();
-        for (size_t i = 0; i < backtest->calibration.count; i++)
-            json_object_set_new(settings, backtest->calibration.items[i].key,
-                                json_of_text(backtest->calibration.items[i].value));
+        for (size_t i = 0; i < backtest->calibration.fitted.count; i++)
+            json_object_set_new(settings, backtest->calibration.fitted.items[i].key,
+                                json_of_text(backtest->calibration.fitted.items[i].value));
         json_object_set_new(document, "calibration", settings);
         json_object_set_new(
             document, "uncalibrated",
@@ -223,7 +223,7 @@ Page *backtest_page(Context *ctx, const Backtest *backtest, const ChartOptions *
     if (page_draws(page))
         page_chart(page, "backtest", chart_of(finding, backtest, page_window(page)));
     add_disagreements(arena, page, backtest);
-    if (backtest->calibration.count > 0) {
+    if (backtest->calibration.fitted.count > 0) {
         page_section(page, "Calibration");
         page_table(page, calibration_table(arena, backtest));
         page_note(page, calibration_caveat(arena, backtest));

@@ -197,9 +197,9 @@ static json_t *evidence_json(Examination *examination)
     Arena *arena = &examination->ctx.arena;
     bool is_simulated = examination->finding != FINDING_SKIPPED;
     json_t *fitted = json_object();
-    for (size_t i = 0; is_simulated && i < examination->calibration.count; i++)
-        json_object_set_new(fitted, examination->calibration.items[i].key,
-                            json_of_text(examination->calibration.items[i].value));
+    for (size_t i = 0; is_simulated && i < examination->calibration.fitted.count; i++)
+        json_object_set_new(fitted, examination->calibration.fitted.items[i].key,
+                            json_of_text(examination->calibration.fitted.items[i].value));
     return json_pack(
         "{so so sb so so}", "backtest",
         is_simulated ? agreement_json(examination->scenario, 0, &examination->agreement)

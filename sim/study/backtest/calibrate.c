@@ -112,15 +112,19 @@ static bool measure_cpu(Calibrator *calibrator)
            measure_collapse(calibrator, &fit);
 }
 
-/* Whether the CPU limit leaves several times the room that the pod requests or ever used. */
-static bool has_unused_headroom(const Trace *trace, const Workload *workload)
+/* Whether the pod is sized as a JVM usually is: its CPU limit is several times what it requests or
+ * ever used, and no memory limit is too small for such a runtime. */
+static bool is_sized_for_a_burst(const Trace *trace, const Workload *workload)
 {
     enum { HEADROOM = 4 };
+    static const Milli SMALL_MEMORY = 1000 * ((Milli)128 << 20);
     const Observed *observed = &workload->observed;
-    double most = (double)workload->pod.containers[0].cpu_request / 1000;
+    const Container *app = workload->pod.containers;
+    double most = (double)app->cpu_request / 1000;
     for (size_t row = 0; row < trace->rows; row++)
         most = fmax(most, observed->cpu[row] / fmax(observed->serving[row], 1));
-    return observed->cpu_limit >= HEADROOM * most;
+    return observed->cpu_limit >= HEADROOM * most &&
+           (app->memory_limit == NO_QUANTITY || app->memory_limit > SMALL_MEMORY);
 }
 
 /* A recording in which no pod started cannot show a warm-up, and to leave it out is a guess too.
@@ -134,13 +138,14 @@ static bool presume_warm_up(const Calibrator *calibrator)
     if (!workload->observed.cpu || workload->observed.cpu_limit == 0 ||
         !(calibrator->knows_cost || calibrated_cpu(calibrator)) ||
         node_at(calibrator->stated_settings, "pod.warm_for") || pods_started(trace, workload) > 0 ||
-        calibrator->pod.has_probes || !has_unused_headroom(trace, workload))
+        calibrator->pod.has_probes || !is_sized_for_a_burst(trace, workload))
         return true;
     warn(calibrator->ctx, "warm-up-presumed", NOWHERE,
          "no pod started in this recording, the pod has no readiness probe, and its CPU limit is "
          "far above its use, so new pods are presumed to burn CPU for a minute, as a JVM does; "
          "record a scale-up to measure that, or rule it out with --set %s=0s",
          calibrator_key(calibrator, "pod.warm_for"));
+    calibrator->calibration->presumes_warm_up = true;
     return adopt_warm_up(calibrator, &SLOW_RUNTIME, "presumed, since no pod started");
 }
 

@@ -8,7 +8,10 @@ typedef struct {
     const char *basis;       /* how it was found, and how firmly */
 } Fitted;
 
-typedef LIST(Fitted) Calibration;
+typedef struct {
+    LIST(Fitted) fitted;
+    bool presumes_warm_up; /* the recording could not show one, so the worse case was taken */
+} Calibration;
 
 /* Edits `inputs`, whose `scenario` is built, with each value that it can fit for `workload`, which
  * has observed replicas. */

@@ -52,13 +52,13 @@ bool calibration_set(Context *ctx, Inputs *inputs, const char *key, const char *
 bool calibrator_adopt(const Calibrator *calibrator, const char *key, const char *value,
                       const char *basis)
 {
-    Calibration *all = calibrator->calibration;
+    Calibration *calibration = calibrator->calibration;
     size_t at = 0;
-    while (at < all->count && !text_equal(all->items[at].key, key))
+    while (at < calibration->fitted.count && !text_equal(calibration->fitted.items[at].key, key))
         at++;
-    if (at == all->count)
-        LIST_ADD(&calibrator->ctx->arena, *all, (Fitted){key});
-    all->items[at] = (Fitted){key, value, basis};
+    if (at == calibration->fitted.count)
+        LIST_ADD(&calibrator->ctx->arena, calibration->fitted, (Fitted){key});
+    calibration->fitted.items[at] = (Fitted){key, value, basis};
     return calibration_set(calibrator->ctx, calibrator->inputs, key, value);
 }
 

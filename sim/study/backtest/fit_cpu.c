@@ -219,8 +219,12 @@ static bool regress(Rows *rows, const Workload *workload, CpuFit *fit)
                 (i > 0 && !warm_up_stands_out(rows, &sample.whole, costs)))
                 continue;
             least = error;
-            *fit = (CpuFit){costs[LOAD], costs[PODS], costs[WARMING], warm_for,
-                            1 - unexplained(&sample.whole, costs)};
+            *fit = (CpuFit){costs[LOAD],
+                            costs[PODS],
+                            costs[WARMING],
+                            warm_for,
+                            1 - unexplained(&sample.whole, costs),
+                            sqrt(squared_error(&sample.whole, costs) / (double)sample.whole.rows)};
         }
     }
     return isfinite(least);

@@ -17,6 +17,7 @@ typedef struct {
     double per_unit, idle, warming;
     Seconds warm_for;
     double explained; /* the share of the CPU's variance */
+    double scatter;   /* how far a row usually lies from the fit, in cores */
 } CpuFit;
 
 /* For a workload with observed CPU and load: least squares over the rows that were not saturated,

@@ -130,11 +130,12 @@ Seconds fit_connection_life(const Trace *trace, const Workload *workload)
 
 bool fit_collapse(const Trace *trace, const Workload *workload, const CpuFit *fit, double *share)
 {
-    enum { LEAST_ROWS = 2 };
+    enum { LEAST_ROWS = 2, SCATTERS = 2 };
     const Observed *observed = &workload->observed;
     Arena scratch = {0};
     const double *warming = pods_warming(&scratch, trace, workload, fit->warm_for);
     double *shares = ARENA_ARRAY(&scratch, double, trace->rows);
+    double *wasted = ARENA_ARRAY(&scratch, double, trace->rows);
     size_t count = 0;
     for (size_t row = 0; row < trace->rows; row++) {
         if (!observed_is_saturated(observed, row) || warming[row] > 0)
@@ -145,9 +146,15 @@ bool fit_collapse(const Trace *trace, const Workload *workload, const CpuFit *fi
         double busy = observed->cpu[row] - fit->idle * pods;
         double throttled =
             observed_all_saturated(observed, row) ? busy : observed->busiest_cpu[row] - fit->idle;
-        shares[count++] = 1 - (busy - fit->per_unit * observed->load[row]) / throttled;
+        wasted[count] = busy - fit->per_unit * observed->load[row];
+        shares[count] = 1 - wasted[count] / throttled;
+        count++;
     }
     *share = count > 0 ? fmax(gsl_stats_median(shares, 1, count), 0.05) : 1;
+
+    /* The noise of many pods' CPU can pass for much of one pod's. */
+    bool is_shown = count >= LEAST_ROWS && *share < COLLAPSED &&
+                    gsl_stats_median(wasted, 1, count) > SCATTERS * fit->scatter;
     arena_free(&scratch);
-    return count >= LEAST_ROWS && *share < COLLAPSED;
+    return is_shown;
 }

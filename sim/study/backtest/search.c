@@ -35,6 +35,7 @@ enum {
 #define MOST_SEEN 1.25
 
 static const Seconds START_UPS[] = {5, 10, 15, 20, 30, 45, 60, 75, 90, 120, 150, 180, 240, 300};
+static const Seconds CPU_DELAYS[] = {0, 5, 10, 15, 20, 30};
 static const Seconds DELAYS[] = {0, 5, 10, 15, 20, 30, 45, 60, 90};
 static const Seconds RATE_WINDOWS[] = {0, 15, 30, 60, 120, 300};
 static const Seconds SCRAPE_PERIODS[] = {15, 30, 60};
@@ -296,7 +297,8 @@ static bool search_sampling(Calibrator *calibrator)
             search_period(calibrator, sampled_metric(calibrator), is_cpu)) &&
            (knows_delay ||
             search_times(calibrator, calibrator_metric_key(calibrator, model->name, "delay"),
-                         DELAYS, LENGTH(DELAYS), FOR_TIME));
+                         is_cpu ? CPU_DELAYS : DELAYS, is_cpu ? LENGTH(CPU_DELAYS) : LENGTH(DELAYS),
+                         FOR_TIME));
 }
 
 static bool search_sample_phase(Calibrator *calibrator)

@@ -252,6 +252,21 @@ static void a_collapse_is_what_pods_served_at_their_limit(void **state)
     }
 }
 
+/* Five pods' CPU is off by 400m either way. The rows in which one of them touched its limit are
+ * among the high ones, and no higher than the rest of those. */
+static void noise_is_no_collapse(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    Outcome outcome = shell(
+        ctx, "awk 'BEGIN {print \"seconds,rps,cpu,replicas,busiest_pod_cpu\"; for (i = 0; i < 40; "
+             "i++) print 60 * i \",\" 700 + i \",\" 3.5 + 0.005 * i + (i %% 2 ? 0.4 : -0.4) "
+             "\",5,\" (i %% 10 == 9 ? 1 : 0.85)}' >seen.csv && "
+             "hpasim backtest web.yaml seen.csv --column rps --calibrate --json");
+    assert_contains(outcome.out, "\"saturated\"");
+    assert_string_equal(fitted(ctx, outcome.out, "collapses_to"), "");
+}
+
 /* Three times, two pods start and burn their limit of one core each for two minutes. */
 static void a_warm_up_at_the_limit_is_no_collapse(void **state)
 {
@@ -273,7 +288,7 @@ static void a_warm_up_is_presumed_only_where_nothing_speaks_against_it(void **st
 {
     static const char *const AGAINST[] = {"--set pod.warm_for=0s",
                                           "--column busy --observed-cpu busy", "--observed more",
-                                          "probed.yaml"};
+                                          "probed.yaml", "--set resources.limits.memory=64Mi"};
     static const char COMMAND[] = "hpasim backtest roomy.yaml seen.csv --calibrate --json";
     Context *ctx = *state;
     write_samples(ctx);
@@ -286,9 +301,10 @@ static void a_warm_up_is_presumed_only_where_nothing_speaks_against_it(void **st
     write_file("seen.csv", "seconds,cpu,replicas,busy,more\n0,0.2,1,0.6,1\n60,0.2,1,0.6,2\n");
     shell(ctx,
           "sed 's/name: app,/& readinessProbe: {tcpSocket: {port: 80}},/' roomy.yaml >probed.yaml");
-    Outcome outcome = shell(ctx, "%s", COMMAND);
+    Outcome outcome = shell(ctx, "%s --no-charts -o fit", COMMAND);
     assert_string_equal(fitted(ctx, outcome.out, "pod.warm_for"), "1m");
-    assert_contains(outcome.out, "presumed");
+    assert_contains(outcome.out, "presumed to burn");
+    assert_contains(read_file(ctx, "fit/calibrated.yaml"), "presumed, not measured");
     for (size_t i = 0; i < LENGTH(AGAINST); i++) {
         outcome = shell(ctx, "%s %s", COMMAND, AGAINST[i]);
         assert_status(outcome, 0);
@@ -369,6 +385,7 @@ int main(void)
         TEST(the_cost_is_fitted_and_sticky_load_found_whatever_the_autoscaler_reads),
         TEST(the_life_of_connections_is_read_from_how_the_busiest_pod_calms_down),
         TEST(a_collapse_is_what_pods_served_at_their_limit),
+        TEST(noise_is_no_collapse),
         TEST(a_warm_up_at_the_limit_is_no_collapse),
         TEST(a_warm_up_is_presumed_only_where_nothing_speaks_against_it),
         TEST(a_stated_start_up_stands_where_the_recording_is_too_coarse_to_deny_it),
