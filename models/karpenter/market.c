@@ -137,6 +137,10 @@ static size_t list_rules(Market *market, size_t index, KindDemands *demands)
         for (size_t i = kind->affinity_count; i > 0; i--)
             if (kind->affinity[i - 1].own && kind->affinity[i - 1].weight == -weight)
                 rules[count++] = make_anti_affinity(market, index, &kind->affinity[i - 1]);
+    for (size_t i = 0; i < count; i++) {
+        KindSet selected = rules[i].spread.selected;
+        demands->counts_others |= selected.count > (size_t)kinds_include(selected, index);
+    }
     demands->rules = rules;
     demands->rule_count = market->spec->ignores_preferences ? hard : count;
     return hard;

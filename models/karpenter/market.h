@@ -43,6 +43,7 @@ typedef struct {
     size_t attempt_count;
     size_t size_rank;    /* its place in Market.by_size */
     size_t size_class;   /* that of the first kind with as much CPU and memory */
+    bool counts_others;  /* some rule selects pods of another kind */
     bool budget_forbids; /* its PodDisruptionBudget can never allow an eviction */
 } KindDemands;
 

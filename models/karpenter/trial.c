@@ -116,6 +116,8 @@ static void place_pods(KarpenterTrial *trial)
     }
 }
 
+/* Rules that select other kinds must start counting before any pod is placed. The rest wait for
+ * their group's turn, which most judgements never reach. */
 static inline TrialGroup *include_group(KarpenterTrial *trial, size_t group)
 {
     TrialGroup *own = &trial->groups.items[group];
@@ -125,7 +127,7 @@ static inline TrialGroup *include_group(KarpenterTrial *trial, size_t group)
     own->judged = 0;
     own->has_others = false;
     bits_add(trial->moving, own->size_rank);
-    if (own->has_rules)
+    if (own->counts_others)
         placements_count_staying(&trial->placements, trial->karpenter, group);
     return own;
 }
@@ -173,22 +175,26 @@ static void sort_by_age(KarpenterTrial *trial)
         qsort(pods, trial->pods.count, sizeof *pods, compare_ages);
 }
 
-/* `is_alone` says that no other kind of its size has pods to place. Then its pods on the judged
- * nodes are all alike, and need not be looked up. */
+/* `is_alone` says that no other kind of its size has pods to place. Then a lone group's pods on the
+ * judged nodes are all alike, and need not be looked up. */
 static void gather_kind(KarpenterTrial *trial, size_t kind, bool is_alone)
 {
-    const Karpenter *karpenter = trial->karpenter;
+    Karpenter *karpenter = trial->karpenter;
     const Indexes *groups = &karpenter->cluster->kinds[kind].groups;
-    const TrialGroup *first = &trial->groups.items[groups->items[0]];
-    if (is_alone && groups->count == 1 && !first->has_others &&
-        !karpenter->market.kinds[kind].budget_forbids) {
-        for (Count i = 0; i < first->judged; i++)
-            VECTOR_ADD(trial->pods, (TrialPod){i, groups->items[0], FROM_JUDGED_NODE});
-        return;
+    const KindDemands *demands = &karpenter->market.kinds[kind];
+    for (size_t i = 0; i < groups->count; i++) {
+        size_t group = groups->items[i];
+        const TrialGroup *own = &trial->groups.items[group];
+        if (own->trial != trial->number)
+            continue;
+        if (demands->rule_count > 0 && !demands->counts_others)
+            placements_count_staying(&trial->placements, karpenter, group);
+        if (!is_alone || groups->count > 1 || own->has_others || demands->budget_forbids)
+            gather_pods(trial, group);
+        else
+            for (Count pod = 0; pod < own->judged; pod++)
+                VECTOR_ADD(trial->pods, (TrialPod){pod, group, FROM_JUDGED_NODE});
     }
-    for (size_t i = 0; i < groups->count; i++)
-        if (trial->groups.items[groups->items[i]].trial == trial->number)
-            gather_pods(trial, groups->items[i]);
 }
 
 /* Pods are gathered one size at a time, since most judgements end early. */
@@ -246,7 +252,7 @@ static void begin(KarpenterTrial *trial, bool is_judging, double price_ceiling)
     while (trial->groups.count < cluster->groups.count) {
         const PodGroup *group = cluster_group(cluster, trial->groups.count);
         const KindDemands *demands = &karpenter->market.kinds[group->kind];
-        VECTOR_ADD(trial->groups, (TrialGroup){.has_rules = demands->rule_count > 0,
+        VECTOR_ADD(trial->groups, (TrialGroup){.counts_others = demands->counts_others,
                                                .size_rank = demands->size_rank,
                                                .requests = group->spec->requests});
     }

@@ -29,7 +29,7 @@ typedef struct {
     Count judged;  /* its pods on the judged nodes */
     bool has_others;
 
-    bool has_rules;
+    bool counts_others;
     size_t size_rank;
     Resources requests;
 } TrialGroup;
