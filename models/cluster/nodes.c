@@ -89,7 +89,7 @@ NodeId node_order(Cluster *cluster, size_t shape)
     add_to_shape(cluster, node);
     VECTOR_ADD(pool->nodes, id);
     VECTOR_ADD(cluster->by_age, id);
-    cluster->staying[pool->spec->autoscaler][STAY_ON_ORDER]++;
+    node_count_stay(cluster, node, 1);
     node_touch(cluster, node);
     return id;
 }
@@ -213,7 +213,7 @@ void node_remove(Cluster *cluster, NodeId id)
     strike(&pool->nodes, id);
     strike(&cluster->by_age, id);
     VECTOR_ADD(cluster->vacant, id);
-    cluster->staying[pool->spec->autoscaler][node->reason]--;
+    node_count_stay(cluster, node, -1);
     node->phase = NODE_GONE;
     node_touch(cluster, node);
 }

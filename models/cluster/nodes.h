@@ -22,14 +22,21 @@ void node_uncordon(Cluster *cluster, NodeId id);
 /* A PreferNoSchedule taint, which steers new pods away from a node that may soon go. */
 void node_set_soft_taint(Cluster *cluster, ClusterNode *node, bool tainted);
 
+/* Adds the node to those that stay for its reason or, with a `step` of -1, takes it off. */
+static inline void node_count_stay(Cluster *cluster, const ClusterNode *node, Count step)
+{
+    size_t autoscaler = cluster->spec->pools[node->pool].autoscaler;
+    cluster->staying[autoscaler][node->reason] += step;
+    cluster->stay_offsets[autoscaler][node->reason] -= step * cluster->now;
+}
+
 static inline void node_set_reason(Cluster *cluster, ClusterNode *node, StayReason reason)
 {
     if (node->reason == reason)
         return;
-    Count *staying = cluster->staying[cluster->spec->pools[node->pool].autoscaler];
-    staying[node->reason]--;
-    staying[reason]++;
+    node_count_stay(cluster, node, -1);
     node->reason = reason;
+    node_count_stay(cluster, node, 1);
 }
 
 /* Notes a change of a pool's target, which is already made. */

@@ -2,13 +2,11 @@
 
 #include <stdlib.h>
 
-void domain_add(DomainSums *sums, Domain domain, Count amount)
+void domain_open(DomainSums *sums, Domain domain)
 {
     while (sums->sums.count <= (size_t)domain)
         VECTOR_ADD(sums->sums, 0);
-    if (sums->sums.items[domain] == 0)
-        VECTOR_ADD(sums->used, domain);
-    sums->sums.items[domain] += amount;
+    VECTOR_ADD(sums->used, domain);
 }
 
 void domains_clear(DomainSums *sums)

@@ -35,7 +35,16 @@ static inline Count domain_sum(const DomainSums *sums, Domain domain)
     return (size_t)domain < sums->sums.count ? sums->sums.items[domain] : 0;
 }
 
-void domain_add(DomainSums *sums, Domain domain, Count amount);
+/* Lists a domain whose sum is 0 as used. */
+void domain_open(DomainSums *sums, Domain domain);
+
+static inline void domain_add(DomainSums *sums, Domain domain, Count amount)
+{
+    if (domain_sum(sums, domain) == 0)
+        domain_open(sums, domain);
+    sums->sums.items[domain] += amount;
+}
+
 void domains_clear(DomainSums *sums);
 void domains_free(DomainSums *sums);
 

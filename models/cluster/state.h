@@ -125,7 +125,8 @@ typedef struct {
     NodeIds by_age, vacant, cordoned;
     NodeIds soft_tainted; /* in the order in which they were tainted */
     Count ready_nodes;
-    Count staying[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS]; /* nodes by their reason */
+    Count staying[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS];        /* nodes by their reason */
+    int64_t stay_offsets[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS]; /* for cluster_stay_seconds */
     int64_t nodes_made;
     Seconds next_join;
 
@@ -182,6 +183,15 @@ static inline PodGroup *cluster_group(const Cluster *cluster, size_t group)
 static inline Count pool_target(const PoolState *pool)
 {
     return (Count)pool->nodes.count;
+}
+
+/* The node-seconds spent for a reason up to `moment`, which is now or later if nothing changes.
+ * The offset is the sum of the moments at which stays ended, less those at which they began. */
+static inline int64_t cluster_stay_seconds(const Cluster *cluster, size_t autoscaler,
+                                           StayReason reason, Seconds moment)
+{
+    return cluster->stay_offsets[autoscaler][reason] +
+           cluster->staying[autoscaler][reason] * moment;
 }
 
 static inline Count group_pending(const PodGroup *group)

@@ -31,11 +31,12 @@ static void score_crowding(Scheduler *scheduler)
     }
 }
 
-static void count_own_pod(Cluster *cluster, NodeId id)
+static inline void count_own_pod(Cluster *cluster, NodeId id)
 {
     cluster->tally.items[id]++;
-    domain_add(&cluster->scheduler->zone_pods, node_shape(cluster, cluster_node(cluster, id))->zone,
-               1);
+    if (cluster->spec->zone_count > 0)
+        domain_add(&cluster->scheduler->zone_pods,
+                   node_shape(cluster, cluster_node(cluster, id))->zone, 1);
 }
 
 /* A pod with no constraint is spread from its ReplicaSet over host names and zones. Nodes without a

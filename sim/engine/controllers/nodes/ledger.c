@@ -18,6 +18,22 @@ Ledger ledger_new(Run *run, const NodeAutoscalers *autoscalers)
     };
 }
 
+static void note_unscored_stays(Ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->cluster->spec->autoscaler_count; i++)
+        for (StayReason reason = 0; reason < MOST_STAY_REASONS; reason++)
+            ledger->unscored_stays[i][reason] =
+                cluster_stay_seconds(ledger->cluster, i, reason, ledger->run->scenario->warmup);
+}
+
+static int64_t scored_stay(const Ledger *ledger, size_t autoscaler, StayReason reason)
+{
+    if (ledger->at <= ledger->run->scenario->warmup)
+        return 0;
+    return cluster_stay_seconds(ledger->cluster, autoscaler, reason, ledger->at) -
+           ledger->unscored_stays[autoscaler][reason];
+}
+
 void ledger_advance(Ledger *ledger, Seconds now)
 {
     const Cluster *cluster = ledger->cluster;
@@ -36,11 +52,8 @@ void ledger_advance(Ledger *ledger, Seconds now)
         ledger->outcome->shape_seconds[shape] +=
             (Count)cluster->shapes[shape].nodes.count * seconds;
     }
-    for (size_t i = 0; i < cluster->spec->autoscaler_count; i++) {
-        StayReason count = cluster->spec->autoscalers[i].type->stay_reason_count;
-        for (StayReason reason = 0; reason < count; reason++)
-            ledger->stay_seconds[i][reason] += cluster->staying[i][reason] * seconds;
-    }
+    if (now - seconds == ledger->run->scenario->warmup)
+        note_unscored_stays(ledger);
     ledger->peak_nodes = GREATER(ledger->peak_nodes, (Count)cluster->by_age.count);
     ledger->pending_seconds += ledger->pending * seconds;
 }
@@ -140,7 +153,7 @@ static void list_stays(const Ledger *ledger)
         const NodeAutoscalerType *type = spec->autoscalers[i].type;
         for (StayReason reason = 0; reason < type->stay_reason_count; reason++)
             add_stay(ledger->outcome, stay_reason_text(type, reason),
-                     ledger->stay_seconds[i][reason]);
+                     scored_stay(ledger, i, reason));
     }
 }
 

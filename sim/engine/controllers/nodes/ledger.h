@@ -21,7 +21,7 @@ typedef struct {
     Count pending;           /* their pods together */
     int64_t pending_seconds, evictions;
     Count peak_nodes;
-    int64_t stay_seconds[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS];
+    int64_t unscored_stays[MOST_NODE_AUTOSCALERS][MOST_STAY_REASONS]; /* in the warm-up */
 } Ledger;
 
 Ledger ledger_new(Run *run, const NodeAutoscalers *autoscalers);
