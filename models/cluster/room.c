@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* A search tries so many neighbouring slots one by one, which is quicker than the lowest branches.
- */
+/* A search tries so many neighbouring slots one by one, which beats walking the lowest branches. */
 enum { BLOCK = 16 };
 
 static Room roomier(const Room *left, const Room *right)

@@ -24,7 +24,7 @@ struct Scheduler {
     size_t preempt_from; /* where in Cluster.by_age the next search for victims begins */
 
     /* For topology_scores.c. */
-    bool counted; /* in this turn */
+    bool counted; /* `term_pods` holds this turn's counts */
     bool tallied; /* Cluster.tally and `zone_pods` count the group's pods, for the default spread */
     DomainSums zone_pods, seen;
     VECTOR(double) crowding;      /* by candidate */

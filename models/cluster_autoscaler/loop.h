@@ -32,6 +32,17 @@ void snapshot_show_upcoming(ClusterAutoscaler *ca, bool shown);
 /* Counts the nodes on order that are domains for spread throughout this loop. */
 void snapshot_count_upcoming(ClusterAutoscaler *ca);
 
+/* Takes a node and its pods out for a trial drain, or puts them back. */
+void snapshot_set_drained(ClusterAutoscaler *ca, const ClusterNode *node, bool drained);
+
+/* Ends the loop's use of the snapshot. */
+void snapshot_discard(ClusterAutoscaler *ca);
+
+/* The requests on a node in the snapshot, those of DaemonSets aside. */
+Resources snapshot_load(const ClusterAutoscaler *ca, const ClusterNode *node);
+
+/* Placing pods there, in first_fit.c. */
+
 /* Counts the snapshot for a group's constraints, in ClusterAutoscaler.spread. */
 Spread *snapshot_spread(ClusterAutoscaler *ca, size_t group);
 
@@ -50,9 +61,6 @@ Count snapshot_place_again(ClusterAutoscaler *ca, const Placement *hint, Count c
  * not make the next search walk them again. */
 void snapshot_look_ahead(ClusterAutoscaler *ca, size_t group);
 
-/* Takes a node and its pods out for a trial drain, or puts them back. */
-void snapshot_set_drained(ClusterAutoscaler *ca, const ClusterNode *node, bool drained);
-
 static inline SnapshotMark snapshot_mark(const ClusterAutoscaler *ca)
 {
     return (SnapshotMark){ca->placements.count, ca->cursor_moves.count};
@@ -60,12 +68,6 @@ static inline SnapshotMark snapshot_mark(const ClusterAutoscaler *ca)
 
 /* Takes back every placement since the mark. */
 void snapshot_undo(ClusterAutoscaler *ca, SnapshotMark mark);
-
-/* Ends the loop's use of the snapshot. */
-void snapshot_discard(ClusterAutoscaler *ca);
-
-/* The requests on a node in the snapshot, those of DaemonSets aside. */
-Resources snapshot_load(const ClusterAutoscaler *ca, const ClusterNode *node);
 
 /* Whether anti-affinity keeps the kind from joining the chain of placements that ends at `last`. */
 bool placements_repel(const ClusterAutoscaler *ca, const PlacementList *placements, int32_t last,

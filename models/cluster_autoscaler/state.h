@@ -156,8 +156,8 @@ struct ClusterAutoscaler {
     Seconds loop_phase;    /* the pauses between loops count from that one */
     Seconds scanned_at, next_deletion_step;
     Count unneeded_count;
-    int64_t loops, draws;
-    PlacementList hints; /* the placements of the last loop that found unneeded nodes */
+    int64_t loops, draws; /* so far; the latter are the expanders' lots */
+    PlacementList hints;  /* the placements of the last loop that found unneeded nodes */
 
     /* A loop is skipped while it would only repeat the last: nothing has changed, here or in the
      * cluster, and none of the deadlines that it looked at has passed. */

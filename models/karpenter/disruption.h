@@ -21,8 +21,8 @@ typedef struct {
     Seconds wake_at;
 
     bool has_candidates, is_sorted; /* for the two methods of consolidation, in this second */
-    NodeRefs listed;
-    size_t *dealt; /* by pool */
+    NodeRefs listed;                /* the candidates that a method is to judge, in its order */
+    size_t *dealt;                  /* scratch for that order, one for each pool */
 } DisruptionLoop;
 
 void disruption_open(DisruptionLoop *loop, Karpenter *karpenter, KarpenterTrial *trial);

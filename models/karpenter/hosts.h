@@ -9,7 +9,7 @@
 
 typedef struct {
     NodeId node;
-    int32_t last_placed;
+    int32_t last_placed; /* in TrialPlacements.placed; or NONE_PLACED */
     size_t shape;
     Resources room; /* outside any trial */
     Resources left; /* in the present one */
@@ -18,9 +18,9 @@ typedef struct {
 /* The hosts with room for `need`, as far as they have been picked out of a wider list. */
 typedef struct {
     Resources need;
-    size_t wider; /* in Hosts.lists; the first list is every host */
-    int64_t revision;
-    size_t picked_over;
+    size_t wider;       /* in Hosts.lists; the first list is every host */
+    int64_t revision;   /* of the cluster, for which the rest holds */
+    size_t picked_over; /* so many of the wider list were looked at; SIZE_MAX for all */
     VECTOR(int32_t) slots;
 } HostList;
 
@@ -48,6 +48,7 @@ void hosts_close(Hosts *hosts);
 /* Lists them anew if the cluster has changed. */
 void hosts_survey(Hosts *hosts);
 
+/* The slow path of hosts_with_room: extends the list as far as `position`. */
 int32_t hosts_pick_more(Hosts *hosts, HostList *list, size_t position);
 
 /* The slot of the host at `position` among those with room for a pod of the kind; or NO_HOST. */

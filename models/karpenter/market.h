@@ -6,12 +6,14 @@
 #include "models/karpenter/bits.h"
 #include "models/karpenter/spec.h"
 
+/* An offering, with what a search for one that holds some pods needs to know of it. */
 typedef struct {
     size_t shape;
     Resources room; /* its allocatable less the overhead */
     double price;
 } SizedOffering;
 
+/* All that one NodePool may launch. */
 typedef struct {
     const KarpenterPool *spec;
     const Bits *shapes;
@@ -36,6 +38,7 @@ typedef struct {
     size_t rule_count; /* so many of the kind's rules hold */
 } Attempt;
 
+/* What a kind of pod asks of a node. */
 typedef struct {
     const TopologyRule *rules;
     size_t rule_count;
@@ -59,8 +62,8 @@ typedef struct {
 
     PoolOfferings *pools; /* as in KarpenterSpec.pools */
     KindDemands *kinds;
-    size_t *by_size; /* the kinds, by CPU and then by memory, largest first */
-    const Bits *last_admitted;
+    size_t *by_size;           /* the kinds, by CPU and then by memory, largest first */
+    const Bits *last_admitted; /* the latest Attempt.admitted, which an equal one shares */
     const Bits *spot;
     const Bits *const *by_zone;
     VECTOR(SizedOffering)

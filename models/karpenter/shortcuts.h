@@ -2,8 +2,7 @@
  *
  * Consolidation judges every node in turn, and each trial also places all the pods that are pending
  * or leaving, so a pass would grow with the square of the cluster. But most nodes hold a pod that
- * no Ready node has room for, and what becomes of such a pod can be worked out once for all nodes.
- */
+ * no Ready node has room for, and such a pod's fate is worked out once for all nodes. */
 #pragma once
 
 #include "models/karpenter/hosts.h"

@@ -61,15 +61,18 @@ typedef struct {
     size_t *own_pools; /* by the cluster's pool: its place in KarpenterSpec.pools, or NO_POOL */
     VECTOR(KarpenterNode) nodes;
 
-    int64_t revision;      /* of the cluster, as last seen */
-    Seconds stamp;         /* when the cluster last changed in a way that calls for consolidation */
+    int64_t revision; /* of the cluster, as last seen */
+
+    /* When the cluster last changed in a way that calls for consolidation. A method that has found
+     * nothing rests while this stays the same. */
+    Seconds stamp;
     Seconds next_deadline; /* no node expires or runs out of time to register before this */
 
     /* The disruption loop sleeps while a pass would only repeat the last. The epoch ends with any
      * change that a pass or a trial could see, and at the latest at `steady_until`. */
     int64_t epoch;
     Seconds steady_until;
-    int64_t blocks_found_in;
+    int64_t blocks_found_in; /* the epoch for which KarpenterNode.blocked_in is filled in */
 } Karpenter;
 
 static inline KarpenterNode *state_of(const Karpenter *karpenter, NodeId id)

@@ -8,7 +8,7 @@
 typedef struct {
     size_t pool; /* in KarpenterSpec.pools */
     Resources requests;
-    size_t first_kind;
+    size_t first_kind;    /* of its first pod, which is its largest */
     size_t first_size;    /* in its pool's sizes: none before this one serves */
     const Bits *admitted; /* by the last pod that it took */
     int32_t last_placed;
@@ -25,9 +25,9 @@ typedef struct {
 
 /* What a trial has to place of one group, beside what it keeps asking about the group. */
 typedef struct {
-    int64_t trial; /* the last that had any */
-    Count judged;  /* its pods on the judged nodes */
-    bool has_others;
+    int64_t trial;   /* the last that had any */
+    Count judged;    /* its pods on the judged nodes */
+    bool has_others; /* it has pods that are pending, or on leaving nodes */
 
     bool counts_others;
     size_t size_rank;
@@ -51,7 +51,7 @@ typedef struct {
     int64_t number;
     bool is_judging;
     double price_ceiling;
-    size_t first_cheap_size;
+    size_t first_cheap_size; /* in Market.cheapest_sizes: none before it holds the claim */
     TrialPlacements placements;
     VECTOR(TrialGroup) groups; /* as Cluster.groups */
     Bits *moving;              /* a bit for each of their kinds, by size */

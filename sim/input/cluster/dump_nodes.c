@@ -80,7 +80,7 @@ static bool read_status(Context *ctx, const Object *node, const char *key, Resou
     for (size_t i = 0; i < map->count; i++)
         if (text_ends_with(map->entries[i].key, "/gpu"))
             node_put(&ctx->arena, known, "gpus", node_item(map, i));
-    resources->of[RESOURCE_PODS] = 110;
+    resources->of[RESOURCE_PODS] = USUAL_PODS;
     return resources_read(ctx, known, resources);
 }
 

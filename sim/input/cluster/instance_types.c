@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CATALOG_ROWS = 50000, USUAL_PODS = 110 };
+enum { MOST_CATALOG_ROWS = 50000 };
 
 static const char *const COLUMNS[] = {
     "name",

@@ -9,6 +9,9 @@
 #define INSTANCE_TYPE_LABEL "node.kubernetes.io/instance-type"
 #define CAPACITY_TYPE_LABEL "karpenter.sh/capacity-type"
 
+/* The kubelet's default for maxPods. */
+enum { USUAL_PODS = 110 };
+
 /* One offering, or with no zone one in each zone. */
 typedef struct {
     Ec2Type machine;

@@ -1,6 +1,7 @@
 /* From a NodePool's requirements and the catalog to its shapes of node. */
 #include "sim/base/quantity.h"
 #include "sim/input/cluster/karpenter.h"
+#include "sim/input/cluster/shapes.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 
@@ -286,20 +287,13 @@ static bool add_min_values(const OfferingList *list, size_t first)
         if (!least)
             continue;
         const char *key = node_get(node_item(requirements, i), "key")->text;
-        Domain *values = ARENA_ARRAY(arena, Domain, reading->shapes.count - first);
-        Node *numbers = node_new_map(arena, NOWHERE);
-        for (size_t shape = first; shape < reading->shapes.count; shape++) {
-            const char *value = node_text(node_get(reading->shape_labels.items[shape], key));
-            if (value && !node_get(numbers, value))
-                node_put(arena, numbers, value,
-                         node_integer(arena, NOWHERE, (int64_t)numbers->count + 1));
-            values[shape - first] = value ? (Domain)node_get(numbers, value)->number : NO_DOMAIN;
-        }
-        if ((double)numbers->count < least->number)
+        Domain count;
+        const Domain *values = shapes_number_values(reading, key, first, &count);
+        if (count < least->number)
             return fail(reading->ctx, least->origin,
-                        "minValues is %s, but the instance types of NodePool %s have only %zu "
+                        "minValues is %s, but the instance types of NodePool %s have only %d "
                         "of %s; lower it, or permit more types",
-                        least->text, list->pool->name, numbers->count, key);
+                        least->text, list->pool->name, count, key);
         all[rules->min_values_count++] = (MinValues){(Count)least->number, values};
     }
     return true;

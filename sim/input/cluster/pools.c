@@ -4,14 +4,13 @@
 #include "sim/base/text.h"
 #include "sim/input/cluster/declared.h"
 #include "sim/input/cluster/flags.h"
-#include "sim/input/cluster/reading.h"
+#include "sim/input/cluster/shapes.h"
 #include "sim/input/document/edit.h"
 #include "sim/input/document/field.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { USUAL_PODS = 110, USUAL_BOOT = 3 * MINUTE, MOST_POOLS = 1000, MOST_ZONES = 16 };
+enum { USUAL_BOOT = 3 * MINUTE, MOST_POOLS = 1000 };
 
 const char *const SUPPLY_NAMES[SUPPLY_COUNT] = {
     [SUPPLY_DELIVERS] = "delivers", [SUPPLY_STALLS] = "stalls",   [SUPPLY_IGNORES] = "ignores",
@@ -82,73 +81,6 @@ bool pool_find(const ClusterReading *reading, const Node *map, size_t *pool)
                 text_suggest(&ctx->arena, name, names.items, names.count));
 }
 
-static bool read_part(Context *ctx, const Node *entry, const char *key, Resources *resources)
-{
-    return keys_check(ctx, node_get(entry, key), &(KeySet){key, .also = &SIZE_KEYS}) &&
-           resources_read(ctx, node_get(entry, key), resources);
-}
-
-/* Fills in the shape and the labels from the pool's instance type. A size that is stated wins. */
-static bool read_instance_type(const ClusterReading *reading, const StatedPool *stated,
-                               const Node *entry, NodeShape *shape, Node *labels)
-{
-    Context *ctx = reading->ctx;
-    const char *name = stated->spec.name, *type = stated->instance_type;
-    bool has_size = node_get(entry, "cpu") && node_get(entry, "memory");
-    CatalogRow row;
-    *shape = (NodeShape){
-        .instance_type = type, .allocatable.of[RESOURCE_PODS] = USUAL_PODS, .price = stated->price};
-    if (!type || !instance_types_find(&reading->instance_types, type, reading->prices, &row))
-        return !type || has_size || !reading->scenario ||
-               fail(ctx, node_get(entry, "instance_type")->origin,
-                    "pool %s has no node size: that of %s cannot be worked out from its "
-                    "name, " EC2_COVERAGE "; list the type in cluster.instance_types, or --set "
-                    "cluster.pools.%s.cpu and .memory to a node's allocatable",
-                    name, type, name);
-    if (!has_size)
-        *shape = catalog_row_shape(&row, &EC2_DEFAULT_KUBELET);
-    shape->price = isnan(stated->price) ? row.price : stated->price;
-    if (isnan(stated->price) && !reading->has_catalog)
-        assume(ctx, "a node with no `price` costs what `prices` makes of its cores and memory");
-    node_put(&ctx->arena, labels, INSTANCE_TYPE_LABEL, node_get(entry, "instance_type"));
-    node_put(&ctx->arena, labels, "kubernetes.io/arch",
-             node_string(&ctx->arena, entry->origin, row.machine.arch));
-    return true;
-}
-
-static bool read_size(ClusterReading *reading, const char *name, const Node *entry,
-                      NodeShape *shape)
-{
-    Context *ctx = reading->ctx;
-    const int64_t *has = shape->allocatable.of;
-    if (!resources_read(ctx, entry, &shape->allocatable))
-        return false;
-    bool has_cpu = has[RESOURCE_CPU] > 0, has_memory = has[RESOURCE_MEMORY] > 0;
-    reading->lacks_size |= !has_cpu || !has_memory;
-    if (reading->lacks_size && !reading->scenario)
-        return true;
-    if (!has_cpu || !has_memory)
-        return fail(ctx, entry->origin,
-                    "pool %s has no node size; give its allocatable %s under cluster.pools, or for "
-                    "every pool under cluster.pool_defaults",
-                    name,
-                    has_cpu      ? "`memory`"
-                    : has_memory ? "`cpu`"
-                                 : "`cpu` and `memory`");
-    if (has[RESOURCE_MEMORY] < 1 << 20)
-        return fail(ctx, node_get(entry, "memory")->origin,
-                    "pool %s has %s bytes of memory; give a unit, as in 14Gi", name,
-                    node_get(entry, "memory")->text);
-    for (int i = 0; i < RESOURCE_COUNT; i++)
-        shape->capacity.of[i] = GREATER(shape->capacity.of[i], has[i]);
-    if (!read_part(ctx, entry, "capacity", &shape->capacity) ||
-        !read_part(ctx, entry, "daemonsets", &shape->daemons))
-        return false;
-    return resources_fit(&shape->allocatable, &shape->capacity) ||
-           fail(ctx, node_get(entry, "capacity")->origin,
-                "pool %s has less capacity than it has allocatable; raise the capacity", name);
-}
-
 static bool check_bounds(Context *ctx, const Node *entry, const PoolSpec *pool)
 {
     const Node *min = node_get(entry, "min"), *max = node_get(entry, "max");
@@ -183,23 +115,6 @@ static bool read_values(Context *ctx, const char *name, const Node *entry, State
     return true;
 }
 
-/* Every node has these labels, and pods often ask for them. */
-static bool read_labels(Context *ctx, const Node *entry, Node *labels)
-{
-    Arena *arena = &ctx->arena;
-    const Node *stated = node_get(entry, "labels");
-    if (stated && stated->kind != NODE_MAP)
-        return fail(ctx, stated->origin, "labels is %s; give a map such as {role: web}",
-                    node_describe(arena, stated));
-    node_put(arena, labels, "kubernetes.io/os", node_string(arena, entry->origin, "linux"));
-    if (!node_get(labels, "kubernetes.io/arch"))
-        node_put(arena, labels, "kubernetes.io/arch", node_string(arena, entry->origin, "amd64"));
-    node_put(arena, labels, HOSTNAME_LABEL, node_string(arena, entry->origin, ""));
-    for (size_t i = 0; stated && i < stated->count; i++)
-        node_put_entry(arena, labels, stated->entries[i]);
-    return true;
-}
-
 /* The first pool whose labels the balancer finds alike. */
 static int label_class(const ClusterReading *reading, const Node *labels)
 {
@@ -207,19 +122,6 @@ static int label_class(const ClusterReading *reading, const Node *labels)
         if (labels_alike(labels, reading->shape_labels.items[reading->pools.items[i].first_shape]))
             return (int)i;
     return (int)reading->pools.count;
-}
-
-void shape_add(ClusterReading *reading, NodeShape shape, const Node *labels)
-{
-    Arena *arena = &reading->ctx->arena;
-    const char *zone = node_text(node_get(labels, ZONE_LABEL));
-    if (zone && text_index(zone, reading->zones.items, reading->zones.count) < 0)
-        LIST_ADD(arena, reading->zones, zone);
-    shape.zone =
-        zone ? 1 + text_index(zone, reading->zones.items, reading->zones.count) : NO_DOMAIN;
-    shape.pool = reading->pools.count;
-    LIST_ADD(arena, reading->shapes, shape);
-    LIST_ADD(arena, reading->shape_labels, labels);
 }
 
 void pool_add(ClusterReading *reading, PoolSpec pool, PoolNotes notes)
@@ -230,35 +132,6 @@ void pool_add(ClusterReading *reading, PoolSpec pool, PoolNotes notes)
     pool.shape_count = reading->shapes.count - pool.first_shape;
     LIST_ADD(&reading->ctx->arena, reading->pools, pool);
     LIST_ADD(&reading->ctx->arena, reading->pool_notes, notes);
-}
-
-/* Adds a shape for each of the pool's zones. A zone among its labels stands in for them all. */
-static bool add_zones(ClusterReading *reading, const Node *entry, NodeShape shape,
-                      const Node *labels)
-{
-    Context *ctx = reading->ctx;
-    const Node *zones = field_items(&ctx->arena, entry, "zones");
-    if (zones->count == 0 || node_get(labels, ZONE_LABEL)) {
-        shape_add(reading, shape, labels);
-        return true;
-    }
-    if (zones->count > MOST_ZONES)
-        return fail(ctx, zones->origin, "a pool spans more than the limit of %d zones; split it",
-                    MOST_ZONES);
-    Node *seen = node_new_map(&ctx->arena, NOWHERE);
-    for (size_t i = 0; i < zones->count; i++) {
-        const Node *zone = node_item(zones, i);
-        if (!node_text(zone) || strpbrk(zone->text, ", ") || !*zone->text ||
-            node_get(seen, zone->text))
-            return fail(ctx, zone->origin,
-                        "zones holds %s; name each zone once, in a list such as [a, b, c]",
-                        node_describe(&ctx->arena, zone));
-        Node *own = node_copy(&ctx->arena, labels);
-        node_put(&ctx->arena, own, ZONE_LABEL, zone);
-        node_put(&ctx->arena, seen, zone->text, zone);
-        shape_add(reading, shape, own);
-    }
-    return true;
 }
 
 static bool is_nodepool(const ClusterReading *reading, const char *name)
@@ -305,7 +178,7 @@ static bool open_pool(ClusterReading *reading, PoolSpec pool, PoolNotes notes, N
         pool.bounds.autoscaled = false;
         pool.nodes = 0;
     }
-    if (!add_zones(reading, notes.entry, shape, labels))
+    if (!shapes_add_in_zones(reading, notes.entry, shape, labels))
         return false;
     pool_add(reading, pool, notes);
     return true;
@@ -329,8 +202,7 @@ static bool add_pool(ClusterReading *reading, const char *name, const Node *own,
     StatedPool stated;
     NodeShape shape;
     if (!read_values(ctx, name, entry, &stated) ||
-        !read_instance_type(reading, &stated, entry, &shape, labels) ||
-        !read_size(reading, name, entry, &shape) || !read_labels(ctx, entry, labels) ||
+        !shape_read(reading, &stated, entry, &shape, labels) ||
         !taints_read(ctx, node_get(entry, "taints"), &notes.taints) ||
         !flags_read_for_pool(ctx, node_get(entry, "autoscaler"), &notes.ca))
         return false;

@@ -111,9 +111,6 @@ static inline bool run_by_karpenter(const PoolSpec *pool)
     return pool->autoscaler > 0;
 }
 
-/* Adds a shape to the pool that is to be added next, in the zone that its labels name. */
-void shape_add(ClusterReading *reading, NodeShape shape, const Node *labels);
-
 /* Adds a pool with the shapes that were added since the last. */
 void pool_add(ClusterReading *reading, PoolSpec pool, PoolNotes notes);
 

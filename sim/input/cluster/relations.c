@@ -6,8 +6,7 @@
 
 typedef LIST(BudgetSpec) Budgets;
 
-/* The eviction API refuses a pod that has two budgets, just as if it had one that allows nothing.
- */
+/* The eviction API refuses a pod that has two budgets, as if it had one that allows nothing. */
 static void forbid_evictions(Context *ctx, const Object *second, Budgets *budgets, PodKind *kind)
 {
     const char *names =

@@ -1,5 +1,6 @@
 /* Topology spread constraints and preferred pod affinity, resolved against shapes and kinds. */
 #include "sim/input/cluster/selection.h"
+#include "sim/input/cluster/shapes.h"
 #include "sim/input/document/field.h"
 
 #define PREFERRED "preferredDuringSchedulingIgnoredDuringExecution"
@@ -45,19 +46,8 @@ static const Topology *make_topology(const ClusterReading *reading, const char *
     Arena *arena = &reading->ctx->arena;
     Topology *topology = ARENA_NEW(arena, Topology);
     *topology = (Topology){key, .is_zone = text_equal(key, ZONE_LABEL)};
-    if (text_equal(key, HOSTNAME_LABEL))
-        return topology;
-
-    /* Values are numbered as they first appear, just as the zones are. */
-    Domain *domains = ARENA_ARRAY(arena, Domain, reading->shapes.count);
-    Node *numbers = node_new_map(arena, NOWHERE);
-    for (size_t shape = 0; shape < reading->shapes.count; shape++) {
-        const char *value = node_text(node_get(reading->shape_labels.items[shape], key));
-        if (value && !node_get(numbers, value))
-            node_put(arena, numbers, value, node_integer(arena, NOWHERE, ++topology->domain_count));
-        domains[shape] = value ? (Domain)node_get(numbers, value)->number : NO_DOMAIN;
-    }
-    topology->domains = domains;
+    if (!text_equal(key, HOSTNAME_LABEL))
+        topology->domains = shapes_number_values(reading, key, 0, &topology->domain_count);
     return topology;
 }
 

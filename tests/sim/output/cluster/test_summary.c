@@ -45,6 +45,14 @@ static void the_warm_up_is_left_out(void **state)
     const char *json = cluster_case_json(ctx, test);
     assert_near(json_number_in(json, "cluster.node_hours"), (3450 + 1835) / 3600.0, 1e-9);
     assert_near(json_number_in(json, "cluster.pending_pod_seconds"), 20, 0);
+
+    json_t *root = parse_json(json), *hours;
+    const char *reason;
+    double sum = 0;
+    json_object_foreach(json_at(root, "cluster.node_hours_by_reason"), reason, hours) sum +=
+        json_number_value(hours);
+    json_decref(root);
+    assert_near(sum, (3450 + 1835) / 3600.0, 1e-9);
 }
 
 static void a_pod_that_fits_no_pool_is_reported_with_what_is_short(void **state)
