@@ -33,6 +33,16 @@ static Resources nodepool_capacity(const Cluster *cluster, size_t pool)
     return capacity;
 }
 
+static const char *name_zone_out(Arena *arena, const Cluster *cluster, const PoolSpec *pool)
+{
+    for (size_t i = 0; i < pool->shape_count; i++) {
+        Domain zone = cluster->spec->shapes[pool->first_shape + i].zone;
+        if (cluster->zone_out[zone])
+            return arena_printf(arena, "; the zone %s is out", cluster->spec->zones[zone - 1]);
+    }
+    return "";
+}
+
 static const char *describe_nodepool(Arena *arena, const Cluster *cluster, size_t kind,
                                      size_t index, const char *const *obstacles)
 {
@@ -42,10 +52,11 @@ static const char *describe_nodepool(Arena *arena, const Cluster *cluster, size_
     Resources capacity = nodepool_capacity(cluster, index);
     if (obstacle != OBSTACLE_NONE)
         return obstacles[obstacle];
-    return arena_printf(arena, "%s Ready and %d in flight, with cpu %s and memory %s in all",
+    return arena_printf(arena, "%s Ready and %d in flight, with cpu %s and memory %s in all%s",
                         format_count(arena, pool->ready, "node"), pool_target(pool) - pool->ready,
                         resource_format(arena, RESOURCE_CPU, capacity.of[RESOURCE_CPU]),
-                        resource_format(arena, RESOURCE_MEMORY, capacity.of[RESOURCE_MEMORY]));
+                        resource_format(arena, RESOURCE_MEMORY, capacity.of[RESOURCE_MEMORY]),
+                        name_zone_out(arena, cluster, pool->spec));
 }
 
 static bool has_zone_up(const Cluster *cluster, const PoolSpec *pool)

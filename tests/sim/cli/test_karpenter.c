@@ -96,6 +96,18 @@ static void explain_says_why_a_node_was_launched_kept_and_replaced(void **state)
                         CASES[i][2]);
 }
 
+static void explain_names_the_zone_that_is_out(void **state)
+{
+    Context *ctx = *state;
+    ClusterCase test = {.pod = "nodeSelector: {topology.kubernetes.io/zone: b}",
+                        .events = "{at: 10m, for: 10m, zone_outage: b}"};
+    assert_status(nodepool_case_run(ctx, NULL, test), 0);
+    assert_contains(shell(ctx, "hpasim explain scenario.yaml --at 15m --json --set "
+                               "cluster.instance_types=types.csv")
+                        .out,
+                    "the zone b is out");
+}
+
 static void the_chart_shows_nodes_by_type(void **state)
 {
     Context *ctx = *state;
@@ -143,6 +155,7 @@ int main(void)
         TEST(tune_finds_that_an_empty_node_need_not_be_kept),
         TEST(tune_writes_its_answer_into_the_nodepools_own_file),
         TEST(explain_says_why_a_node_was_launched_kept_and_replaced),
+        TEST(explain_names_the_zone_that_is_out),
         TEST(the_chart_shows_nodes_by_type),
         TEST(the_report_lists_a_nodepool_by_its_own_settings),
         TEST(a_rival_nodepool_that_finds_only_fixed_pools_says_so),
