@@ -195,7 +195,30 @@ static bool is_merge_key(const Extent *key)
     return !key->style && text_equal(key->text, "<<");
 }
 
-/* Whether each key that goes can go with its lines. `own` gets the keys written in the map. */
+/* Removes the entry whose key is child `at`. Within braces a comma goes with it: the one after it,
+ * or the one before where it comes after the last key that stays. */
+static void remove_entry(Pass *pass, const Extent *map, size_t at, size_t last_kept)
+{
+    const Extent *key = &map->children.items[at], *value = key + 1;
+    if (!map->style)
+        remove_lines(pass, line_start(pass, key->start), value->end);
+    else if (at < last_kept)
+        splice(pass, key->start, value[1].start, "");
+    else
+        splice(pass, key[-1].end, value->end, "");
+}
+
+/* The child that is the last key to stay, or SIZE_MAX. */
+static size_t last_kept_key(const Extent *map, const Node *new)
+{
+    size_t last = SIZE_MAX;
+    for (size_t i = 0; i < map->children.count; i += 2)
+        if (is_merge_key(&map->children.items[i]) || node_entry(new, map->children.items[i].text))
+            last = i;
+    return last;
+}
+
+/* Whether each key that goes can be cut out of the rest. `own` gets the keys written in the map. */
 static bool can_keep_map(const Pass *pass, const Extent *extent, const Node *old, const Node *new,
                          Node *own)
 {
@@ -206,8 +229,8 @@ static bool can_keep_map(const Pass *pass, const Extent *extent, const Node *old
         if (!node_entry(old, key->text))
             return false;
         node_put(pass->arena, own, key->text, old);
-        if (!node_entry(new, key->text) &&
-            (extent->style || own_line(pass, key->start, " ") == SIZE_MAX))
+        if (!node_entry(new, key->text) && !extent->style &&
+            own_line(pass, key->start, " ") == SIZE_MAX)
             return false;
     }
     for (size_t i = 0; i < old->count && !pass->leaves_aliases; i++)
@@ -220,7 +243,8 @@ static void rewrite_map(Pass *pass, const Extent *extent, Surround around, const
                         const Node *new)
 {
     Node *own = node_new_map(pass->arena, NOWHERE);
-    if (!can_keep_map(pass, extent, old, new, own)) {
+    size_t last_kept = last_kept_key(extent, new);
+    if (!can_keep_map(pass, extent, old, new, own) || (extent->style && last_kept == SIZE_MAX)) {
         replace(pass, extent, around, new);
         return;
     }
@@ -232,7 +256,7 @@ static void rewrite_map(Pass *pass, const Extent *extent, Surround around, const
             rewrite(pass, value, (Surround){key, extent->style != 0},
                     node_entry(old, key->text)->value, wanted->value);
         else if (!is_merge_key(key))
-            remove_lines(pass, line_start(pass, key->start), value->end);
+            remove_entry(pass, extent, i, last_kept);
     }
     int column = extent->style ? 0 : column_of(pass, extent->children.items[0].start);
     for (size_t i = 0; i < new->count && !(merges && pass->leaves_aliases); i++) {
