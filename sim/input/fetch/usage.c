@@ -7,6 +7,7 @@
 #include "sim/base/timestamp.h"
 
 #include <gsl/gsl_statistics_double.h>
+#include <string.h>
 #include <time.h>
 
 enum {
@@ -121,8 +122,9 @@ static void note_absence(const Job *job, const Query *query, const char *subject
     usage->problem = arena_printf(
         arena, "the server has no data in this period for %s; check the %s%s%s",
         query->is_users ? query->promql : arena_printf(arena, "the CPU of %s", subject),
-        query->is_users ? "query and the period"
-                        : "namespace and name, or give the pods' names with --pods",
+        !query->is_users ? "namespace, the name and the period, or give the pods' names with --pods"
+        : strstr(query->promql, "\"$") ? "query, which still has a dashboard's $variable in it"
+                                       : "query and the period",
         warnings->count ? ". Prometheus warned: " : "",
         warnings->count ? warnings->items[warnings->count - 1] : "");
 }

@@ -115,6 +115,7 @@ static void check_refusals(Context *ctx, StandIn server)
     static const char *const CASES[][2] = {
         {"--query 'sum('", "parse error: unclosed left parenthesis"},
         {"--query container_cpu_usage_seconds_total", "is a counter"},
+        {"--query 'elapsed{job=\"$job\"}'", "a dashboard's $variable"},
         /* These are names that nothing has, not syntax and not patterns. */
         {"--workload 'shop/web.*'", "has no data"},
         {"--workload 'sh\"op\\/web\"}('", "has no data"},
