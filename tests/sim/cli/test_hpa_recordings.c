@@ -46,7 +46,7 @@ static void check_rollback(Context *ctx, const char *folder, const Table *timeli
     }
 }
 
-static void so_is_every_row_during_a_rollout(void **state)
+static void every_row_recorded_during_a_rollout_is_equal(void **state)
 {
     check_recordings(*state, "tests/recordings/hpa-rollout/*/", 35, check_rollback);
 }
@@ -65,7 +65,7 @@ static void check_changes(Context *ctx, const char *folder, const Table *timelin
     assert_table_matches(&actual, &expected);
 }
 
-static void so_is_every_row_and_change_under_keda(void **state)
+static void every_row_and_change_recorded_under_keda_is_equal(void **state)
 {
     check_recordings(*state, "tests/recordings/keda/*/", 30, check_changes);
 }
@@ -74,8 +74,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_row_of_every_recording_is_equal),
-        TEST(so_is_every_row_during_a_rollout),
-        TEST(so_is_every_row_and_change_under_keda),
+        TEST(every_row_recorded_during_a_rollout_is_equal),
+        TEST(every_row_and_change_recorded_under_keda_is_equal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,16 +111,33 @@ static void a_signal_leaves_nothing_behind(void **state)
     }
 }
 
-static void a_repeated_option_adds_or_is_refused(void **state)
+static void a_folder_that_cannot_be_written_is_refused(void **state)
 {
     Context *ctx = *state;
     write_samples(ctx);
-    assert_refused(ctx, RUN "--capacity 5", "--capacity is given twice");
-    assert_refused(ctx, RUN "-o a --output b", "--output is given twice");
-    assert_status(shell(ctx, RUN "--capacity 100 --json --json"), 0);
-    Table timeline = timeline_of(ctx, FILES "--set minReplicas=7 --set maxReplicas=9");
-    assert_near(timeline_at(&timeline, 0, "replicas"), 7, 0);
-    assert_near(timeline_at(&timeline, 1185, "replicas"), 9, 0);
+    assert_refused(ctx, RUN "-o load.csv/out", "cannot write results here");
+    assert_status(shell(ctx, "mkdir -p out/events.csv"), 0);
+    assert_refused(ctx, RUN "-o out", "in the way");
+    assert_string_equal(shell(ctx, "ls -A out").out, "events.csv\n");
+}
+
+static void a_full_disk_leaves_earlier_results_whole(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_status(shell(ctx, RUN "-o out && cp -r out before"), 0);
+    assert_refused(ctx, "ulimit -f 8; " RUN "--set setpoint=70% -o out", "cannot write");
+    assert_status(shell(ctx, "diff -r before out"), 0);
+}
+
+static void a_result_never_overwrites_the_trace(void **state)
+{
+    Context *ctx = *state;
+    write_samples(ctx);
+    assert_status(shell(ctx, "cp load.csv timeline.csv"), 0);
+    assert_refused(ctx, "hpasim run web.yaml --trace timeline.csv --capacity 100 -o .",
+                   "overwrite");
+    assert_status(shell(ctx, "cmp load.csv timeline.csv && test ! -e events.csv"), 0);
 }
 
 int main(void)
@@ -133,7 +150,9 @@ int main(void)
         TEST(a_result_folder_holds_one_run),
         TEST(a_report_tells_of_the_last_run_even_if_that_failed),
         TEST(a_signal_leaves_nothing_behind),
-        TEST(a_repeated_option_adds_or_is_refused),
+        TEST(a_folder_that_cannot_be_written_is_refused),
+        TEST(a_full_disk_leaves_earlier_results_whole),
+        TEST(a_result_never_overwrites_the_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

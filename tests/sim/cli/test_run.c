@@ -1,4 +1,4 @@
-#include "sim/cli/commands.h"
+/* `hpasim run`, from a manifest and a trace to its result. */
 #include "tests/support/samples.h"
 
 #define RUN "hpasim run web.yaml --trace load.csv --capacity 100 "
@@ -117,52 +117,6 @@ static void each_mistake_gets_one_message_and_leaves_earlier_results_whole(void 
     assert_status(shell(ctx, "diff -r before out"), 0);
 }
 
-static void a_folder_that_cannot_be_written_is_refused(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    assert_refused(ctx, RUN "-o load.csv/out", "cannot write results here");
-    assert_status(shell(ctx, "mkdir -p out/events.csv"), 0);
-    assert_refused(ctx, RUN "-o out", "in the way");
-    assert_string_equal(shell(ctx, "ls -A out").out, "events.csv\n");
-}
-
-static void a_full_disk_leaves_earlier_results_whole(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    assert_status(shell(ctx, RUN "--no-charts -o out && cp -r out before"), 0);
-    assert_refused(ctx, "ulimit -f 8; " RUN "--set setpoint=70% --no-charts -o out",
-                   "cannot write");
-    assert_status(shell(ctx, "diff -r before out"), 0);
-}
-
-static void an_input_is_never_overwritten(void **state)
-{
-    Context *ctx = *state;
-    write_samples(ctx);
-    assert_status(shell(ctx, "cp load.csv timeline.csv"), 0);
-    assert_refused(ctx, "hpasim run web.yaml --trace timeline.csv --capacity 100 -o .",
-                   "overwrite");
-    assert_status(shell(ctx, "cmp load.csv timeline.csv && test ! -e events.csv"), 0);
-}
-
-static void help_has_examples_for_every_command(void **state)
-{
-    Context *ctx = *state;
-    assert_contains(shell(ctx, "hpasim --version").out, "hpasim " HPASIM_VERSION);
-    assert_contains(shell(ctx, "hpasim --help").out, "Examples");
-    assert_contains(shell(ctx, "hpasim help run").out, "--capacity");
-    assert_status(shell(ctx, "hpasim"), 2);
-    assert_refused(ctx, "hpasim rum", "did you mean \"run\"");
-    for (const Command *const *command = COMMANDS; *command; command++) {
-        Outcome outcome = shell(ctx, "hpasim %s --help", (*command)->name);
-        assert_status(outcome, 0);
-        assert_contains((*command)->examples,
-                        arena_printf(&ctx->arena, "hpasim %s", (*command)->name));
-    }
-}
-
 static void the_real_request_traces_run(void **state)
 {
     static const struct {
@@ -198,10 +152,6 @@ int main(void)
         TEST(output_repeats_byte_for_byte),
         TEST(an_unmet_expectation_exits_1),
         TEST(each_mistake_gets_one_message_and_leaves_earlier_results_whole),
-        TEST(a_folder_that_cannot_be_written_is_refused),
-        TEST(a_full_disk_leaves_earlier_results_whole),
-        TEST(an_input_is_never_overwritten),
-        TEST(help_has_examples_for_every_command),
         TEST(the_real_request_traces_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

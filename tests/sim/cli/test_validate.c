@@ -34,14 +34,6 @@ static void gives_every_verdict_of_the_api_server(void **state)
     json_decref(verdicts);
 }
 
-static const char *with_line_breaks(Context *ctx, const char *text)
-{
-    char *broken = arena_printf(&ctx->arena, "%s\n", text);
-    for (char *at = strstr(broken, "\\n"); at; at = strstr(at, "\\n"))
-        at[0] = ' ', at[1] = '\n';
-    return broken;
-}
-
 /* The files of one era and verdict go in one command, each in a folder of its own. */
 static void check_paasta_verdicts(Context *ctx, const Table *table, const char *era, bool accepted)
 {
@@ -51,13 +43,11 @@ static void check_paasta_verdicts(Context *ctx, const Table *table, const char *
             text_equal(table_cell(table, row, "verdict"), "ok") != accepted)
             continue;
         const char *path = arena_printf(&ctx->arena, "s%03zu/kubernetes-prod.yaml", row);
-        write_file(path, with_line_breaks(ctx, table_cell(table, row, "file")));
+        write_file(path, recorded_file(ctx, table, row));
         LIST_ADD(&ctx->arena, paths, path);
     }
     assert_true(paths.count > 0);
-    const char *files = "";
-    for (size_t i = 0; i < paths.count; i++)
-        files = arena_printf(&ctx->arena, "%s %s", files, paths.items[i]);
+    const char *files = text_join_by(&ctx->arena, paths, " ");
     Outcome outcome = shell(ctx, "hpasim validate --paasta %s %s > findings", era, files);
     const char *errors = shell(ctx, "grep ': error: ' findings").out;
     assert_status(outcome, accepted ? 0 : 1);

@@ -2,6 +2,7 @@
 
 #include "tests/support/browser.h"
 #include "tests/support/spike.h"
+#include "tests/support/studies.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,12 +19,6 @@ static double figure_in(Browser *browser, Context *ctx, const char *parent, int 
         &ctx->arena, "document.querySelector('%s > .figures > :nth-child(%d) dd').dataset.number",
         parent, position);
     return strtod(browser_evaluate(browser, expression), NULL);
-}
-
-static double number_in(json_t *root, const char *path)
-{
-    assert_true(json_is_number(json_at(root, path)));
-    return json_number_value(json_at(root, path));
 }
 
 static void await_choice(Browser *browser, Context *ctx, const char *choice)
@@ -47,7 +42,7 @@ static void each_position_of_a_comparisons_controls_shows_its_own_run(void **sta
 
     /* A load of 200 takes 8, 4 and 2 pods of 100 at these setpoints, up to the maximum. */
     static const int PODS[] = {6, 8, 4, 4, 2, 2}, TARGETS[] = {25, 50, 100};
-    double today = number_in(summary, "baseline.workloads.0.pod_hours");
+    double today = number_at(summary, "baseline.workloads.0.pod_hours");
     for (int i = 0; i < 6; i++) {
         browser_click(
             browser, arena_printf(&ctx->arena, ".control:first-child li:nth-child(%d)", i / 2 + 1));
@@ -55,9 +50,9 @@ static void each_position_of_a_comparisons_controls_shows_its_own_run(void **sta
         await_choice(browser, ctx, arena_printf(&ctx->arena, "%d.%d", i / 2, i % 2));
         json_t *scores = json_at(summary, arena_printf(&ctx->arena, "variants.%d.workloads.0", i));
         bool is_today = i == 2;
-        double hours = is_today ? today : fabs(today - number_in(scores, "pod_hours"));
+        double hours = is_today ? today : fabs(today - number_at(scores, "pod_hours"));
         assert_near(figure_in(browser, ctx, SHOWN, 1), hours * 730 / 24, 1e-6);
-        assert_near(figure_in(browser, ctx, SHOWN, 2), number_in(scores, "overloaded_seconds"), 0);
+        assert_near(figure_in(browser, ctx, SHOWN, 2), number_at(scores, "overloaded_seconds"), 0);
         const char *yaml = browser_text(browser, SHOWN " .yaml pre");
         assert_contains(yaml, arena_printf(&ctx->arena, "averageUtilization: %d", TARGETS[i / 2]));
         assert_contains(yaml, i % 2 ? "maxReplicas: 20" : "maxReplicas: 6");
@@ -100,9 +95,9 @@ static void a_tunings_control_starts_at_the_answer_and_runs_along_the_frontier(v
     json_t *summary = parse_json(read_file(ctx, "out/summary.json"));
     Browser *browser = browser_open_report(ctx);
     assert_string_equal(browser_text(browser, ".control output"), "tuned");
-    assert_near(figure_in(browser, ctx, "body", 1), number_in(summary, "monthly_saving"), 1e-6);
+    assert_near(figure_in(browser, ctx, "body", 1), number_at(summary, "monthly_saving"), 1e-6);
     assert_near(figure_in(browser, ctx, SHOWN, 2),
-                number_in(summary, "best.workloads.0.overloaded_seconds"), 0);
+                number_at(summary, "best.workloads.0.overloaded_seconds"), 0);
     assert_string_equal(
         browser_evaluate(browser, "document.querySelector('" SHOWN
                                   " .yaml pre').textContent.match(/averageUtilization: \\d+/)"),
@@ -118,7 +113,7 @@ static void a_tunings_control_starts_at_the_answer_and_runs_along_the_frontier(v
     assert_contains(browser_text(browser, SHOWN " .conclusion"),
                     json_string_value(json_at(last, "label")));
     assert_near(figure_in(browser, ctx, SHOWN, 2),
-                number_in(last, "workloads.0.overloaded_seconds"), 0);
+                number_at(last, "workloads.0.overloaded_seconds"), 0);
     json_decref(summary);
     assert_lacks(browser_text(browser, "h2"), "Over time");
     assert_contains(read_file(ctx, "out/summary.md"), "(overlay.svg)");
@@ -162,9 +157,9 @@ static void a_fleet_sorts_and_filters_and_a_row_opens_to_its_evidence(void **sta
     Browser *browser = browser_open_report(ctx);
     assert_string_equal(browser_text(browser, ROWS(1)), "large|" NAME "|small");
     assert_string_equal(browser_text(browser, ROWS(2)), "tuned|tuned|keep");
-    double first = number_in(summary, "workloads.0.monthly_saving");
+    double first = number_at(summary, "workloads.0.monthly_saving");
     assert_near(figure_in(browser, ctx, "body", 1),
-                first + number_in(summary, "workloads.1.monthly_saving"), 1e-6);
+                first + number_at(summary, "workloads.1.monthly_saving"), 1e-6);
     assert_string_equal(
         browser_evaluate(browser,
                          "[...document.querySelectorAll('.spark')].map(canvas =>"

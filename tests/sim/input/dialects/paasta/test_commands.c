@@ -1,23 +1,9 @@
 /* PaaSTA files at the command line. */
-#include "sim/base/text.h"
 #include "tests/support/paasta.h"
 #include "tests/support/program.h"
 
 #define FLAT(keys) "main: {max_instances: 30, autoscaling: {" keys "}}"
 #define LISTED(keys) FLAT("metrics_providers: [{" keys "}]")
-
-static void validate_exits_as_paasta_does_on_every_recorded_file(void **state)
-{
-    Context *ctx = *state;
-    Table table = recorded_table(ctx, "validate.csv");
-    for (size_t row = 0; row < table.rows; row++) {
-        write_file(SHOP_FILE, recorded_file(ctx, &table, row));
-        Outcome outcome =
-            shell(ctx, "hpasim validate " SHOP_FILE " --paasta %s", table_cell(&table, row, "era"));
-        if (outcome.status != !text_equal(table_cell(&table, row, "verdict"), "ok"))
-            fail_msg("line %zu: exit %d\n%s%s", row + 2, outcome.status, outcome.out, outcome.err);
-    }
-}
 
 static void the_proposals_example_runs_and_converts_but_is_invalid(void **state)
 {
@@ -78,10 +64,9 @@ static void a_change_that_the_hpa_hides_is_a_difference(void **state)
 
 static double score_in(Context *ctx, const char *era, const char *score)
 {
-    Outcome outcome = shell(
-        ctx, "hpasim run " SHOP_FILE " --trace load.csv --capacity 1 --set paasta=%s --json", era);
-    assert_status(outcome, 0);
-    return json_number_in(outcome.out, arena_printf(&ctx->arena, "workloads.0.%s", score));
+    return score_of_run(
+        ctx, score,
+        arena_printf(&ctx->arena, SHOP_FILE " --trace load.csv --capacity 1 --set paasta=%s", era));
 }
 
 /* From 30 replicas toward 2: in 2020 all at once after 5 minutes, from 2024 on 30% a minute. */
@@ -99,7 +84,6 @@ static void the_era_is_a_key_like_any_other(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(validate_exits_as_paasta_does_on_every_recorded_file),
         TEST(the_proposals_example_runs_and_converts_but_is_invalid),
         TEST(bespoke_stops_a_run_but_not_a_conversion),
         TEST(a_migrated_file_is_valid_and_equivalent),
