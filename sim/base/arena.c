@@ -52,12 +52,15 @@ char *arena_text(Arena *arena, const char *text, size_t length)
 
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
-    va_list measured;
-    va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
+    char short_text[256];
+    va_list first_try;
+    va_copy(first_try, arguments);
+    int length = vsnprintf(short_text, sizeof short_text, format, first_try);
+    va_end(first_try);
     if (length < 0)
         alloc_failed();
+    if ((size_t)length < sizeof short_text)
+        return arena_text(arena, short_text, (size_t)length);
 
     char *text = arena_alloc(arena, (size_t)length + 1, 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
