@@ -43,16 +43,9 @@ static bool is_warming_up(const HpaPods *pods, const HpaReading *reading, Second
     return !pods->ready && pods->readiness_changed < pods->started + flags->initial_readiness_delay;
 }
 
-/* Whether there is just one group, and nothing to doubt in its sample. */
-static bool all_pods_count(const HpaReading *reading, const HpaView *view, const HpaFlags *flags)
-{
-    return view->group_count == 1 && view->groups->ready && reading->usage[0] != NO_QUANTITY &&
-           !is_warming_up(view->groups, reading, view->now, flags);
-}
-
 /* Counts the pods into the proposal, and returns the usage of those that count. */
-RARE static Milli sort_pods(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
-                            const HpaFlags *flags, HpaProposal *proposal)
+static Milli sort_pods(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
+                       const HpaFlags *flags, HpaProposal *proposal)
 {
     Milli usage = 0;
     for (size_t i = 0; i < view->group_count; i++) {
@@ -88,8 +81,8 @@ static void conclude(HpaProposal *proposal, HpaOutcome outcome, Count replicas)
     proposal->replicas = replicas;
 }
 
-RARE static void propose_cautiously(const HpaMetric *metric, Milli request, Milli usage,
-                                    Count current, HpaBand band, HpaProposal *proposal)
+static void propose_cautiously(const HpaMetric *metric, Milli request, Milli usage, Count current,
+                               HpaBand band, HpaProposal *proposal)
 {
     double first = proposal->ratio;
     if (first < 1) {
@@ -120,13 +113,7 @@ RARE static void propose_cautiously(const HpaMetric *metric, Milli request, Mill
 static void propose_per_pod(const HpaMetric *metric, const HpaReading *reading, const HpaView *view,
                             const HpaFlags *flags, HpaBand band, HpaProposal *proposal)
 {
-    Milli usage;
-    if (USUALLY(all_pods_count(reading, view, flags))) {
-        proposal->counted = view->groups->count;
-        usage = add_times(0, reading->usage[0], proposal->counted);
-    } else {
-        usage = sort_pods(metric, reading, view, flags, proposal);
-    }
+    Milli usage = sort_pods(metric, reading, view, flags, proposal);
     if (SELDOM(proposal->counted == 0))
         return;
     if (metric->target_type == HPA_UTILIZATION && SELDOM(reading->request <= 0)) {

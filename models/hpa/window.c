@@ -34,19 +34,20 @@ RARE static void make_room(HpaWindow *window)
 
 void hpa_window_add(HpaWindow *window, HpaRecommendation newest)
 {
+    if (window->length == 0 && window->entries) {
+        *window->first = newest;
+        window->end = window->first + 1;
+        return;
+    }
     if (SELDOM(window->end == window->room_end))
         make_room(window);
     HpaRecommendation *first = window->first, *last = window->end;
-    if (window->length == 0) {
-        last = first;
-    } else {
-        while (last > first && outdoes(window, newest.replicas, last[-1].replicas))
-            last--;
-        while (first < last && first->at <= newest.at - window->length)
-            first++;
-        window->first = first;
-    }
+    while (last > first && outdoes(window, newest.replicas, last[-1].replicas))
+        last--;
     *last = newest;
+    while (first < last && first->at <= newest.at - window->length)
+        first++;
+    window->first = first;
     window->end = last + 1;
 }
 

@@ -189,7 +189,7 @@ void scorer_note_usage(Scorer *scorer)
     const Pods *pods = scorer->serving->pods;
     if (!scorer->cpu)
         return;
-    double used = SELDOM(pods->cohort_count > 0)
+    double used = SELDOM(pods->start_shows) && pods->cohort_count > 0
                       ? serving_all_usage(scorer->serving, scorer->cpu->model)
                       : (double)scorer->cpu->usage * scorer->span.census.ready;
     scorer->used_cpu = LESSER(used, scorer->requested_cpu);

@@ -46,7 +46,7 @@ void workload_create(WorkloadRun *workload, Run *run, size_t index)
         .spec = spec,
         .index = index,
         .autoscaler = &spec->autoscaler,
-        .pods = pods_new(spec, sample_reach(spec)),
+        .pods = pods_new(spec, sample_reach(spec), run_is_observed(run)),
         .serving = serving_new(run->scenario, spec, &workload->pods),
         .is_stale = true,
         .has_probes = probes_can_fail(&spec->pod),
@@ -78,6 +78,12 @@ void workload_start(WorkloadRun *workload)
         if (controller.state)
             *workload->controllers_end++ = controller;
     }
+
+    if (workload->spec->metric_count == 1 && workload->meters->type == &PER_POD_METER)
+        workload->lone_meter = workload->meters;
+    if (workload->controllers + 1 == workload->controllers_end &&
+        workload->controllers->type == &HPA_CONTROLLER)
+        workload->lone_hpa = workload->controllers->state;
 }
 
 static Census take_census(const WorkloadRun *workload)
@@ -139,13 +145,25 @@ static void share_load(WorkloadRun *workload, Seconds now)
         run_probes(workload, now);
 }
 
+static void await_reading(WorkloadRun *workload, Seconds shows_at)
+{
+    if (SELDOM(shows_at != NEVER))
+        workload->steady_until = LESSER(workload->steady_until, shows_at);
+}
+
+RARE static void note_each_meter(WorkloadRun *workload, Seconds now, bool after_sampling)
+{
+    for (Meter *meter = workload->meters; meter < workload->meters_end; meter++)
+        await_reading(workload, meter->type->note(meter, now, after_sampling));
+}
+
 static void sample(WorkloadRun *workload, Seconds now)
 {
-    for (Meter *meter = workload->meters; meter < workload->meters_end; meter++) {
-        Seconds shows_at = METER_CALL(note, meter, now, workload->sampled_at == now);
-        if (SELDOM(shows_at != NEVER))
-            workload->steady_until = LESSER(workload->steady_until, shows_at);
-    }
+    bool after_sampling = workload->sampled_at == now;
+    if (USUALLY(workload->lone_meter))
+        await_reading(workload, per_pod_note(workload->lone_meter, now, after_sampling));
+    else
+        note_each_meter(workload, now, after_sampling);
 }
 
 static void take_stock(WorkloadRun *workload)
@@ -158,18 +176,22 @@ static void take_stock(WorkloadRun *workload)
     scorer_note_usage(&workload->scorer);
 }
 
+RARE static Seconds step_each_controller(WorkloadRun *workload, Seconds now)
+{
+    Seconds due = NEVER;
+    for (const Controller *each = workload->controllers; each < workload->controllers_end; each++) {
+        Seconds next = each->type->step(each->state, workload, now);
+        due = LESSER(due, next);
+    }
+    return due;
+}
+
 /* Returns when a controller is next due. */
 static Seconds decide(WorkloadRun *workload, Seconds now)
 {
-    Seconds due = workload->serving.replay.next_row_at;
-    const Controller *controller = workload->controllers;
-    do {
-        /* Calling the usual controller by name lets the compiler inline it. */
-        Seconds next = USUALLY(controller->type == &HPA_CONTROLLER)
-                           ? hpa_controller_step(controller->state, workload, now)
-                           : controller->type->step(controller->state, workload, now);
-        due = LESSER(due, next);
-    } while (++controller < workload->controllers_end);
+    Seconds due = USUALLY(workload->lone_hpa)
+                      ? hpa_controller_step(workload->lone_hpa, workload, now)
+                      : step_each_controller(workload, now);
     workload->sampled_at = now;
     return due;
 }
@@ -195,6 +217,7 @@ static Seconds step(WorkloadRun *workload, Seconds now)
         serve_anew(workload, now);
         due = decide(workload, now);
     }
+    due = LESSER(due, workload->serving.replay.next_row_at);
     return LESSER(due, workload->pods.due);
 }
 

@@ -36,6 +36,11 @@ struct WorkloadRun {
     Controller *controllers, *controllers_end; /* at least one */
     Scorer scorer;
 
+    /* Most workloads have one per-pod meter and an HPA, and nothing else. These are then set, so
+     * that a step can call the two by name and the compiler inline them. */
+    Meter *lone_meter;
+    void *lone_hpa;
+
     const HpaDecision *decision; /* the HPA's last; null without an HPA, or before its first */
     SyncRow sync;                /* to be written once the second's scheduling is done */
     bool has_sync;

@@ -41,14 +41,8 @@ struct Meter {
 
 extern const MeterType PER_POD_METER, TOTAL_METER, QUEUE_METER, JOB_METER, RULE_METER;
 
-/* Nearly every workload scales on a per-pod metric. Calling that type's functions by name lets the
- * compiler inline them. */
+/* PER_POD_METER's `note`. */
 Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling);
-void per_pod_read(Meter *meter, Seconds now, Count replicas, HpaReading *reading);
-Seconds per_pod_steady_until(const Meter *meter, Seconds now);
-#define METER_CALL(function, meter, ...)                                                           \
-    (USUALLY((meter)->type == &PER_POD_METER) ? per_pod_##function(meter, __VA_ARGS__)             \
-                                              : (meter)->type->function(meter, __VA_ARGS__))
 
 /* Has a per-pod meter's signal keep its past for the readings of that much time. */
 void per_pod_remember(Meter *meter, Seconds time);
@@ -68,7 +62,7 @@ static inline void meter_read(Meter *meter, Seconds now, Count replicas, HpaRead
     meter->sampler.quiet = HPA_ANY_READING;
     reading->available = meter->outages == 0;
     if (reading->available)
-        METER_CALL(read, meter, now, replicas, reading);
+        meter->type->read(meter, now, replicas, reading);
 }
 
 /* After a reading: says that only one outside `range` is news, and returns when the first such can
@@ -79,5 +73,5 @@ static inline Seconds meter_watch(Meter *meter, Seconds now, HpaRange range)
     if (meter->outages > 0)
         return NEVER;
     *quiet = (HpaRange){GREATER(quiet->least, range.least), LESSER(quiet->most, range.most)};
-    return METER_CALL(steady_until, meter, now);
+    return meter->type->steady_until(meter, now);
 }

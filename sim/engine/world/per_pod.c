@@ -42,9 +42,9 @@ RARE static void note_cohorts(const Meter *meter, Seconds now, bool after_sampli
     }
 }
 
-Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling)
+HOT Seconds per_pod_note(Meter *meter, Seconds now, bool after_sampling)
 {
-    if (SELDOM(meter->serving->pods->cohort_count > 0))
+    if (SELDOM(meter->serving->pods->have_own_usage))
         note_cohorts(meter, now, after_sampling);
     meter->usage = serving_usage(meter->serving, meter->model, NULL);
     signal_set(&meter->signal, now, meter->usage, after_sampling);
@@ -95,7 +95,7 @@ static bool was_down(const Cohort *cohort, Seconds moment)
     return cohort->count > 0 && cohort->failed_at <= moment && moment < cohort->runs_at;
 }
 
-RARE HOT static void read_cohorts(Meter *meter, Seconds now, HpaReading *reading)
+static void read_cohorts(Meter *meter, Seconds now, HpaReading *reading)
 {
     PerPod *state = meter->state;
     const Pods *pods = meter->serving->pods;
@@ -108,19 +108,19 @@ RARE HOT static void read_cohorts(Meter *meter, Seconds now, HpaReading *reading
     }
 }
 
-void per_pod_read(Meter *meter, Seconds now, Count replicas, HpaReading *reading)
+HOT static void read_usage(Meter *meter, Seconds now, Count replicas, HpaReading *reading)
 {
     (void)replicas;
     PerPod *state = meter->state;
     size_t cohort_count = meter->serving->pods->cohort_count;
-    if (SELDOM(cohort_count > 0))
+    if (cohort_count > 0)
         read_cohorts(meter, now, reading);
     reading->usage = state->usage;
     state->usage[0] = signal_sample(&meter->signal, meter->sampler.taken_at, meter->sampler.window);
     state->usage[1 + cohort_count] = NO_QUANTITY;
 }
 
-Seconds per_pod_steady_until(const Meter *meter, Seconds now)
+static Seconds steady_until(const Meter *meter, Seconds now)
 {
     if (meter->serving->pods->cohort_count > 0)
         return now;
@@ -159,5 +159,5 @@ static void finish(Meter *meter, Seconds end, Scores *scores)
     free(state->usage);
 }
 
-const MeterType PER_POD_METER = {sizeof(PerPod),       start, per_pod_note, per_pod_read,
-                                 per_pod_steady_until, finish};
+const MeterType PER_POD_METER = {sizeof(PerPod), start,        per_pod_note,
+                                 read_usage,     steady_until, finish};

@@ -20,7 +20,7 @@ static bool start_shows(const Workload *spec)
     return shows;
 }
 
-Pods pods_new(const Workload *spec, Seconds memory)
+Pods pods_new(const Workload *spec, Seconds memory, bool are_watched)
 {
     const PodModel *model = &spec->pod;
     Seconds warm = GREATER(model->ready_after, model->pending_for + model->warm_for);
@@ -29,7 +29,8 @@ Pods pods_new(const Workload *spec, Seconds memory)
                  .review_at = NEVER,
                  .due = NEVER,
                  .advance_at = NEVER,
-                 .start_shows = start_shows(spec)};
+                 .start_shows = start_shows(spec),
+                 .are_watched = are_watched};
     Seconds *begins = pods.ages.begins;
     begins[POD_RUNNING] = model->pending_for;
     begins[POD_READY] = model->ready_after;
@@ -124,8 +125,15 @@ static void update_phase(Pods *pods, Cohort *cohort, Seconds now)
             cohort->due = LESSER(cohort->due, moments[i]);
 }
 
+/* Where nothing follows from a pod's beginning to run, that can wait for the workload's next step.
+ */
 static void await_cohort(Pods *pods, const Cohort *cohort, Seconds now)
 {
+    if (cohort->phase == POD_PENDING && !pods->start_shows && !pods->are_watched) {
+        pods->advance_at = LESSER(pods->advance_at, cohort->due);
+        pods_due_by(pods, cohort->ready_at);
+        return;
+    }
     Seconds settles_at = phase_begins(pods, cohort, POD_SETTLED);
     pods_due_by(pods, settles_at > now ? LESSER(cohort->due, settles_at) : cohort->due);
 }
@@ -140,8 +148,9 @@ static Cohort *add_cohort(Pods *pods, Cohort cohort)
 }
 
 /* The meters fill each signal when they first see it. */
-static Signal *new_usage(const Pods *pods)
+static Signal *new_usage(Pods *pods)
 {
+    pods->have_own_usage = true;
     return alloc_zeroed(pods->spec->metric_count + 1, sizeof(Signal));
 }
 

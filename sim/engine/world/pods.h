@@ -49,10 +49,12 @@ typedef struct {
     PodLoad carried; /* by the settled pods */
     Cohort *cohorts; /* oldest first */
     size_t cohort_count, cohort_capacity;
-    Seconds review_at;  /* when load must be shared out again although nothing else changed */
-    Seconds due;        /* when pods_advance next has work */
-    Seconds advance_at; /* the same, or sooner where there is an emptied cohort to clear away */
-    bool start_shows;   /* pods that begin to run change some metric before they are Ready */
+    Seconds review_at;        /* when load must be shared out again although nothing else changed */
+    Seconds due;              /* when pods_advance next has work */
+    Seconds advance_at;       /* the same, or sooner for work that can wait for the next step */
+    bool start_shows;         /* pods that begin to run change some metric before they are Ready */
+    bool are_watched;         /* an observer is told when they begin to run */
+    bool have_own_usage;      /* some cohort has had signals of its own */
     int64_t stopped, crashed; /* Ready pods that were removed, and that crashed, so far */
 } Pods;
 
@@ -63,7 +65,7 @@ static inline bool cohort_was_ready(const Cohort *cohort)
 }
 
 /* A pod settles once it has been Ready and warm for `memory`: as far back as any sample reaches. */
-Pods pods_new(const Workload *spec, Seconds memory);
+Pods pods_new(const Workload *spec, Seconds memory, bool are_watched);
 void pods_free(Pods *pods);
 
 /* Adds an empty ReplicaSet and returns its index. */

@@ -140,6 +140,14 @@ Seconds signal_quiet_until(const Signal *signal, const Sampler *sampler)
     return sampler_notice(sampler, step->from, step->value);
 }
 
+bool signal_exceeded(const Signal *signal, Milli level, Seconds moment)
+{
+    const SignalStep *step = signal->last;
+    while (step->value <= level && step->sampled_from > moment)
+        step--;
+    return step->value > level;
+}
+
 /* Only a sample that covers a step above the level can be above it, so the search goes back from
  * one such step to the next. */
 size_t signal_peaks(const Signal *signal, const Sampler *sampler, Ticks ticks, Milli level,

@@ -91,6 +91,9 @@ Milli signal_sample(const Signal *signal, Seconds moment, Seconds window);
 /* Until when the sampler's readings of it stay quiet, if it changes no more. */
 Seconds signal_quiet_until(const Signal *signal, const Sampler *sampler);
 
+/* Whether any sample that reaches back no further than `moment` may show more than `level`. */
+bool signal_exceeded(const Signal *signal, Milli level, Seconds moment);
+
 /* The moments `last`, `last - period` and so on, as far as they are later than `after`. */
 typedef struct {
     Seconds after, last, period;

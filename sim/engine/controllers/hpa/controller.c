@@ -136,11 +136,6 @@ RARE HOT static void sync_unobserved(HpaController *hpa, WorkloadRun *workload, 
     sleep_begin(hpa, workload);
 }
 
-static Seconds wakes_at(const HpaController *hpa, const WorkloadRun *workload)
-{
-    return LESSER(workload->steady_until, hpa->coast.until);
-}
-
 static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
 {
     hpa->next_sync = now + hpa->period;
@@ -151,10 +146,10 @@ static void sync_now(HpaController *hpa, WorkloadRun *workload, Seconds now)
         sync_unobserved(hpa, workload, now);
 }
 
-Seconds hpa_controller_step(void *state, WorkloadRun *workload, Seconds now)
+HOT Seconds hpa_controller_step(void *state, WorkloadRun *workload, Seconds now)
 {
     HpaController *hpa = state;
-    Seconds due = wakes_at(hpa, workload);
+    Seconds due = workload->steady_until;
     if (due <= now) {
         if (SELDOM(workload->is_edited))
             follow_edits(hpa, workload, now);
@@ -165,7 +160,7 @@ Seconds hpa_controller_step(void *state, WorkloadRun *workload, Seconds now)
         /* After a change, the controller is stepped again in this second. */
         if (workload->is_stale)
             return NEVER;
-        due = GREATER(wakes_at(hpa, workload), now + 1);
+        due = GREATER(workload->steady_until, now + 1);
     }
 
     /* The next row of the trace wakes it in any case. */

@@ -15,8 +15,6 @@
 
 #include <string.h>
 
-static const Coast NO_COAST = {NEVER, NEVER};
-
 /* A pod that is not Ready has no sample, or the controller sets its sample aside. */
 static bool ignores_starting_pods(const HpaState *state, const MetricModel *model)
 {
@@ -35,7 +33,7 @@ void sleep_prepare(HpaController *hpa, WorkloadRun *workload)
     const HpaState *state = &hpa->state;
     Meter *meter = hpa->meters[0];
     hpa->decision.desired = NO_COUNT;
-    hpa->coast = NO_COAST;
+    hpa->coast.from = NEVER;
     hpa->sole_meter = NULL;
     if (needs_every_sync(hpa, workload) || hpa->autoscaler->alert ||
         state->spec->metric_count > 1 || meter->type != &PER_POD_METER)
@@ -139,8 +137,9 @@ static Seconds sleep_with_enough_pods(HpaController *hpa, const WorkloadRun *wor
         if (until <= workload->serving.replay.next_row_at)
             return per_pod_watch(hpa->sole_meter, thresholds->keep);
     }
-    hpa->coast = (Coast){now, until, keeps_pace(hpa, until) ? thresholds->floor : NO_QUANTITY};
-    return per_pod_watch(hpa->sole_meter, (HpaRange){0, thresholds->keep.most});
+    hpa->coast = (Coast){now, keeps_pace(hpa, until) ? thresholds->floor : NO_QUANTITY};
+    Seconds may_rise_at = per_pod_watch(hpa->sole_meter, (HpaRange){0, thresholds->keep.most});
+    return LESSER(until, may_rise_at);
 }
 
 /* Whether the HPA has asked for all that it wants, and some of those pods have yet to be Ready. */
@@ -176,18 +175,26 @@ void sleep_begin(HpaController *hpa, WorkloadRun *workload)
         workload->steady_until = sleep_while_steady(hpa, workload);
 }
 
-/* Records what the coast's syncs before `now` recommended, as far as the window would keep it. */
-static void look_back(HpaController *hpa, Seconds now, Milli usage)
+/* Records what those syncs recommended, as far as the window would keep it. */
+RARE HOT static void record_peaks(HpaController *hpa, Seconds after, Seconds last, Milli level)
 {
-    Ticks syncs = {GREATER(hpa->coast.from, now - hpa->state.down.length), now - hpa->period,
-                   hpa->period};
-    if (syncs.last <= syncs.after)
-        return;
-    size_t count = signal_peaks(&hpa->sole_meter->signal, &hpa->sole_meter->sampler, syncs,
-                                GREATER(hpa->coast.floor, usage), hpa->peaks);
+    const Meter *meter = hpa->sole_meter;
+    Ticks syncs = {after, last, hpa->period};
+    size_t count = signal_peaks(&meter->signal, &meter->sampler, syncs, level, hpa->peaks);
     for (const Peak *peak = hpa->peaks + count; peak-- > hpa->peaks;)
         hpa_window_add(&hpa->state.down,
                        (HpaRecommendation){peak->at, count_for_usage(hpa, peak->value)});
+}
+
+static void look_back(HpaController *hpa, Seconds now, Milli usage)
+{
+    const Meter *meter = hpa->sole_meter;
+    Seconds after = GREATER(hpa->coast.from, now - hpa->state.down.length);
+    Seconds last = now - hpa->period;
+    Milli level = GREATER(hpa->coast.floor, usage);
+    if (last > after &&
+        signal_exceeded(&meter->signal, level, after + 1 - sampler_reach(&meter->sampler)))
+        record_peaks(hpa, after, last, level);
 }
 
 void sleep_end(HpaController *hpa, Seconds now, Milli usage)
@@ -196,6 +203,6 @@ void sleep_end(HpaController *hpa, Seconds now, Milli usage)
         hpa_repeat(&hpa->state, &hpa->decision, now - hpa->period);
     } else {
         look_back(hpa, now, usage);
-        hpa->coast = NO_COAST;
+        hpa->coast.from = NEVER;
     }
 }

@@ -12,9 +12,8 @@ typedef struct {
 
 /* A stretch in which no sync can change the count, although each may recommend another. */
 typedef struct {
-    Seconds from;  /* the last sync whose recommendation is in the window; NEVER for no coast */
-    Seconds until; /* when the count may first fall */
-    Milli floor;   /* the readings up to this have no effect, whatever they call for */
+    Seconds from; /* the last sync whose recommendation is in the window; NEVER for no coast */
+    Milli floor;  /* the readings up to this have no effect, whatever they call for */
 } Coast;
 
 typedef struct {
