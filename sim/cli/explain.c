@@ -12,6 +12,7 @@ static const Option OPTIONS[] = {
     {"at", "TIME",
      "the moment to explain: a date, a time of day, or a duration from the start such as 2h30m"},
     {"about", "NAME", "explain only this workload, pool or node; the rest is still simulated"},
+    {"observed-ready", "COLUMN", "the pods that were Ready, beside --observed (default: ready)"},
     {0},
 };
 
@@ -23,10 +24,10 @@ typedef struct {
     const Node *about;
     Explanation explanation; /* with --at; else the story */
     Story story;
-} Job;
+} ExplainJob;
 
 /* Someone who gives the trace's time zone thinks in it, so moments are read and told in it too. */
-static bool adopt_zone(Job *job)
+static bool adopt_zone(ExplainJob *job)
 {
     Context *ctx = job->ctx;
     const Node *files = field_items(&ctx->arena, job->inputs.scenario, "trace");
@@ -42,7 +43,7 @@ static bool adopt_zone(Job *job)
     return trace->zone != NULL;
 }
 
-static bool read_moment(const Job *job, const char *text, Seconds *at)
+static bool read_moment(const ExplainJob *job, const char *text, Seconds *at)
 {
     Context *ctx = job->ctx;
     const Trace *trace = job->scenario->trace;
@@ -55,7 +56,7 @@ static bool read_moment(const Job *job, const char *text, Seconds *at)
                 trace_format_moment(&ctx->arena, trace, job->scenario->duration - 1));
 }
 
-static bool find_answer(Job *job)
+static bool find_answer(ExplainJob *job)
 {
     const char *moment = argument_value(job->arguments, "at");
     Seconds at;
@@ -76,7 +77,7 @@ static bool find_answer(Job *job)
     return true;
 }
 
-static Answer answer_of(const Job *job)
+static Answer answer_of(const ExplainJob *job)
 {
     const Trace *trace = job->scenario->trace;
     if (argument_given(job->arguments, "at"))
@@ -87,7 +88,7 @@ static Answer answer_of(const Job *job)
 
 static ExitStatus explain(Context *ctx, const Arguments *arguments)
 {
-    Job job = {.ctx = ctx, .arguments = arguments};
+    ExplainJob job = {.ctx = ctx, .arguments = arguments};
     const char *about = argument_value(arguments, "about");
     if (about)
         job.about = node_string(&ctx->arena, argument_origin(&ctx->arena, "about"), about);
@@ -96,6 +97,8 @@ static ExitStatus explain(Context *ctx, const Arguments *arguments)
     job.scenario = scenario_build(ctx, &job.inputs);
     if (!job.scenario || !adopt_zone(&job) || !find_answer(&job))
         return EXIT_ERROR;
+    warn_of_unread_counts(ctx, job.scenario);
+
     /* An explanation goes beside the results of the run that it explains. */
     const char *path = argument_value(arguments, "output");
     FolderRules rules = destination_rules(arguments, OUTPUT_RESULT, &job.inputs.files);

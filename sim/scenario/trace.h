@@ -50,6 +50,8 @@ typedef struct {
     /* What the file or the `trace` setting says of its own columns; null for nothing. */
     const Column *load;     /* the demand, when the workload names no column */
     const Column *replicas; /* the replicas that ran */
+
+    Words unread_counts; /* the names of what looks like counts of pods, and was not asked for */
 } Trace;
 
 /* The column that was asked for by exactly this name, or null. */

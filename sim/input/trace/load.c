@@ -144,6 +144,11 @@ static const Trace *assemble(Loader *loader, const TraceRequest *asked)
         return NULL;
     trace->load = loader->load == NO_POSITION ? NULL : &trace->columns[loader->load];
     trace->replicas = loader->replicas == NO_POSITION ? NULL : &trace->columns[loader->replicas];
+    SeriesList left = list_unchosen(loader);
+    for (size_t i = 0; i < left.count; i++)
+        if (left.items[i]->counts_replicas)
+            LIST_ADD(&loader->ctx->arena, trace->unread_counts,
+                     arena_printf(&loader->ctx->arena, "%s", left.items[i]->name));
     bool has_replicas = false;
     for (size_t i = 0; i < loader->joined.count; i++)
         has_replicas |= loader->joined.items[i].series->counts_replicas;

@@ -129,7 +129,7 @@ Words tune_cautions(Arena *arena, const Tuning *tuning)
         LIST_ADD(
             arena, cautions,
             "Its Value target runs the count away to the maximum whenever the metric is above "
-            "it, at any setpoint. Change it to AverageValue first; `hpasim explain` says how.");
+            "it, at any setpoint. `hpasim explain --at TIME` gives an AverageValue target to set.");
     if (tuning->stranding > 0)
         LIST_ADD(arena, cautions,
                  arena_printf(arena,

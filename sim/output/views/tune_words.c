@@ -134,6 +134,8 @@ static const char *keeping_text(Arena *arena, const Tuning *tuning)
                      format_count(arena, (double)tuning->tried, "candidate"),
                      tuning->goal.aim == tuning->cost ? "cheaper" : "lower in ",
                      tuning->goal.aim == tuning->cost ? "" : score_words(arena, tuning->goal.aim));
+    if (tuning->may_run_away)
+        return finding;
     if (!tune_starves(tuning))
         return arena_printf(arena, "Keep the configuration as it is. %s", finding);
     return arena_printf(
@@ -203,7 +205,7 @@ static const char *kept_request_text(const Tuning *tuning)
     return is_searched ? " No other CPU request does clearly better." : "";
 }
 
-const char *tune_conclusion(Arena *arena, const Tuning *tuning)
+static const char *finding_text(Arena *arena, const Tuning *tuning)
 {
     const Measurement *baseline = &tuning->baseline, *choice = &tuning->choice;
     Score aim = tuning_purpose(tuning);
@@ -223,4 +225,12 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning)
                         tuning_breach(tuning, baseline, AS_GIVEN).exists
                             ? " Today's configuration does not meet the requirements."
                             : "");
+}
+
+const char *tune_conclusion(Arena *arena, const Tuning *tuning)
+{
+    const char *finding = finding_text(arena, tuning);
+    return tuning->may_run_away
+               ? arena_printf(arena, "Change its Value target to AverageValue first. %s", finding)
+               : finding;
 }

@@ -4,7 +4,9 @@
 #include "sim/engine/inspect.h"
 #include "sim/scenario/autoscaler.h"
 
-/* From the lowest layer up. Each metric's headroom lies below them all. */
+/* The pods beyond those needed are divided like a stack: each cause takes those between the top of
+ * the layer below and the count that it alone would keep. These are from the lowest layer up, and
+ * each metric's headroom lies below them all. */
 typedef enum {
     LAYER_RUNAWAY,
     LAYER_TOLERANCE,
@@ -18,7 +20,7 @@ typedef enum {
     LAYER_SET,
     LAYER_SURGE,
     LAYER_COUNT
-} Layer;
+} ExcessLayer;
 
 static const Cause LAYERS[LAYER_COUNT] = {
     [LAYER_RUNAWAY] = {"runaway", NULL, "a count that feeds itself"},
@@ -88,7 +90,7 @@ static void settle(const ExcessLedger *ledger, Account *account, Seconds now)
     account->tops[LAYER_SET] = account->tops[LAYER_SURGE] = INT32_MAX;
     account->headroom_seconds[account->metric] +=
         seconds * stack(&level, account->headroom_top, ceiling);
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+    for (ExcessLayer layer = 0; layer < LAYER_COUNT; layer++)
         account->seconds[layer] += seconds * stack(&level, account->tops[layer],
                                                    layer == LAYER_SURGE ? account->pods : ceiling);
 }
@@ -177,7 +179,7 @@ static void note_sync(void *self, const SyncRow *row)
     settle(ledger, account, row->at);
     account->has_recommendation = row->desired != NO_COUNT;
     account->headroom_top = 0;
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+    for (ExcessLayer layer = 0; layer < LAYER_COUNT; layer++)
         account->tops[layer] = 0;
     if (row->hpa) {
         note_hpa(account, row);
@@ -236,7 +238,7 @@ Excess excess_of(ExcessLedger *ledger, size_t workload)
                        arena_printf(ledger->arena, "headroom that the %s target asks for", name)};
         add_cause(ledger->arena, &excess, cause, account->headroom_seconds[i]);
     }
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+    for (ExcessLayer layer = 0; layer < LAYER_COUNT; layer++)
         add_cause(ledger->arena, &excess, LAYERS[layer], account->seconds[layer]);
     return excess;
 }

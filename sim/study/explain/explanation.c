@@ -99,8 +99,13 @@ static void capture_state(void *self, const Run *run, Seconds now)
         topic_add_keda(scene, workload, &topic);
         add_present(scene, workload, &topic);
         LIST_ADD(scene->arena, capture->topics, topic);
+        size_t first = capture->topics.count;
         topics_of_rollout(scene, workload, &capture->topics);
         topics_of_waiting_pods(scene, workload, &capture->topics);
+
+        /* A runaway has one cure. More nodes or a shorter pause would only make room for it. */
+        for (size_t j = first; topic.runaway && j < capture->topics.count; j++)
+            capture->topics.items[j].remedies.count = 0;
     }
     topics_of_nodes(scene, run, capture->about, &capture->topics);
     topics_of_nodepools(scene, run, capture->about, &capture->topics);

@@ -64,7 +64,7 @@ typedef struct {
 /* How likely a topic is to be what the user came for. */
 typedef enum { INTEREST_LOW, INTEREST_USUAL, INTEREST_HELD, INTEREST_WAITING } Interest;
 
-typedef enum { DOWNWARD = -1, EITHER_DIRECTION, UPWARD } Direction;
+typedef enum { DOWNWARD = -1, EITHER_DIRECTION, UPWARD } Way;
 
 /* An autoscaler's decision, a rollout, a workload's pods without a node, or a node. */
 typedef struct {
@@ -81,7 +81,7 @@ typedef struct {
 
     /* What to try. */
     Interest interest;
-    Direction direction; /* in which the gauges would have to move */
+    Way direction; /* in which the gauges would have to move */
     Gauge gauge;
     Gauge awaited; /* for the time lever, where that watches something narrower */
     LIST(Remedy) remedies;

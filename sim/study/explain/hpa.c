@@ -151,7 +151,7 @@ static const HpaProposal *find_outvoted(const Sync *sync)
     return NULL;
 }
 
-static Direction direction_of(const Sync *sync)
+static Way direction_of(const Sync *sync)
 {
     const HpaDecision *decision = &sync->decision;
     if (!decision->proposals)

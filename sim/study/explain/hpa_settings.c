@@ -11,7 +11,7 @@
 /* No suggestion takes a utilization past this, unless it was there already. */
 enum { HIGHEST_PERCENT = 95 };
 
-static const char *rule_key(const Sync *sync, Direction way, const char *field)
+static const char *rule_key(const Sync *sync, Way way, const char *field)
 {
     const char *key = arena_printf(sync->scene->arena, "behavior.%s.%s",
                                    way == UPWARD ? "scaleUp" : "scaleDown", field);
@@ -32,7 +32,7 @@ static void try_window(const Sync *sync, Topic *topic)
 static void try_rate(const Sync *sync, Topic *topic)
 {
     const Scene *scene = sync->scene;
-    Direction way = sync->hold == HOLD_UP_RATE ? UPWARD : DOWNWARD;
+    Way way = sync->hold == HOLD_UP_RATE ? UPWARD : DOWNWARD;
     const HpaRules *rules = way == UPWARD ? &sync->spec->up : &sync->spec->down;
     const HpaPolicy *policy = sync->decision.rate.policy;
     if (rules->select == HPA_SELECT_DISABLED) {
@@ -63,7 +63,7 @@ static void try_bound(const Sync *sync, Topic *topic)
 }
 
 /* Whether the metric, with this target, would call for a move that way. */
-static bool would_move(const Sync *sync, size_t index, int64_t target, Direction way)
+static bool would_move(const Sync *sync, size_t index, int64_t target, Way way)
 {
     HpaMetric metric = sync->spec->metrics[index];
     HpaProposal proposal;
@@ -74,7 +74,7 @@ static bool would_move(const Sync *sync, size_t index, int64_t target, Direction
 }
 
 /* The nearest target, in steps of about 5%, that would; then `further` steps on. 0 for none. */
-static int64_t target_for(const Sync *sync, size_t index, Direction way, int further)
+static int64_t target_for(const Sync *sync, size_t index, Way way, int further)
 {
     enum { MOST_STEPS = 40, PERCENT_STEP = 5 };
     const HpaMetric *metric = &sync->spec->metrics[index];

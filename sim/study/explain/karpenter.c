@@ -19,7 +19,7 @@ typedef struct {
     const ClusterNode *node;
     KarpenterNodeStatus status;
     Topic *topic;
-} KeptNode;
+} KarpenterNodeTopic;
 
 /* A replacement leaves the number of nodes as it was, so levers are judged by the price. */
 static Count read_pool_price(const Gauge *gauge, const Run *run)
@@ -38,26 +38,26 @@ static const char *word_pool_price(Arena *arena, const Gauge *gauge, Count value
                         format_number(arena, (double)value / PRICE_SCALE));
 }
 
-static void try_field(const KeptNode *kept, const char *field, const char *value)
+static void try_field(const KarpenterNodeTopic *kept, const char *field, const char *value)
 {
     topic_try(kept->scene, kept->topic, field, NO_WORKLOAD, "%s=%s",
               nodepool_setting(kept->arena, kept->cluster->spec, kept->node->pool, field), value);
 }
 
-static const char *culprit_of(const KeptNode *kept)
+static const char *culprit_of(const KarpenterNodeTopic *kept)
 {
     return kept->cluster->spec->kinds[kept->status.culprit].name;
 }
 
 /* Each of these gives the reason as a clause, and proposes what might lift it. */
 
-static const char *consolidation_off(const KeptNode *kept)
+static const char *consolidation_off(const KarpenterNodeTopic *kept)
 {
     try_field(kept, "consolidateAfter", "1m");
     return "its NodePool's consolidateAfter is Never";
 }
 
-static const char *protected(const KeptNode *kept)
+static const char *protected(const KarpenterNodeTopic *kept)
 {
     if (kept->status.culprit == NO_KIND)
         return "its NodePool marks it do-not-disrupt";
@@ -68,13 +68,13 @@ static const char *protected(const KeptNode *kept)
                         culprit_of(kept));
 }
 
-static const char *not_empty(const KeptNode *kept)
+static const char *not_empty(const KarpenterNodeTopic *kept)
 {
     try_field(kept, "consolidationPolicy", "WhenEmptyOrUnderutilized");
     return "it holds pods, and its NodePool's policy is WhenEmpty";
 }
 
-static const char *not_quiet(const KeptNode *kept)
+static const char *not_quiet(const KarpenterNodeTopic *kept)
 {
     Seconds wait = kept->status.pool->consolidate_after;
     Seconds quiet = kept->scene->at - (kept->status.until - wait);
@@ -85,7 +85,7 @@ static const char *not_quiet(const KeptNode *kept)
                         duration_format(kept->arena, wait));
 }
 
-static const char *held_by_pod_budget(const KeptNode *kept)
+static const char *held_by_pod_budget(const KarpenterNodeTopic *kept)
 {
     const ClusterSpec *spec = kept->cluster->spec;
     return arena_printf(
@@ -93,7 +93,7 @@ static const char *held_by_pod_budget(const KeptNode *kept)
         culprit_of(kept), spec->budgets[spec->kinds[kept->status.culprit].budget].name);
 }
 
-static const char *held_by_node_budget(const KeptNode *kept)
+static const char *held_by_node_budget(const KarpenterNodeTopic *kept)
 {
     try_field(kept, "budgets", "[{nodes: 50%}]");
     return arena_printf(
@@ -101,13 +101,13 @@ static const char *held_by_node_budget(const KeptNode *kept)
         format_count(kept->arena, kept->cluster->pools[kept->node->pool].cordoned, "node"));
 }
 
-static const char *no_place(const KeptNode *kept)
+static const char *no_place(const KarpenterNodeTopic *kept)
 {
     return arena_printf(kept->arena, "a pod of %s would fit on no other node, old or new",
                         culprit_of(kept));
 }
 
-static const char *stays_spot(const KeptNode *kept)
+static const char *stays_spot(const KarpenterNodeTopic *kept)
 {
     const ClusterSpec *cluster = kept->cluster->spec;
     const KarpenterSpec *spec =
@@ -119,20 +119,20 @@ static const char *stays_spot(const KeptNode *kept)
     return "it is spot, which is not swapped for other spot without SpotToSpotConsolidation";
 }
 
-static const char *saves_too_little(const KeptNode *kept)
+static const char *saves_too_little(const KarpenterNodeTopic *kept)
 {
     try_field(kept, "consolidationPolicy", "WhenEmptyOrUnderutilized");
     return "moving its pods would save too little for the policy Balanced";
 }
 
-static const char *awaits_turn(const KeptNode *kept)
+static const char *awaits_turn(const KarpenterNodeTopic *kept)
 {
     return kept->status.until == NEVER
                ? "consolidation has yet to come to it"
                : "it is chosen to go, and Karpenter waits 15 s to check that again";
 }
 
-static const char *leaving(const KeptNode *kept)
+static const char *leaving(const KarpenterNodeTopic *kept)
 {
     NodeId id = kept->status.replacement;
     if (kept->status.culprit != NO_KIND)
@@ -147,7 +147,7 @@ static const char *leaving(const KeptNode *kept)
 }
 
 static const struct {
-    const char *(*write)(const KeptNode *kept);
+    const char *(*write)(const KarpenterNodeTopic *kept);
     const char *clause; /* where there is nothing to work out */
     Interest interest;
 } REASONS[KEPT_END] = {
@@ -188,7 +188,7 @@ static double utilization_of(const Cluster *cluster, const ClusterNode *node)
                 share_requested(cluster, node, RESOURCE_MEMORY));
 }
 
-static void add_steps(const KeptNode *kept, Count alike)
+static void add_steps(const KarpenterNodeTopic *kept, Count alike)
 {
     const Scene *scene = kept->scene;
     Arena *arena = kept->arena;
@@ -236,12 +236,13 @@ static Topic topic_of_node(const Scene *scene, const NodeAutoscalers *autoscaler
                   node->pool},
         .awaited = gauge_of_presence(name, node),
     };
-    KeptNode kept = {scene,
-                     scene->arena,
-                     cluster,
-                     node,
-                     karpenter_node_status(node_autoscalers_find(autoscalers, &KARPENTER), id),
-                     &topic};
+    KarpenterNodeTopic kept = {
+        scene,
+        scene->arena,
+        cluster,
+        node,
+        karpenter_node_status(node_autoscalers_find(autoscalers, &KARPENTER), id),
+        &topic};
     add_steps(&kept, alike);
     const char *clause = REASONS[node->reason].clause;
     const char *verb = node->phase == NODE_CORDONED   ? "is leaving"

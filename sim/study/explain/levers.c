@@ -22,7 +22,7 @@ static const Gauge *awaited_gauge(const Topic *topic)
     return topic->awaited.read ? &topic->awaited : &topic->gauge;
 }
 
-static void add_time(const Scene *scene, Topic *topic, const Watch *watch, Seconds horizon)
+static void add_time(const Scene *scene, Topic *topic, const GaugeWatch *watch, Seconds horizon)
 {
     Arena *arena = scene->arena;
     const Gauge *gauge = watch->gauge;
@@ -46,14 +46,14 @@ static void add_time(const Scene *scene, Topic *topic, const Watch *watch, Secon
     LIST_ADD(arena, topic->levers, lever);
 }
 
-static bool moves(const SteadyTrial *trial, Direction way, double load)
+static bool moves(const SteadyTrial *trial, Way way, double load)
 {
     Count count = trial_of_load(trial, load);
     return way == UPWARD ? count > trial->topic->replicas : count < trial->topic->replicas;
 }
 
 /* The load nearest to `now` that moves the count, in the digits that a person is shown. */
-static double nearest_load(const SteadyTrial *trial, Direction way, double now)
+static double nearest_load(const SteadyTrial *trial, Way way, double now)
 {
     double near = now, far = way == UPWARD ? fmax(2 * now, 1) : 0;
     while (way == UPWARD && far < LARGEST_LOAD && !moves(trial, way, far))
@@ -70,7 +70,7 @@ static double nearest_load(const SteadyTrial *trial, Direction way, double now)
                                          : fmax(round_load + (way == UPWARD ? unit : -unit), 0);
 }
 
-static const char *word_threshold(Arena *arena, Direction way, double load)
+static const char *word_threshold(Arena *arena, Way way, double load)
 {
     if (load <= (way == UPWARD ? FINEST_LOAD : 0))
         return way == UPWARD ? "at anything above 0" : "at 0";
@@ -78,7 +78,7 @@ static const char *word_threshold(Arena *arena, Direction way, double load)
                         way == UPWARD ? "more" : "less");
 }
 
-static void add_load(const SteadyTrial *trial, Topic *topic, Direction way)
+static void add_load(const SteadyTrial *trial, Topic *topic, Way way)
 {
     Arena *arena = trial->scene->arena;
     const char *name;
@@ -124,7 +124,7 @@ static bool add_setting(const Scene *scene, Topic *topic, const Remedy *remedy, 
 {
     Arena *arena = scene->arena;
     Gauge room = {read_unplaced, .index = topic->gauge.index};
-    Watch watches[] = {{&topic->gauge}, {&room}};
+    GaugeWatch watches[] = {{&topic->gauge}, {&room}};
     bool adds_behavior;
     if (!trial_of_settings(scene, &remedy->settings, watches, is_on_count(topic) ? 2 : 1,
                            &adds_behavior))
@@ -157,12 +157,12 @@ static void add_settings(const Scene *scene, Topic *topic, Count value)
 
 void levers_find(const Scene *scene, Topic *topics, size_t count)
 {
-    Watch *watches = ARENA_ARRAY(scene->arena, Watch, 2 * count);
+    GaugeWatch *watches = ARENA_ARRAY(scene->arena, GaugeWatch, 2 * count);
     for (size_t i = 0; i < count; i++) {
         /* Where a count goes next is news whichever way it is. */
-        Direction direction = is_on_count(&topics[i]) ? EITHER_DIRECTION : topics[i].direction;
-        watches[2 * i] = (Watch){awaited_gauge(&topics[i]), direction};
-        watches[2 * i + 1] = (Watch){&topics[i].gauge};
+        Way direction = is_on_count(&topics[i]) ? EITHER_DIRECTION : topics[i].direction;
+        watches[2 * i] = (GaugeWatch){awaited_gauge(&topics[i]), direction};
+        watches[2 * i + 1] = (GaugeWatch){&topics[i].gauge};
     }
     Seconds horizon = trial_of_time(scene, watches, 2 * count);
     for (size_t i = 0; i < count; i++) {

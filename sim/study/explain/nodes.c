@@ -25,7 +25,7 @@ typedef struct {
     const PoolState *pool;
     CaNodeStatus status;
     Topic *topic;
-} KeptNode;
+} ScaledNodeTopic;
 
 Words pool_names(Arena *arena, const Scenario *scenario)
 {
@@ -79,19 +79,19 @@ const char *nodepool_setting(Arena *arena, const ClusterSpec *spec, size_t pool,
                                      : field;
 }
 
-static void try_flag(const KeptNode *node, const char *flag, const char *value)
+static void try_flag(const ScaledNodeTopic *node, const char *flag, const char *value)
 {
     topic_try(node->scene, node->topic, flag, NO_WORKLOAD, "cluster.autoscaler.%s=%s", flag, value);
 }
 
-static const char *sooner(const KeptNode *node, Seconds since)
+static const char *sooner(const ScaledNodeTopic *node, Seconds since)
 {
     return duration_format(node->arena, shorter_than(node->scene->at - since));
 }
 
 /* Each of these gives the reason as a clause, and proposes what might lift it. */
 
-static const char *at_minimum(const KeptNode *node)
+static const char *at_minimum(const ScaledNodeTopic *node)
 {
     Count min = node->pool->bounds.min;
     topic_try(node->scene, node->topic, "min", NO_WORKLOAD, "cluster.pools.%s.min=%d",
@@ -99,7 +99,7 @@ static const char *at_minimum(const KeptNode *node)
     return arena_printf(node->arena, "its pool is at its minimum of %d", min);
 }
 
-static const char *well_used(const KeptNode *node)
+static const char *well_used(const ScaledNodeTopic *node)
 {
     double higher = fmin(floor(20 * node->status.utilization + 1) / 20, 1);
     try_flag(node, "scale-down-utilization-threshold", arena_printf(node->arena, "%g", higher));
@@ -109,7 +109,7 @@ static const char *well_used(const KeptNode *node)
                         format_percent(node->arena, node->status.threshold));
 }
 
-static const char *drain_fails(const KeptNode *node)
+static const char *drain_fails(const ScaledNodeTopic *node)
 {
     static const char *const FLAGS[BLOCKER_COUNT][2] = {
         [BLOCKER_MIN_REPLICAS] = {"min-replica-count", "0"},
@@ -130,7 +130,7 @@ static const char *drain_fails(const KeptNode *node)
                         BLOCKERS[blocker].phrase);
 }
 
-static const char *timer_runs(const KeptNode *node)
+static const char *timer_runs(const ScaledNodeTopic *node)
 {
     Seconds since = node->status.unneeded_since;
     try_flag(node, "scale-down-unneeded-time", sooner(node, since + MINUTE));
@@ -141,7 +141,7 @@ static const char *timer_runs(const KeptNode *node)
                         node->settings->pools[node->status.pool].options.unneeded_time));
 }
 
-static const char *cooling_down(const KeptNode *node)
+static const char *cooling_down(const ScaledNodeTopic *node)
 {
     const CaFlags *flags = &node->settings->flags;
     Seconds added = node->status.last_scale_up;
@@ -157,14 +157,14 @@ static const char *cooling_down(const KeptNode *node)
     return "a recent deletion, failure or pending pod holds scale-down back";
 }
 
-static const char *disabled(const KeptNode *node)
+static const char *disabled(const ScaledNodeTopic *node)
 {
     try_flag(node, "scale-down-enabled", "true");
     return "scale-down is disabled for it";
 }
 
 static const struct {
-    const char *(*write)(const KeptNode *node);
+    const char *(*write)(const ScaledNodeTopic *node);
     const char *clause; /* where there is nothing to work out */
     Interest interest;
 } REASONS[CA_STAY_COUNT] = {
@@ -185,7 +185,7 @@ static const struct {
     [STAY_BEING_DELETED] = {NULL, "it is being drained, and is about to go", INTEREST_USUAL},
 };
 
-static void add_steps(const KeptNode *node, Count alike)
+static void add_steps(const ScaledNodeTopic *node, Count alike)
 {
     const Scene *scene = node->scene;
     const CaNodeStatus *status = &node->status;
@@ -225,7 +225,7 @@ static Topic topic_of_node(const Scene *scene, const Cluster *cluster, const Nod
         .awaited = gauge_of_presence(name, cluster_node(cluster, group->id)),
     };
     const CaSpec *settings = cluster->spec->autoscalers[pool->spec->autoscaler].settings;
-    KeptNode node = {scene, scene->arena, cluster, settings, pool, *status, &topic};
+    ScaledNodeTopic node = {scene, scene->arena, cluster, settings, pool, *status, &topic};
     add_steps(&node, group->count);
     const char *clause = REASONS[status->reason].clause;
     topic.answer = arena_printf(scene->arena, "The node %s stays: %s.", name,

@@ -2,6 +2,7 @@
 
 #include "sim/base/format.h"
 #include "sim/base/text.h"
+#include "sim/input/trace/names.h"
 #include "sim/scenario/autoscaler.h"
 
 #include <stdlib.h>
@@ -194,6 +195,25 @@ static bool is_wanted(const Workload *workload, size_t row, const Explanation *e
             return true;
     return workload->observed.ready &&
            workload->observed.ready[row] <= (1 - NOTABLE_SHARE) * workload->observed_replicas[row];
+}
+
+void warn_of_unread_counts(Context *ctx, const Scenario *scenario)
+{
+    const Workload *workload = scenario->workloads;
+    const Trace *trace = scenario->trace;
+    if (scenario->workload_count != 1 || workload->followed_replicas || workload->observed.ready)
+        return;
+    Words names = {0};
+    for (size_t i = 0; i < trace->unread_counts.count; i++) {
+        const char *name = trace->unread_counts.items[i];
+        if (!workload->observed_replicas || name_mentions(name, "ready"))
+            LIST_ADD(&ctx->arena, names, arena_printf(&ctx->arena, "\"%s\"", name));
+    }
+    if (names.count > 0)
+        warn(ctx, "unread-counts", NOWHERE,
+             "the answer leaves out the trace's %s; to start from what really ran, name the "
+             "replicas with --observed and the Ready pods with --observed-ready",
+             text_join(&ctx->arena, names.items, names.count, " and "));
 }
 
 void explain_recording(Context *ctx, const Scenario *scenario, const char *about,

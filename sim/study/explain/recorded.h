@@ -12,6 +12,9 @@ static inline bool is_recorded(const Workload *workload)
     return workload->observed_replicas && !workload->followed_replicas;
 }
 
+/* Warns of columns that look like counts of pods, where a post-mortem would pass over them. */
+void warn_of_unread_counts(Context *ctx, const Scenario *scenario);
+
 /* Adds what really ran to an explanation, for each recorded workload that it tells of in detail or
  * that lacked Ready pods then. `about` keeps one workload; it may be null. */
 void explain_recording(Context *ctx, const Scenario *scenario, const char *about,

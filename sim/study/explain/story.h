@@ -17,10 +17,9 @@ typedef struct {
     const char *name;
     const char *summary;
     double pod_hours;
-    bool knows_need; /* otherwise the excess is counted from what the metrics call for */
-    LIST(Incident)
-    incidents;       /* in order of time: the ten worst of each kind, and the first events */
-    size_t episodes; /* of all kinds, told or not */
+    bool knows_need;          /* otherwise the excess is counted from what the metrics call for */
+    LIST(Incident) incidents; /* by time: the ten worst of each kind, and the first events */
+    size_t episodes;          /* of all kinds, told or not */
     Excess excess;
 } WorkloadStory;
 

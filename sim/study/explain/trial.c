@@ -13,16 +13,16 @@
 
 typedef struct {
     Seconds moment;
-    Watch *watches;
+    GaugeWatch *watches;
     size_t count;
     const Run *run;
 } Watching;
 
-static void follow(Watch *watch, Seconds now, Count value)
+static void follow(GaugeWatch *watch, Seconds now, Count value)
 {
     bool has_moved = watch->first_at != NEVER;
     Count from = has_moved ? watch->last : watch->value;
-    Direction way = value > from ? UPWARD : DOWNWARD;
+    Way way = value > from ? UPWARD : DOWNWARD;
     if (value == from || watch->has_turned)
         return;
     if (watch->direction != EITHER_DIRECTION && way != watch->direction) {
@@ -42,7 +42,8 @@ static void read_gauges(void *self, const Run *run, Seconds now)
 {
     Watching *watching = self;
     watching->run = run;
-    for (Watch *watch = watching->watches; watch < watching->watches + watching->count; watch++) {
+    for (GaugeWatch *watch = watching->watches; watch < watching->watches + watching->count;
+         watch++) {
         Count value = watch->gauge->read(watch->gauge, run);
         if (now <= watching->moment)
             watch->value = value;
@@ -69,7 +70,7 @@ static bool run_watched(Context *ctx, Scenario scenario, Seconds end, Watching *
     return !engine_run(ctx, &scenario, &(RunOptions){&observer, 1}).stopped;
 }
 
-bool trial_of_settings(const Scene *scene, const Words *texts, Watch *watches, size_t count,
+bool trial_of_settings(const Scene *scene, const Words *texts, GaugeWatch *watches, size_t count,
                        bool *adds_behavior)
 {
     Context *ctx = scene->ctx;
@@ -122,7 +123,7 @@ static Seconds next_beginning(const Scenario *scenario, Seconds moment)
     return end;
 }
 
-Seconds trial_of_time(const Scene *scene, Watch *watches, size_t count)
+Seconds trial_of_time(const Scene *scene, GaugeWatch *watches, size_t count)
 {
     Checkpoint mark = context_mark(scene->ctx);
     Scenario held = *scene->scenario;

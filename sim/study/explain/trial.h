@@ -6,23 +6,23 @@
 /* One gauge over a trial. Set `gauge` and `direction` in a zeroed one. */
 typedef struct {
     const Gauge *gauge;
-    Direction direction;
+    Way direction;
     Count value; /* at the scene's moment */
 
     /* Afterwards: its first move that way, and how far it then goes before it turns. */
     Seconds first_at, last_at; /* NEVER without one */
     Count first, last;
     bool has_turned;
-} Watch;
+} GaugeWatch;
 
 /* Runs up to the scene's moment with the settings applied from the start. False when they do not
  * apply. `*adds_behavior` tells whether they gave an HPA its first `behavior`. */
-bool trial_of_settings(const Scene *scene, const Words *settings, Watch *watches, size_t count,
+bool trial_of_settings(const Scene *scene, const Words *settings, GaugeWatch *watches, size_t count,
                        bool *adds_behavior);
 
 /* Runs on past the moment with the load held as it then is, for a day or until an event would begin
  * something new. Returns for how long. */
-Seconds trial_of_time(const Scene *scene, Watch *watches, size_t count);
+Seconds trial_of_time(const Scene *scene, GaugeWatch *watches, size_t count);
 
 /* A workload alone and at rest, to which a steady load is put. */
 typedef struct {

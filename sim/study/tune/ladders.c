@@ -102,6 +102,12 @@ static void add_setpoint(LadderMaker *maker, size_t link, size_t settable)
                       (need->kind == NEED_CPU || need->kind == NEED_WORKERS));
     if (!is_scored)
         ladder_mark_steps(maker, settable == 1 ? home : 0, INFINITY, STEP_NAMED);
+
+    /* A Value target that pods cannot lower holds the count at one bound or the other. Raising it
+     * past the load would look like a saving, and would switch the autoscaler off. */
+    const HpaSpec *hpa = maker->workload->autoscaler.hpa;
+    if (hpa && hpa->metrics[link].target_type == HPA_VALUE && model->kind == METER_TOTAL)
+        ladder_mark_steps(maker, 0, INFINITY, STEP_NAMED);
     const char *name = need->alias ? need->alias : need->model.name;
     const char *key =
         settable == 1 ? "setpoint" : arena_printf(&maker->ctx->arena, "%s.setpoint", name);

@@ -26,7 +26,10 @@ static void assert_only_cure(json_t *topic, const char *cure, double outcome)
 static void a_canary_that_feeds_the_count_is_named_with_its_cure(void **state)
 {
     Context *ctx = canary(state);
-    json_t *topic = json_at(result_of(ctx, 0, "hpasim explain scenario.yaml --at 60m"), "topics.1");
+    json_t *moment = result_of(ctx, 0, "hpasim explain scenario.yaml --at 60m");
+    json_t *topic = json_at(moment, "topics.1");
+    assert_string_equal(text_at(moment, "topics.0.kind"), "rollout");
+    assert_int_equal(json_array_size(json_at(moment, "topics.0.unblock")), 1);
     assert_string_equal(text_at(topic, "runaway"), "canary");
     assert_near(number_at(topic, "replicas"), 30, 0);
     assert_only_cure(topic, "strategy.canary.dynamicStableScale=true", 5);
@@ -58,8 +61,11 @@ static void a_value_target_that_pods_cannot_lower_is_named_with_its_cure(void **
     assert_string_equal(text_at(topic, "runaway"), "value_target");
     assert_only_cure(topic, "metrics[0].external.target={type: AverageValue, averageValue: 70}",
                      10);
-    assert_contains(shell(*state, "hpasim tune web.yaml load.csv --capacity 100 --budget 5").out,
-                    "Its Value target runs the count away");
+
+    /* A target above the load would pin the count at its minimum, which is no saving to offer. */
+    json_t *tuned = result_of(*state, 0, "hpasim tune web.yaml load.csv --capacity 100 --budget 5");
+    assert_string_equal(text_at(tuned, "search.keys.0"), "minReplicas");
+    assert_contains(text_at(tuned, "cautions.0"), "Its Value target runs the count away");
 }
 
 /* With the old threshold of 500 for each pod, 2 pods would be left with the 700. */
@@ -165,6 +171,20 @@ static void a_post_mortem_tells_of_an_autoscaler_that_did_not_act(void **state)
     assert_contains(summary, "with 20 of 20 pods Ready where the recording has 7 of 7");
 }
 
+static void counts_under_other_names_are_not_passed_over_in_silence(void **state)
+{
+    Context *ctx = incident(state);
+    assert_status(
+        shell(ctx, "sed -i '1s/replicas,ready/spec_replicas,ready_replicas/' incident.csv"), 0);
+    assert_contains(shell_ok(ctx, EXPLAIN).err, "\"spec_replicas\" and \"ready_replicas\"");
+    assert_contains(shell_ok(ctx, EXPLAIN " --observed spec_replicas").err,
+                    "trace's \"ready_replicas\";");
+    Outcome told =
+        shell_ok(ctx, EXPLAIN " --observed spec_replicas --observed-ready ready_replicas");
+    assert_string_equal(told.err, "");
+    assert_contains(told.out, "7 of 20 pods Ready");
+}
+
 static void a_moment_may_be_a_time_of_day_in_the_traces_zone(void **state)
 {
     static const char *const SAME[] = {
@@ -204,6 +224,7 @@ int main(void)
         TEST(a_higher_maximum_is_offered_with_the_pods_that_would_find_no_node),
         TEST(a_post_mortem_starts_from_what_ran),
         TEST(a_post_mortem_tells_of_an_autoscaler_that_did_not_act),
+        TEST(counts_under_other_names_are_not_passed_over_in_silence),
         TEST(a_moment_may_be_a_time_of_day_in_the_traces_zone),
         TEST(a_time_that_comes_twice_is_refused),
     };
