@@ -19,7 +19,7 @@ static const Option COMPARE_OPTIONS[] = {
     {0},
 };
 
-static bool add_side(Context *ctx, Sweep *sweep, Side side, Words *files)
+static bool add_side(Context *ctx, Sweep *sweep, SweepSide side, Words *files)
 {
     side.inputs.needs_closed_loop = true;
     side.scenario = scenario_build(ctx, &side.inputs);
@@ -37,7 +37,7 @@ static const char *name_of(Arena *arena, const Words *paths)
 /* `files` collects every path that is read. */
 static bool read_sides(Context *ctx, const Arguments *arguments, Sweep *sweep, Words *files)
 {
-    Side side = {0};
+    SweepSide side = {0};
     if (!simulate_load(ctx, arguments, &arguments->files, &side.inputs))
         return false;
     if (argument_given(arguments, "vs"))
@@ -48,7 +48,7 @@ static bool read_sides(Context *ctx, const Arguments *arguments, Sweep *sweep, W
         const Argument *argument = &arguments->given.items[i];
         if (!text_equal(argument->option->name, "vs"))
             continue;
-        side = (Side){name_of(&ctx->arena, &argument->files)};
+        side = (SweepSide){name_of(&ctx->arena, &argument->files)};
         if (!rival_load(ctx, &sweep->sides.items[0].inputs, &argument->files, &side.inputs) ||
             !simulate_apply(ctx, arguments, &side.inputs) || !add_side(ctx, sweep, side, files))
             return false;

@@ -41,7 +41,7 @@ typedef struct {
     const Scenario *scenario;
     TuneRequest request;
     Export export;
-} Job;
+} TuneJob;
 
 static bool read_searched(Context *ctx, const char *text, TuneRequest *request)
 {
@@ -63,7 +63,7 @@ static bool read_searched(Context *ctx, const char *text, TuneRequest *request)
     return true;
 }
 
-static bool read_requirement(Job *job, const char *text)
+static bool read_requirement(TuneJob *job, const char *text)
 {
     Context *ctx = job->study.ctx;
     Origin origin = {.file = arena_printf(&ctx->arena, "--require %s", text)};
@@ -76,7 +76,7 @@ static bool read_requirement(Job *job, const char *text)
 }
 
 /* Gives the NAME of "NAME:KEY" its workload's own spelling. A wrong one is reported later. */
-static void settle_owner(Job *job, Axis *axis)
+static void settle_owner(TuneJob *job, Axis *axis)
 {
     Context *ctx = job->study.ctx;
     const char *colon = strchr(axis->key, ':');
@@ -99,7 +99,7 @@ static bool read_answer(Context *ctx, const Arguments *arguments, AnswerKind *an
     return true;
 }
 
-static bool read_request(Job *job)
+static bool read_request(TuneJob *job)
 {
     Context *ctx = job->study.ctx;
     const Arguments *arguments = job->study.arguments;
@@ -139,7 +139,7 @@ static bool read_shard(Context *ctx, const Arguments *arguments, Shard *shard)
 }
 
 /* Makes the patch of the chosen variants, and saves their documents. */
-static bool export_choices(Job *job, const Variant *choices, size_t count)
+static bool export_choices(TuneJob *job, const Variant *choices, size_t count)
 {
     if (!export_variants(job->study.ctx, choices, count, EXPORT_PATCH, &job->export))
         return false;
@@ -159,7 +159,7 @@ static bool write_savings(Folder *folder, const Fleet *fleet)
     return file != NULL;
 }
 
-static ExitStatus deliver(const Job *job, Page *page, json_t *json, bool qualifies)
+static ExitStatus deliver(const TuneJob *job, Page *page, json_t *json, bool qualifies)
 {
     page_show(page, ON_TERMINAL);
     const Study *study = &job->study;
@@ -174,7 +174,7 @@ static ExitStatus deliver(const Job *job, Page *page, json_t *json, bool qualifi
     return qualifies ? EXIT_DONE : EXIT_NO;
 }
 
-static ExitStatus tune_together(Job *job)
+static ExitStatus tune_together(TuneJob *job)
 {
     Study *study = &job->study;
     Context *ctx = study->ctx;
@@ -194,7 +194,7 @@ static ExitStatus tune_together(Job *job)
     return deliver(job, page, tune_json(&tuning), tuning.qualifies);
 }
 
-static ExitStatus answer_fleet(Job *job, const Fleet *fleet)
+static ExitStatus answer_fleet(TuneJob *job, const Fleet *fleet)
 {
     Study *study = &job->study;
     Context *ctx = study->ctx;
@@ -210,7 +210,7 @@ static ExitStatus answer_fleet(Job *job, const Fleet *fleet)
     return deliver(job, page, fleet_json(fleet), qualified == fleet->count);
 }
 
-static ExitStatus tune_each(Job *job, Shard shard)
+static ExitStatus tune_each(TuneJob *job, Shard shard)
 {
     Study *study = &job->study;
     Fleet fleet;
@@ -226,7 +226,7 @@ static ExitStatus tune_each(Job *job, Shard shard)
 
 static ExitStatus run(Context *ctx, const Arguments *arguments)
 {
-    Job job = {.study = {ctx, arguments}};
+    TuneJob job = {.study = {ctx, arguments}};
     Shard shard;
     if (!read_shard(ctx, arguments, &shard) ||
         !simulate_load(ctx, arguments, &arguments->files, &job.inputs))

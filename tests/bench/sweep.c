@@ -20,9 +20,9 @@ static const Option OPTIONS[] = {
 static const Command BENCHMARK = {.name = "sweep",
                                   .options = {OPTIONS, SCENARIO_OPTIONS, TRACE_OPTIONS}};
 
-typedef size_t Work(Context *ctx, Executor *executor, const Side *side, size_t budget);
+typedef size_t Work(Context *ctx, Executor *executor, const SweepSide *side, size_t budget);
 
-static size_t tune(Context *ctx, Executor *executor, const Side *side, size_t budget)
+static size_t tune(Context *ctx, Executor *executor, const SweepSide *side, size_t budget)
 {
     TuneRequest request = {.aim = SCORE_COUNT, .budget = budget};
     Tuning tuning;
@@ -31,11 +31,11 @@ static size_t tune(Context *ctx, Executor *executor, const Side *side, size_t bu
     return ok ? tuning.tried : 0;
 }
 
-static size_t compare(Context *ctx, Executor *executor, const Side *side, size_t budget)
+static size_t compare(Context *ctx, Executor *executor, const SweepSide *side, size_t budget)
 {
     Axis axes[] = {{"setpoint"}, {"behavior.scaleDown.stabilizationWindowSeconds"}};
     size_t windows = GREATER(budget / GRID_SETPOINTS, 1);
-    Side own = *side;
+    SweepSide own = *side;
     Sweep sweep = {.sides = {&own, 1}, .axes = {axes, LENGTH(axes)}, .risk = SCORE_COUNT};
     bool ok = axis_read(ctx, "41%..90%", &axes[0]) &&
               axis_read(ctx, arena_printf(&ctx->arena, "15..%zu:15", 15 * windows), &axes[1]) &&
@@ -43,7 +43,7 @@ static size_t compare(Context *ctx, Executor *executor, const Side *side, size_t
     return ok ? sweep.count : 0;
 }
 
-static void measure(Context *ctx, Work *work, const Side *side, size_t budget)
+static void measure(Context *ctx, Work *work, const SweepSide *side, size_t budget)
 {
     for (int jobs = 1; jobs <= 2; jobs++) {
         Context own = {0};
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
 {
     Context ctx = {0};
     Arguments arguments;
-    Side side = {0};
+    SweepSide side = {0};
     int64_t budget = SAMPLING_BUDGET;
     if (arguments_parse(&ctx, &BENCHMARK, argc, argv, &arguments) &&
         argument_integer(&ctx, &arguments, "budget", 1, MOST_BUDGET, &budget) &&

@@ -29,7 +29,7 @@ typedef struct {
     Client *client;
     double fingerprint;
     size_t parts; /* saved so far */
-} Job;
+} ScanJob;
 
 /* A workload that has been fetched, and waits to be examined. */
 typedef struct {
@@ -40,12 +40,12 @@ typedef struct {
 } Task;
 
 typedef struct {
-    Job *job;
+    ScanJob *job;
     Context ctx; /* holds the observations */
     Folder *folder;
     const char *path;
     LIST(Task) tasks;
-} Part;
+} ScanPart;
 
 static const char *parts_path(const Scan *scan)
 {
@@ -95,7 +95,7 @@ static double fingerprint_of(const Scan *scan)
 }
 
 /* A period that is counted back from now stays as the first part had it, for up to a day. */
-static bool resume(Job *job)
+static bool resume(ScanJob *job)
 {
     Scan *scan = job->scan;
     Context *ctx = scan->study.ctx;
@@ -127,7 +127,7 @@ static bool resume(Job *job)
 }
 
 /* Without -o the traces are staged in a folder that is never committed. */
-static bool open_part(Part *part)
+static bool open_part(ScanPart *part)
 {
     const Scan *scan = part->job->scan;
     Context *ctx = scan->study.ctx;
@@ -143,7 +143,7 @@ static bool open_part(Part *part)
     return part->folder != NULL;
 }
 
-static bool add_observed(Part *part, Arena *scratch, ScanEntry *entry, const Usage *usage)
+static bool add_observed(ScanPart *part, Arena *scratch, ScanEntry *entry, const Usage *usage)
 {
     const RangeRequest *request = &part->job->request;
     Usage trace;
@@ -173,9 +173,9 @@ static void pass_on(Context *ctx, const Context *from)
 }
 
 /* Fetches the entries from `*next` on that share its namespace, in memory of their own. */
-static bool add_namespace(Part *part, size_t *next)
+static bool add_namespace(ScanPart *part, size_t *next)
 {
-    Job *job = part->job;
+    ScanJob *job = part->job;
     Scan *scan = job->scan;
     Context own = {0};
     Selection selection = job->selection;
@@ -216,7 +216,7 @@ static bool add_namespace(Part *part, size_t *next)
 /* Only the row and the model outlive an examination, whose trace and trials are large. */
 static void examine_one(void *self, size_t index)
 {
-    Part *part = self;
+    ScanPart *part = self;
     Scan *scan = part->job->scan;
     Task *task = &part->tasks.items[index];
     Executor *executor = &scan->study.executor;
@@ -236,7 +236,7 @@ static void examine_one(void *self, size_t index)
     executor_advance(executor, 1);
 }
 
-static bool save_part(Part *part, json_t *summary)
+static bool save_part(ScanPart *part, json_t *summary)
 {
     Scan *scan = part->job->scan;
     for (size_t i = 0; i < part->tasks.count; i++) {
@@ -254,7 +254,7 @@ static bool save_part(Part *part, json_t *summary)
 }
 
 /* The rows are read back from their text, so that they are the same as a merge would find. */
-static bool take_summary(Part *part, json_t *summary)
+static bool take_summary(ScanPart *part, json_t *summary)
 {
     Context *ctx = part->job->scan->study.ctx;
     char *text = NULL;
@@ -268,9 +268,9 @@ static bool take_summary(Part *part, json_t *summary)
            scan_take_rows(part->job->scan, node_get(documents.items[0], "workloads"), part->path);
 }
 
-static bool finish_part(Part *part)
+static bool finish_part(ScanPart *part)
 {
-    Job *job = part->job;
+    ScanJob *job = part->job;
     Study *study = &job->scan->study;
     study_begin_work();
     executor_run(&study->executor, part->tasks.count, examine_one, part);
@@ -290,11 +290,11 @@ static bool finish_part(Part *part)
 }
 
 /* What was fetched before the server failed is examined and kept all the same. */
-static bool scan_part(Job *job, size_t *next)
+static bool scan_part(ScanJob *job, size_t *next)
 {
     const Executor *executor = &job->scan->study.executor;
     size_t threads = (size_t)(executor->jobs > 0 ? executor->jobs : omp_get_max_threads());
-    Part part = {job};
+    ScanPart part = {job};
     bool ok = open_part(&part);
     while (ok && *next < job->scan->count && part.tasks.count < WORKLOADS_A_THREAD * threads)
         ok = add_namespace(&part, next);
@@ -323,7 +323,7 @@ static bool say_how_to_go_on(const Scan *scan)
 bool scan_examine(Scan *scan)
 {
     Context *ctx = scan->study.ctx;
-    Job job = {scan, .fingerprint = fingerprint_of(scan)};
+    ScanJob job = {scan, .fingerprint = fingerprint_of(scan)};
     Words files;
     if (!prometheus_options_read(ctx, scan->study.arguments, 14 * (Seconds)DAY, &job.server,
                                  &job.request, &job.selection, &files))

@@ -9,9 +9,9 @@ typedef struct {
     const Sweep *sweep;
     const Review *review;
     const Measurement *winner; /* or null */
-} Writer;
+} SweepCharts;
 
-static const char *finding(const Writer *writer)
+static const char *finding(const SweepCharts *writer)
 {
     Arena *arena = page_arena(writer->page);
     if (!writer->winner)
@@ -32,7 +32,7 @@ static const char *dot_label(Arena *arena, const Variant *variant)
     return label;
 }
 
-static void draw_tradeoff(const Writer *writer)
+static void draw_tradeoff(const SweepCharts *writer)
 {
     Arena *arena = page_arena(writer->page);
     const Sweep *sweep = writer->sweep;
@@ -67,7 +67,7 @@ static PlotChoices choices_of(Arena *arena, const Axis *axis)
     return (PlotChoices){axis->key, labels, axis->values.count};
 }
 
-static void draw_heatmap(const Writer *writer, const char *name, Score score)
+static void draw_heatmap(const SweepCharts *writer, const char *name, Score score)
 {
     Arena *arena = page_arena(writer->page);
     const Sweep *sweep = writer->sweep;
@@ -90,7 +90,7 @@ static void draw_heatmap(const Writer *writer, const char *name, Score score)
 void compare_add_charts(Page *page, const Sweep *sweep, const Review *review)
 {
     const Replays *replays = review->replays;
-    const Writer *writer = &(Writer){page, sweep, review, sweep_winner(sweep)};
+    const SweepCharts *writer = &(SweepCharts){page, sweep, review, sweep_winner(sweep)};
     page_section(writer->page, "Cost against risk");
     draw_tradeoff(writer);
     if (sweep->axes.count == 2 && sweep->sides.count == 1 && sweep->count == sweep->planned &&

@@ -20,7 +20,7 @@ static const char *const DIRECTION_KEYS[] = {[HPA_UP] = "scaleUp", [HPA_DOWN] = 
 
 /* One Percent policy of the subject. */
 typedef struct {
-    const Inspection *inspection;
+    const CheckRun *run;
     const HpaSpec *hpa;
     HpaDirection direction;
     const HpaRules *rules;
@@ -57,13 +57,13 @@ static bool is_overruled_by(const Percent *percent, const HpaPolicy *other)
 
 static bool judge_effect(const Percent *percent)
 {
-    Arena *arena = &percent->inspection->ctx->arena;
+    Arena *arena = &percent->run->ctx->arena;
     for (size_t i = 0; i < percent->rules->policy_count; i++) {
         const HpaPolicy *other = &percent->rules->policies[i];
         if (!is_overruled_by(percent, other))
             continue;
         bool takes_most = percent->rules->select == HPA_SELECT_MAX;
-        caution(percent->inspection, percent->origin,
+        caution(percent->run, percent->origin,
                 "the %s policy %s has no effect: from %d to %d replicas it never allows %s than "
                 "%s, and selectPolicy %s takes the %s change; remove it%s",
                 DIRECTION_KEYS[percent->direction], word_policy(arena, percent->policy),
@@ -82,11 +82,11 @@ static void judge_first_step(const Percent *percent)
     const HpaRules *rules = percent->rules;
     Count pods = percent->hpa->min_replicas + (percent->direction == HPA_DOWN);
     Count next = reach(percent, rules->policies, rules->policy_count, pods);
-    const char *policy = word_policy(&percent->inspection->ctx->arena, percent->policy);
+    const char *policy = word_policy(&percent->run->ctx->arena, percent->policy);
     if (next != reach(percent, percent->policy, 1, pods))
         return;
     if (pods == 0) {
-        caution(percent->inspection, percent->origin,
+        caution(percent->run, percent->origin,
                 "the scaleUp policy %s allows no pod from 0 replicas, so the HPA never leaves "
                 "zero; add a Pods policy, with selectPolicy: Max",
                 policy);
@@ -94,11 +94,11 @@ static void judge_first_step(const Percent *percent)
     }
     double share = (double)abs(next - pods) / pods;
     if (100 * share >= (double)SURPRISING_FACTOR * percent->policy->value)
-        caution(percent->inspection, percent->origin,
+        caution(percent->run, percent->origin,
                 "the %s policy %s rounds to whole pods, so it takes %d to %d, a step of %s; use a "
                 "Pods policy to say what happens at these sizes",
                 DIRECTION_KEYS[percent->direction], policy, pods, next,
-                format_percent(&percent->inspection->ctx->arena, share));
+                format_percent(&percent->run->ctx->arena, share));
 }
 
 /* A dump spells the defaults out, and nobody chose those. */
@@ -111,9 +111,9 @@ static bool is_among(const HpaPolicy *policy, const HpaRules *rules)
     return false;
 }
 
-void check_percent_policies(const Inspection *inspection)
+void check_percent_policies(const CheckRun *run)
 {
-    const HpaSpec *hpa = inspection->subject->hpa;
+    const HpaSpec *hpa = run->subject->hpa;
     for (HpaDirection direction = HPA_UP; direction <= HPA_DOWN; direction++) {
         const HpaRules *rules = direction == HPA_UP ? &hpa->up : &hpa->down;
         const HpaRules *usual =
@@ -124,21 +124,21 @@ void check_percent_policies(const Inspection *inspection)
             const HpaPolicy *policy = &rules->policies[i];
             if (policy->type != HPA_POLICY_PERCENT)
                 continue;
-            const char *path = arena_printf(&inspection->ctx->arena, "behavior.%s.policies[%zu]",
+            const char *path = arena_printf(&run->ctx->arena, "behavior.%s.policies[%zu]",
                                             DIRECTION_KEYS[direction], i);
-            Percent percent = {inspection, hpa,    direction,
-                               rules,      policy, subject_origin(inspection->subject, path)};
+            Percent percent = {run,   hpa,    direction,
+                               rules, policy, subject_origin(run->subject, path)};
             if (is_among(policy, usual) || !judge_effect(&percent))
                 judge_first_step(&percent);
         }
     }
 }
 
-void check_descent(const Inspection *inspection)
+void check_descent(const CheckRun *run)
 {
-    Arena *arena = &inspection->ctx->arena;
-    const HpaSpec *hpa = inspection->subject->hpa;
-    const HpaFlags *flags = &inspection->inventory->flags;
+    Arena *arena = &run->ctx->arena;
+    const HpaSpec *hpa = run->subject->hpa;
+    const HpaFlags *flags = &run->inventory->flags;
     if (!hpa->has_behavior || hpa->down.select == HPA_SELECT_DISABLED)
         return;
     Seconds descent = steady_descent(hpa, flags, LONGEST_DESCENT);
@@ -147,7 +147,7 @@ void check_descent(const Inspection *inspection)
     /* A long window says how long it is; it is the policies whose sum surprises. */
     if (descent <= SLOW_DESCENT || descent <= window + flags->sync_period)
         return;
-    caution(inspection, subject_origin(inspection->subject, "behavior.scaleDown.policies"),
+    caution(run, subject_origin(run->subject, "behavior.scaleDown.policies"),
             "once all load is gone, %d replicas take %s%s to come down to %d: the window of %s, "
             "then the policies; if that is too long, add a Percent policy or a larger step",
             hpa->max_replicas, descent == NEVER ? "over " : "",
@@ -165,11 +165,11 @@ static bool mentions_scale_up(const Node *node)
     return found;
 }
 
-void check_first_behavior(const Inspection *inspection)
+void check_first_behavior(const CheckRun *run)
 {
-    const Subject *subject = inspection->subject;
+    const CheckSubject *subject = run->subject;
     const Source *source = &subject->input.source;
-    const HpaFlags *flags = &inspection->inventory->flags;
+    const HpaFlags *flags = &run->inventory->flags;
 
     if (!subject->hpa->has_behavior || source->dialect->writes_behavior ||
         mentions_scale_up(source->document))
@@ -184,11 +184,11 @@ void check_first_behavior(const Inspection *inspection)
     const char *step =
         now == before
             ? ""
-            : arena_printf(&inspection->ctx->arena,
-                           "one sync may take %d to %d rather than %d, and ", pods, now, before);
-    caution(inspection, subject_origin(subject, "behavior.scaleDown"),
+            : arena_printf(&run->ctx->arena, "one sync may take %d to %d rather than %d, and ",
+                           pods, now, before);
+    caution(run, subject_origin(subject, "behavior.scaleDown"),
             "any behavior also replaces the scale-up rules: %safter a spike the count no longer "
             "goes on climbing to the highest recommendation of the last %s; write "
             "behavior.scaleUp to say what you want",
-            step, duration_format(&inspection->ctx->arena, flags->downscale_stabilization));
+            step, duration_format(&run->ctx->arena, flags->downscale_stabilization));
 }

@@ -43,8 +43,8 @@ const size_t CHECK_COUNT = LENGTH(CHECKS);
 Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags, size_t index)
 {
     const Resolved *resolved = &inputs->resolved[index];
-    Subject subject = {inputs->workloads[index], *resolved, resolved->translation.autoscaler.hpa,
-                       .index = NOT_SIMULATED};
+    CheckSubject subject = {inputs->workloads[index], *resolved,
+                            resolved->translation.autoscaler.hpa, .index = NOT_SIMULATED};
     Inventory inventory = {.flags = *flags};
     Words names = {0};
     Checkpoint mark = context_mark(ctx);
@@ -53,7 +53,7 @@ Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags
     for (const Check *check = CHECKS; subject.hpa && check < CHECKS + CHECK_COUNT; check++) {
         context_rewind(ctx, mark);
         if (check->of_autoscaler)
-            check->of_autoscaler(&(Inspection){ctx, check->name, &inventory, &subject});
+            check->of_autoscaler(&(CheckRun){ctx, check->name, &inventory, &subject});
         if (ctx->diagnostics.count > mark.diagnostics)
             LIST_ADD(&ctx->arena, names, check->name);
     }
@@ -61,13 +61,13 @@ Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags
     return names;
 }
 
-Origin subject_origin(const Subject *subject, const char *path)
+Origin subject_origin(const CheckSubject *subject, const char *path)
 {
     const Node *field = node_at(node_get(subject->resolved.translation.hpa, "spec"), path);
     return (field && field->origin.file ? field : subject->input.source.document)->origin;
 }
 
-Milli subject_idle_usage(const Subject *subject, const MetricNeed *need)
+Milli subject_idle_usage(const CheckSubject *subject, const MetricNeed *need)
 {
     const Entry *entry = draft_metric_entry(subject->input.settings, need);
     const char *text = entry ? node_text(node_get(entry->value, "idle")) : NULL;
@@ -75,7 +75,7 @@ Milli subject_idle_usage(const Subject *subject, const MetricNeed *need)
     return text && quantity_parse(text, &idle) && idle >= 0 ? idle : NO_QUANTITY;
 }
 
-bool subject_has_own_manifest(const Subject *subject)
+bool subject_has_own_manifest(const CheckSubject *subject)
 {
     return subject->resolved.manifest && !subject->resolved.translation.target;
 }
@@ -86,12 +86,12 @@ const char *target_key(Arena *arena, const char *namespace, const char *kind, co
                         name ? name : "");
 }
 
-const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,
-                          const char *name)
+const CheckSubject *subject_on(const CheckRun *run, const char *namespace, const char *kind,
+                               const char *name)
 {
-    const Inventory *inventory = inspection->inventory;
-    const Node *position = node_get(inventory->first_on_target,
-                                    target_key(&inspection->ctx->arena, namespace, kind, name));
+    const Inventory *inventory = run->inventory;
+    const Node *position =
+        node_get(inventory->first_on_target, target_key(&run->ctx->arena, namespace, kind, name));
     return position ? &inventory->subjects.items[(size_t)position->number] : NULL;
 }
 
@@ -105,7 +105,7 @@ static const Node *index_targets(Arena *arena, const Inventory *inventory)
 {
     Node *first = node_new_map(arena, NOWHERE);
     for (size_t i = inventory->subjects.count; i-- > 0;) {
-        const Subject *subject = &inventory->subjects.items[i];
+        const CheckSubject *subject = &inventory->subjects.items[i];
         const Translation *own = &subject->resolved.translation;
         if (subject->hpa && !own->target)
             node_put(arena, first,

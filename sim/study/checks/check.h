@@ -12,7 +12,7 @@ typedef struct {
     const HpaSpec *hpa; /* or null */
     PodTemplate pod;    /* with no containers when no manifest describes them */
     size_t index;       /* among the scenario's workloads, or NOT_SIMULATED */
-} Subject;
+} CheckSubject;
 
 #define NOT_SIMULATED SIZE_MAX
 
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     int kubernetes; /* the cluster's minor version; 0 when it is not stated */
     HpaFlags flags;
-    LIST(Subject) subjects;
+    LIST(CheckSubject) subjects;
     const Node *first_on_target; /* by target_key(): the position of the first subject on it */
     const ClusterPlan *cluster;  /* or null */
 
@@ -33,11 +33,11 @@ typedef struct {
     Context *ctx;
     const char *name;
     const Inventory *inventory;
-    const Subject *subject;
+    const CheckSubject *subject;
     const Object *object;
-} Inspection;
+} CheckRun;
 
-typedef void CheckFunction(const Inspection *inspection);
+typedef void CheckFunction(const CheckRun *run);
 
 typedef struct {
     const char *name; /* released, so it never changes */
@@ -55,16 +55,16 @@ extern const size_t CHECK_COUNT;
 Words checks_that_warn(Context *ctx, const Inputs *inputs, const HpaFlags *flags, size_t index);
 
 /* Reports the check's warning: the reason with its numbers, a semicolon, and the remedy. */
-#define caution(inspection, ...) warn((inspection)->ctx, (inspection)->name, __VA_ARGS__)
+#define caution(run, ...) warn((run)->ctx, (run)->name, __VA_ARGS__)
 
 /* Where the field at `path` under the HPA's `spec` was written; failing that, the autoscaler. */
-Origin subject_origin(const Subject *subject, const char *path);
+Origin subject_origin(const CheckSubject *subject, const char *path);
 
 /* What the scenario says that an idle pod reports of the metric; or NO_QUANTITY. */
-Milli subject_idle_usage(const Subject *subject, const MetricNeed *need);
+Milli subject_idle_usage(const CheckSubject *subject, const MetricNeed *need);
 
 /* Whether the user wrote the pods' manifest, as opposed to a dialect that renders it. */
-bool subject_has_own_manifest(const Subject *subject);
+bool subject_has_own_manifest(const CheckSubject *subject);
 
 /* What is scaled, as "NAMESPACE/KIND/NAME". */
 const char *target_key(Arena *arena, const char *namespace, const char *kind, const char *name);
@@ -76,8 +76,8 @@ const char *label_key(Arena *arena, const Entry *label);
 void inventory_index(Arena *arena, Inventory *inventory);
 
 /* The first subject whose HPA scales that object; or null. */
-const Subject *subject_on(const Inspection *inspection, const char *namespace, const char *kind,
-                          const char *name);
+const CheckSubject *subject_on(const CheckRun *run, const char *namespace, const char *kind,
+                               const char *name);
 
 /* In usage.c. */
 CheckFunction check_limit, check_requests, check_sidecars, check_idle_usage, check_memory_target,

@@ -30,11 +30,11 @@ static const char *describe_pools(Arena *arena, const ClusterPlan *plan, size_t 
     return parts.count ? text_join(arena, parts.items, parts.count, ", ") : NULL;
 }
 
-void check_pool_room(const Inspection *inspection)
+void check_pool_room(const CheckRun *run)
 {
-    Arena *arena = &inspection->ctx->arena;
-    const Subject *subject = inspection->subject;
-    const ClusterPlan *plan = inspection->inventory->cluster;
+    Arena *arena = &run->ctx->arena;
+    const CheckSubject *subject = run->subject;
+    const ClusterPlan *plan = run->inventory->cluster;
     if (!plan || subject->index == NOT_SIMULATED)
         return;
     int64_t most = cluster_most_pods(plan, subject->index);
@@ -43,10 +43,10 @@ void check_pool_room(const Inspection *inspection)
     /* The cluster's reader warns of a pod that fits no pool at all. */
     if (most >= subject->hpa->max_replicas || !pools)
         return;
-    caution(inspection, subject_origin(subject, "maxReplicas"),
+    caution(run, subject_origin(subject, "maxReplicas"),
             "%s is %d, but at their largest and with no other workload the pools hold %" PRId64
             " of these pods (%s), so the rest would stay Pending; raise a pool's %s, or lower this",
-            dialect_own_key(inspection->ctx, &subject->input.source, "maxReplicas"),
+            dialect_own_key(run->ctx, &subject->input.source, "maxReplicas"),
             subject->hpa->max_replicas, most, pools,
             plan->spec.autoscaler_count > 1 ? "limits" : "max");
 }
@@ -63,12 +63,12 @@ static const char *describe_budget(Arena *arena, const BudgetSpec *budget)
                         budget->percent ? "%" : "");
 }
 
-static void judge_workload(const Inspection *inspection, const BudgetSpec *budget, Origin origin,
+static void judge_workload(const CheckRun *run, const BudgetSpec *budget, Origin origin,
                            const Object *workload)
 {
-    Arena *arena = &inspection->ctx->arena;
-    const Subject *subject =
-        subject_on(inspection, workload->namespace, workload->kind, workload->name);
+    Arena *arena = &run->ctx->arena;
+    const CheckSubject *subject =
+        subject_on(run, workload->namespace, workload->kind, workload->name);
     const Node *stated = node_at(workload->root, "spec.replicas");
 
     /* Without `replicas` or an HPA in these files, the count is set somewhere else. */
@@ -82,7 +82,7 @@ static void judge_workload(const Inspection *inspection, const BudgetSpec *budge
         last++;
     const char *sizes = last == least ? format_count(arena, least, "replica")
                                       : arena_printf(arena, "%d to %d replicas", least, last);
-    caution(inspection, origin,
+    caution(run, origin,
             "%s lets no pod of %s be evicted at %s%s, so its nodes cannot be drained%s; use "
             "maxUnavailable: 1, or keep more replicas",
             describe_budget(arena, budget), workload->name, sizes,
@@ -90,11 +90,11 @@ static void judge_workload(const Inspection *inspection, const BudgetSpec *budge
 }
 
 /* A budget over several workloads counts their pods together, and no one count tells. */
-static const Object *only_selected(const Inspection *inspection)
+static const Object *only_selected(const CheckRun *run)
 {
-    Arena *arena = &inspection->ctx->arena;
-    const Inventory *inventory = inspection->inventory;
-    const Node *wanted = node_at(inspection->object->root, "spec.selector.matchLabels");
+    Arena *arena = &run->ctx->arena;
+    const Inventory *inventory = run->inventory;
+    const Node *wanted = node_at(run->object->root, "spec.selector.matchLabels");
     const Node *fewest = node_get(inventory->by_label, label_key(arena, NULL));
     for (size_t i = 0; i < node_count(wanted); i++) {
         const Node *labelled = node_get(inventory->by_label, label_key(arena, &wanted->entries[i]));
@@ -103,7 +103,7 @@ static const Object *only_selected(const Inspection *inspection)
     const Object *selected = NULL;
     for (size_t i = 0; i < node_count(fewest); i++) {
         const Object *each = inventory->objects.items[(size_t)node_item(fewest, i)->number];
-        if (!budget_selects(inspection->object, each->namespace,
+        if (!budget_selects(run->object, each->namespace,
                             node_at(each->root, "spec.template.metadata.labels")))
             continue;
         if (selected)
@@ -113,12 +113,11 @@ static const Object *only_selected(const Inspection *inspection)
     return selected;
 }
 
-void check_budget(const Inspection *inspection)
+void check_budget(const CheckRun *run)
 {
-    const Object *object = inspection->object;
+    const Object *object = run->object;
     BudgetSpec budget;
-    if (!text_equal(object->kind, "PodDisruptionBudget") ||
-        !budget_read(inspection->ctx, object, &budget))
+    if (!text_equal(object->kind, "PodDisruptionBudget") || !budget_read(run->ctx, object, &budget))
         return;
     const Node *amount =
         node_at(object->root, budget.max_unavailable ? "spec.maxUnavailable" : "spec.minAvailable");
@@ -126,14 +125,14 @@ void check_budget(const Inspection *inspection)
         return;
     if (blocks(&budget, 1) && blocks(&budget, MOST_REPLICAS_TRIED) &&
         (budget.percent || budget.max_unavailable)) {
-        caution(inspection, amount->origin,
+        caution(run, amount->origin,
                 "%s lets no pod be evicted at any count, so their nodes can never be drained; use "
                 "maxUnavailable: 1",
-                describe_budget(&inspection->ctx->arena, &budget));
+                describe_budget(&run->ctx->arena, &budget));
         return;
     }
 
-    const Object *selected = only_selected(inspection);
+    const Object *selected = only_selected(run);
     if (selected)
-        judge_workload(inspection, &budget, amount->origin, selected);
+        judge_workload(run, &budget, amount->origin, selected);
 }

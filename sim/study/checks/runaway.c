@@ -25,10 +25,10 @@ static bool sounds_lowered_by_pods(Arena *arena, const char *name)
     return false;
 }
 
-void check_value_target(const Inspection *inspection)
+void check_value_target(const CheckRun *run)
 {
-    Arena *arena = &inspection->ctx->arena;
-    const Subject *subject = inspection->subject;
+    Arena *arena = &run->ctx->arena;
+    const CheckSubject *subject = run->subject;
     const HpaSpec *hpa = subject->hpa;
     for (size_t i = 0; i < hpa->metric_count && hpa->min_replicas < hpa->max_replicas; i++) {
         const HpaMetric *metric = &hpa->metrics[i];
@@ -38,7 +38,7 @@ void check_value_target(const Inspection *inspection)
             (entry && node_get(entry->value, "arrivals")) ||
             sounds_lowered_by_pods(arena, need->model.name))
             continue;
-        caution(inspection, need->origin,
+        caution(run, need->origin,
                 "a Value target multiplies the count at every sync while %s is above %s, so unless "
                 "more pods soon lower it, the count runs away to %d; use an AverageValue target",
                 need->model.name, word_level(arena, metric, metric->target), hpa->max_replicas);
@@ -61,10 +61,10 @@ static double largest_canary(const Canary *canary)
     return largest;
 }
 
-void check_canary_feedback(const Inspection *inspection)
+void check_canary_feedback(const CheckRun *run)
 {
-    Context *ctx = inspection->ctx;
-    const Subject *subject = inspection->subject;
+    Context *ctx = run->ctx;
+    const CheckSubject *subject = run->subject;
     const Node *manifest = subject->resolved.manifest;
     const Node *routing = node_at(manifest, "spec.strategy.canary.trafficRouting");
     Strategy strategy;
@@ -87,7 +87,7 @@ void check_canary_feedback(const Inspection *inspection)
             allowed *= (double)pod_request(&subject->pod, need->kind, metric->container) / 100;
         if (idle == NO_QUANTITY ? need->kind == NEED_MEMORY
                                 : allowed > 0 && (double)idle * (1 + canary) > allowed)
-            caution(inspection, routing->origin,
+            caution(run, routing->origin,
                     "the stable set stays at full size beside a canary of up to %s of it, and the "
                     "HPA counts both, so %s the count runs away to %d during a deploy; set "
                     "dynamicStableScale: true",

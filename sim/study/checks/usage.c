@@ -14,18 +14,18 @@ enum { HUNDRED = 100 };
 
 /* A cpu or memory metric of the subject. */
 typedef struct {
-    const Inspection *inspection;
+    const CheckRun *run;
     Arena *arena;
-    const Subject *subject;
+    const CheckSubject *subject;
     const HpaMetric *metric;
     const MetricNeed *need;
     SteadyMetric steady;
     Count fewest; /* the minimum, but at least one pod */
-} Usage;
+} ResourceCheck;
 
-static void for_each_resource(const Inspection *inspection, void (*check)(const Usage *))
+static void for_each_resource(const CheckRun *run, void (*check)(const ResourceCheck *))
 {
-    const Subject *subject = inspection->subject;
+    const CheckSubject *subject = run->subject;
     const HpaSpec *hpa = subject->hpa;
     for (size_t i = 0; i < hpa->metric_count; i++) {
         const HpaMetric *metric = &hpa->metrics[i];
@@ -34,23 +34,23 @@ static void for_each_resource(const Inspection *inspection, void (*check)(const 
             (need->kind != NEED_CPU && need->kind != NEED_MEMORY))
             continue;
         Milli request = pod_request(&subject->pod, need->kind, metric->container);
-        SteadyMetric steady = {hpa, &inspection->inventory->flags, metric, request};
-        check(&(Usage){inspection, &inspection->ctx->arena, subject, metric, need, steady,
-                       GREATER(hpa->min_replicas, 1)});
+        SteadyMetric steady = {hpa, &run->inventory->flags, metric, request};
+        check(&(ResourceCheck){run, &run->ctx->arena, subject, metric, need, steady,
+                               GREATER(hpa->min_replicas, 1)});
     }
 }
 
-static bool is_counted(const Usage *usage, const Container *container)
+static bool is_counted(const ResourceCheck *usage, const Container *container)
 {
     return !usage->metric->container || text_equal(usage->metric->container, container->name);
 }
 
-static Milli request_of(const Usage *usage, const Container *container)
+static Milli request_of(const ResourceCheck *usage, const Container *container)
 {
     return usage->need->kind == NEED_CPU ? container->cpu_request : container->memory_request;
 }
 
-static Milli limit_of(const Usage *usage, const Container *container)
+static Milli limit_of(const ResourceCheck *usage, const Container *container)
 {
     return usage->need->kind == NEED_CPU ? container->cpu_limit : container->memory_limit;
 }
@@ -60,30 +60,30 @@ static const char *name_of(const Container *container)
     return container->name ? container->name : "";
 }
 
-static bool can_be_computed(const Usage *usage)
+static bool can_be_computed(const ResourceCheck *usage)
 {
     return usage->metric->target_type != HPA_UTILIZATION || usage->steady.request > 0;
 }
 
-static const char *level(const Usage *usage, int64_t value)
+static const char *level(const ResourceCheck *usage, int64_t value)
 {
     return word_level(usage->arena, usage->metric, value);
 }
 
-static const char *amount(const Usage *usage, Milli value)
+static const char *amount(const ResourceCheck *usage, Milli value)
 {
     return word_amount(usage->arena, usage->metric, value);
 }
 
 /* The least reading, in the unit of the target, at which `pods` call for `wanted`. */
-static int64_t level_for(const Usage *usage, Count pods, Count wanted)
+static int64_t level_for(const ResourceCheck *usage, Count pods, Count wanted)
 {
     SteadyMetric steady = usage->steady;
     steady.request = HUNDRED;
     return steady_usage_for(&steady, pods, wanted);
 }
 
-static void judge_limit(const Usage *usage)
+static void judge_limit(const ResourceCheck *usage)
 {
     const PodTemplate *pod = &usage->subject->pod;
     Milli most = 0;
@@ -98,7 +98,7 @@ static void judge_limit(const Usage *usage)
     HpaProposal flat_out = steady_proposal(&usage->steady, usage->fewest, most);
     if (flat_out.replicas > usage->fewest)
         return;
-    caution(usage->inspection, usage->need->origin,
+    caution(usage->run, usage->need->origin,
             "%s can never cause a scale-up: at its limit of %s a pod reads %s, and against the "
             "target of %s the HPA adds none below %s; lower the target, or raise the limit",
             usage->metric->name, amount(usage, most), level(usage, flat_out.value),
@@ -106,14 +106,14 @@ static void judge_limit(const Usage *usage)
             level(usage, level_for(usage, usage->fewest, usage->fewest + 1)));
 }
 
-void check_limit(const Inspection *inspection)
+void check_limit(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_limit);
+    for_each_resource(run, judge_limit);
 }
 
-static void judge_requests(const Usage *usage)
+static void judge_requests(const ResourceCheck *usage)
 {
-    const Subject *subject = usage->subject;
+    const CheckSubject *subject = usage->subject;
     const char *resource = usage->metric->name;
     const char *effect = subject->hpa->metric_count > 1 ? "never scales down" : "never scales";
     if (can_be_computed(usage))
@@ -122,19 +122,19 @@ static void judge_requests(const Usage *usage)
         const Container *container = &subject->pod.containers[i];
         if (!is_counted(usage, container) || request_of(usage, container) != NO_QUANTITY)
             continue;
-        caution(usage->inspection, container->origin,
+        caution(usage->run, container->origin,
                 "container \"%s\" has no %s request, so unless a LimitRange gives it one the "
                 "utilization cannot be computed and the HPA %s; add resources.requests.%s",
                 name_of(container), resource, effect, resource);
     }
 }
 
-void check_requests(const Inspection *inspection)
+void check_requests(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_requests);
+    for_each_resource(run, judge_requests);
 }
 
-static bool is_watched_alone(const Usage *usage, const Container *container)
+static bool is_watched_alone(const ResourceCheck *usage, const Container *container)
 {
     const HpaSpec *hpa = usage->subject->hpa;
     for (size_t i = 0; i < hpa->metric_count; i++)
@@ -144,7 +144,7 @@ static bool is_watched_alone(const Usage *usage, const Container *container)
     return false;
 }
 
-static void judge_sidecars(const Usage *usage)
+static void judge_sidecars(const ResourceCheck *usage)
 {
     const PodTemplate *pod = &usage->subject->pod;
     Milli whole = usage->steady.request;
@@ -163,7 +163,7 @@ static void judge_sidecars(const Usage *usage)
     if (own == whole || is_watched_alone(usage, largest) ||
         ((double)(whole - own) < DILUTING_SHARE * (double)whole && !is_out_of_reach))
         return;
-    caution(usage->inspection, usage->need->origin,
+    caution(usage->run, usage->need->origin,
             "the %s target of %s is of the whole pod's %s, and other containers request %s of "
             "that: while they idle, \"%s\" must reach %s of its own request%s before a pod is "
             "added; use a ContainerResource metric on it",
@@ -173,12 +173,12 @@ static void judge_sidecars(const Usage *usage)
             is_out_of_reach ? ", which is past its limit," : "");
 }
 
-void check_sidecars(const Inspection *inspection)
+void check_sidecars(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_sidecars);
+    for_each_resource(run, judge_sidecars);
 }
 
-static void judge_idle_usage(const Usage *usage)
+static void judge_idle_usage(const ResourceCheck *usage)
 {
     const HpaSpec *hpa = usage->subject->hpa;
     Milli idle = subject_idle_usage(usage->subject, usage->need);
@@ -197,7 +197,7 @@ static void judge_idle_usage(const Usage *usage)
     if (pods == hpa->max_replicas)
         fate = proposal.replicas > pods ? arena_printf(usage->arena, "climbs to %d", pods)
                                         : "does not come down from its peak";
-    caution(usage->inspection, usage->need->origin,
+    caution(usage->run, usage->need->origin,
             "an idle pod's %s of %s reads %s against a target of %s, so with no load at all the "
             "count %s; going from %d to %d takes %s or less, so raise the target or the "
             "request, or drop the metric",
@@ -206,12 +206,12 @@ static void judge_idle_usage(const Usage *usage)
             level(usage, GREATER(level_for(usage, next, next) - 1, 0)));
 }
 
-void check_idle_usage(const Inspection *inspection)
+void check_idle_usage(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_idle_usage);
+    for_each_resource(run, judge_idle_usage);
 }
 
-static void judge_memory_target(const Usage *usage)
+static void judge_memory_target(const ResourceCheck *usage)
 {
     Count next = usage->fewest + 1;
     if (usage->need->kind != NEED_MEMORY ||
@@ -222,7 +222,7 @@ static void judge_memory_target(const Usage *usage)
     if (usage->metric->target_type == HPA_UTILIZATION && usage->steady.request > 0)
         in_bytes = arena_printf(usage->arena, " (%s)",
                                 amount(usage, steady_usage_for(&usage->steady, next, next)));
-    caution(usage->inspection, usage->need->origin,
+    caution(usage->run, usage->need->origin,
             "against a memory target of %s, %d pods shrink to %d only when each uses under %s%s, "
             "and many runtimes keep their memory when the load goes; give an idle pod's usage "
             "with --set metrics.memory.idle=SIZE to settle it, or drop the metric",
@@ -230,26 +230,26 @@ static void judge_memory_target(const Usage *usage)
             level(usage, level_for(usage, next, next)), in_bytes);
 }
 
-void check_memory_target(const Inspection *inspection)
+void check_memory_target(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_memory_target);
+    for_each_resource(run, judge_memory_target);
 }
 
-static void judge_rounding(const Usage *usage)
+static void judge_rounding(const ResourceCheck *usage)
 {
     int64_t stays_from = level_for(usage, 2, 2);
     if (usage->need->kind != NEED_CPU || usage->fewest > 1 ||
         usage->subject->hpa->max_replicas < 2 || stays_from == 0)
         return;
-    caution(usage->inspection, usage->need->origin,
+    caution(usage->run, usage->need->origin,
             "the count rounds up, so against a cpu target of %s two pods stay two at %s, and "
             "become one only at %s or less; budget for the second pod (%s: 2), or use smaller pods",
             level(usage, usage->metric->target), level(usage, stays_from),
             level(usage, stays_from - 1),
-            dialect_own_key(usage->inspection->ctx, &usage->subject->input.source, "minReplicas"));
+            dialect_own_key(usage->run->ctx, &usage->subject->input.source, "minReplicas"));
 }
 
-void check_rounding(const Inspection *inspection)
+void check_rounding(const CheckRun *run)
 {
-    for_each_resource(inspection, judge_rounding);
+    for_each_resource(run, judge_rounding);
 }

@@ -22,7 +22,7 @@ static const Node *settings_with_era(const Validation *validation, const Node *s
 }
 
 /* False when the checks have nothing sound to work on. */
-static bool read_subject(Validation *validation, Subject *subject)
+static bool read_subject(Validation *validation, CheckSubject *subject)
 {
     Context *ctx = validation->ctx;
     const Source *source = &subject->input.source;
@@ -51,7 +51,7 @@ static bool read_subject(Validation *validation, Subject *subject)
 static void add_subject(Validation *validation, Inventory *inventory, WorkloadInput input,
                         size_t index)
 {
-    Subject subject = {.input = input, .index = index};
+    CheckSubject subject = {.input = input, .index = index};
     if (read_subject(validation, &subject))
         LIST_ADD(&validation->ctx->arena, inventory->subjects, subject);
     const Autoscaler *autoscaler = &subject.resolved.translation.autoscaler;
@@ -115,11 +115,11 @@ static const ClusterPlan *read_cluster(Validation *validation, const Inventory *
 }
 
 static void inspect_subject(Validation *validation, const Inventory *inventory,
-                            const Subject *subject)
+                            const CheckSubject *subject)
 {
     for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
         if (check->of_autoscaler)
-            check->of_autoscaler(&(Inspection){validation->ctx, check->name, inventory, subject});
+            check->of_autoscaler(&(CheckRun){validation->ctx, check->name, inventory, subject});
     findings_collect(validation, subject->input.source.document, subject->resolved.manifest);
 }
 
@@ -132,7 +132,7 @@ static void inspect_object(Validation *validation, const Inventory *inventory, c
     unchecked_name(validation->ctx, object);
     for (const Check *check = CHECKS; check < CHECKS + CHECK_COUNT; check++)
         if (check->of_object)
-            check->of_object(&(Inspection){validation->ctx, check->name, inventory, NULL, object});
+            check->of_object(&(CheckRun){validation->ctx, check->name, inventory, NULL, object});
     findings_collect(validation, object->root, NULL);
 }
 
@@ -212,8 +212,9 @@ static void check_inputs(Validation *validation)
     /* What a later file replaces is applied to a cluster all the same. */
     const Catalog *shared = validation->inputs.shared;
     for (size_t i = 0; i < shared->sources.replaced.count; i++)
-        read_subject(validation, &(Subject){.input = {.source = shared->sources.replaced.items[i],
-                                                      .catalog = shared}});
+        read_subject(validation,
+                     &(CheckSubject){.input = {.source = shared->sources.replaced.items[i],
+                                               .catalog = shared}});
 
     for (size_t i = 0; i < inventory.subjects.count; i++)
         if (inventory.subjects.items[i].hpa)

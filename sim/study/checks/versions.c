@@ -25,20 +25,20 @@ static const struct {
     {"Deployment", "apps/v1beta2", 8, 15, "apps/v1"},
 };
 
-void check_api_version(const Inspection *inspection)
+void check_api_version(const CheckRun *run)
 {
-    const Node *version = node_get(inspection->object->root, "apiVersion");
-    int release = inspection->inventory->kubernetes;
+    const Node *version = node_get(run->object->root, "apiVersion");
+    int release = run->inventory->kubernetes;
     for (size_t i = 0; i < LENGTH(VERSIONS); i++) {
         int first = VERSIONS[i].first, last = VERSIONS[i].last;
-        if (!text_equal(VERSIONS[i].kind, inspection->object->kind) ||
+        if (!text_equal(VERSIONS[i].kind, run->object->kind) ||
             !text_equal(VERSIONS[i].version, node_text(version)))
             continue;
         if (release == 0 && last != STILL_SERVED)
-            caution(inspection, version->origin, "no Kubernetes after 1.%d serves %s; use %s", last,
+            caution(run, version->origin, "no Kubernetes after 1.%d serves %s; use %s", last,
                     version->text, VERSIONS[i].instead);
         else if (release != 0 && (release < first || release > last))
-            report(inspection->ctx, SEVERITY_ERROR, inspection->name, version->origin,
+            report(run->ctx, SEVERITY_ERROR, run->name, version->origin,
                    "Kubernetes 1.%d does not serve %s, which %s 1.%d; use %s", release,
                    version->text, release < first ? "came with" : "ended with",
                    release < first ? first : last, VERSIONS[i].instead);
@@ -88,28 +88,26 @@ static const struct {
 /* With no release stated, a gate that has been on since this one is taken for granted. */
 enum { OLDEST_LIKELY_RELEASE = 30 };
 
-void check_fields_served(const Inspection *inspection)
+void check_fields_served(const CheckRun *run)
 {
-    int release = inspection->inventory->kubernetes;
+    int release = run->inventory->kubernetes;
     for (size_t i = 0; i < LENGTH(FEATURES) && release != 0; i++) {
-        const char *path = FEATURES[i].find(inspection->subject->hpa);
+        const char *path = FEATURES[i].find(run->subject->hpa);
         if (path && release < FEATURES[i].first)
-            report(inspection->ctx, SEVERITY_ERROR, inspection->name,
-                   subject_origin(inspection->subject, path),
+            report(run->ctx, SEVERITY_ERROR, run->name, subject_origin(run->subject, path),
                    "Kubernetes 1.%d does not serve %s, which came with 1.%d; remove it, or upgrade",
                    release, FEATURES[i].name, FEATURES[i].first);
     }
 }
 
-void check_feature_gates(const Inspection *inspection)
+void check_feature_gates(const CheckRun *run)
 {
-    int stated = inspection->inventory->kubernetes,
-        release = stated ? stated : OLDEST_LIKELY_RELEASE;
+    int stated = run->inventory->kubernetes, release = stated ? stated : OLDEST_LIKELY_RELEASE;
     for (size_t i = 0; i < LENGTH(FEATURES); i++) {
-        const char *path = FEATURES[i].find(inspection->subject->hpa);
+        const char *path = FEATURES[i].find(run->subject->hpa);
         if (!path || release >= FEATURES[i].on_by_default || (stated && stated < FEATURES[i].first))
             continue;
-        caution(inspection, subject_origin(inspection->subject, path),
+        caution(run, subject_origin(run->subject, path),
                 "%s needs the feature gate %s, which is off by default before Kubernetes 1.%d, "
                 "and without it %s; turn it on%s",
                 FEATURES[i].name, FEATURES[i].gate, FEATURES[i].on_by_default,
@@ -118,9 +116,9 @@ void check_feature_gates(const Inspection *inspection)
     }
 }
 
-void check_target_types(const Inspection *inspection)
+void check_target_types(const CheckRun *run)
 {
-    const Subject *subject = inspection->subject;
+    const CheckSubject *subject = run->subject;
     const Node *metrics = node_at(subject->resolved.translation.hpa, "spec.metrics");
     for (size_t i = 0; i < subject->hpa->metric_count; i++) {
         const HpaMetric *metric = &subject->hpa->metrics[i];
@@ -130,10 +128,10 @@ void check_target_types(const Inspection *inspection)
         /* An Object metric does go by its type, and the reader warns of that. */
         if (metric->source == HPA_OBJECT || !node_text(type) || text_equal(type->text, meant))
             continue;
-        caution(inspection, type->origin,
+        caution(run, type->origin,
                 "the type is %s, but the controller goes by the field that is set, and aims %s at "
                 "%s: %s; write type: %s, or set the other field",
                 type->text, metric->name, HPA_TARGET_KEYS[metric->target_type],
-                word_level(&inspection->ctx->arena, metric, metric->target), meant);
+                word_level(&run->ctx->arena, metric, metric->target), meant);
     }
 }

@@ -35,7 +35,7 @@ static Measurement variant_at(Arena *arena, const Sweep *sweep, size_t index)
         settings[i] = (Setting){axis->key, axis->values.items[index % axis->values.count]};
         index /= axis->values.count;
     }
-    const Side *side = &sweep->sides.items[index];
+    const SweepSide *side = &sweep->sides.items[index];
     return (Measurement){{&side->inputs, side->name, settings, count}, side->scenario};
 }
 
@@ -53,10 +53,10 @@ static bool same_load(const Scenario *a, const Scenario *b)
 
 bool sweep_plan(Context *ctx, Sweep *sweep)
 {
-    const Side *first = &sweep->sides.items[0];
+    const SweepSide *first = &sweep->sides.items[0];
     if (!check_size(ctx, sweep))
         return false;
-    for (const Side *side = first + 1; side < first + sweep->sides.count; side++)
+    for (const SweepSide *side = first + 1; side < first + sweep->sides.count; side++)
         if (!same_load(first->scenario, side->scenario))
             warn(ctx, "other-load", (Origin){.file = side->name},
                  "this replays another load or period than the baseline, so the scores do not "

@@ -12,11 +12,11 @@ typedef struct {
     const char *name; /* null when it is the only one */
     Inputs inputs;
     const Scenario *scenario;
-} Side;
+} SweepSide;
 
 typedef struct {
     /* The question. The first side, with no key set, is the baseline. */
-    LIST(Side) sides;
+    LIST(SweepSide) sides;
     LIST(Axis) axes;
     Score risk; /* SCORE_COUNT leaves the choice to sweep_run */
 

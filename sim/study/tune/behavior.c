@@ -78,23 +78,22 @@ typedef struct {
     const Pace *paces;
     size_t pace_count;
     bool is_cautious; /* no trace shows the surge that a slower scale-up would miss */
-} Direction;
+} RuleSection;
 
-static void add_direction(LadderMaker *maker, const Direction *direction, const HpaRules *home,
-                          double replicas)
+static void add_section(LadderMaker *maker, const RuleSection *section, const HpaRules *home,
+                        double replicas)
 {
     Arena *arena = &maker->ctx->arena;
     const HpaFlags *flags = &maker->baseline->scenario->flags;
-    const char *path = direction->path, *own = policies_text(arena, home);
+    const char *path = section->path, *own = policies_text(arena, home);
     double window = (double)hpa_window(home, flags);
-    double shortest = direction->is_cautious ? ladder_shortest_time(maker) : INFINITY;
-    ladder_add_listed(maker, direction->windows, direction->window_count, window);
+    double shortest = section->is_cautious ? ladder_shortest_time(maker) : INFINITY;
+    ladder_add_listed(maker, section->windows, section->window_count, window);
     ladder_mark_steps(maker, shortest, INFINITY, STEP_CAUTIOUS);
     ladder_finish(maker, arena_printf(arena, "%s.stabilizationWindowSeconds", path), window,
                   SAFER_ABOVE, KNOB_OTHER);
 
-    for (const Pace *pace = direction->paces; pace < direction->paces + direction->pace_count;
-         pace++) {
+    for (const Pace *pace = section->paces; pace < section->paces + section->pace_count; pace++) {
         HpaPolicy policies[2];
         HpaRules rules = rules_at(*pace, policies);
         const char *text = policies_text(arena, &rules);
@@ -110,7 +109,7 @@ static void add_direction(LadderMaker *maker, const Direction *direction, const 
     for (HpaSelect select = 0; select < HPA_SELECT_COUNT; select++)
         if (select != home->select)
             ladder_add_step(maker, select, HPA_SELECT_NAMES[select],
-                            direction->is_cautious && is_disabled && select == HPA_SELECT_MAX
+                            section->is_cautious && is_disabled && select == HPA_SELECT_MAX
                                 ? STEP_CAUTIOUS
                                 : STEP_NAMED);
     ladder_finish(maker, arena_printf(arena, "%s.selectPolicy", path), home->select, UNORDERED,
@@ -126,17 +125,17 @@ static void add_direction(LadderMaker *maker, const Direction *direction, const 
 
 void behavior_add_ladders(LadderMaker *maker)
 {
-    static const Direction DOWN = {"behavior.scaleDown", DOWN_WINDOWS,       LENGTH(DOWN_WINDOWS),
-                                   DOWN_PACES,           LENGTH(DOWN_PACES), true};
-    static const Direction UP = {"behavior.scaleUp", UP_WINDOWS, LENGTH(UP_WINDOWS), UP_PACES,
-                                 LENGTH(UP_PACES)};
+    static const RuleSection DOWN = {"behavior.scaleDown", DOWN_WINDOWS,       LENGTH(DOWN_WINDOWS),
+                                     DOWN_PACES,           LENGTH(DOWN_PACES), true};
+    static const RuleSection UP = {"behavior.scaleUp", UP_WINDOWS, LENGTH(UP_WINDOWS), UP_PACES,
+                                   LENGTH(UP_PACES)};
     const HpaSpec *hpa = maker->workload->autoscaler.hpa;
     double replicas =
         maker->baseline->result->workloads[maker->index].scores.of[SCORE_MEAN_REPLICAS];
     if (!hpa)
         return;
-    add_direction(maker, &DOWN, &hpa->down, replicas);
-    add_direction(maker, &UP, &hpa->up, replicas);
+    add_section(maker, &DOWN, &hpa->down, replicas);
+    add_section(maker, &UP, &hpa->up, replicas);
 }
 
 /* Lets both rise to the same maximum, from a few sizes below it. */

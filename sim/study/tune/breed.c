@@ -34,7 +34,7 @@ static const double FARTHEST_EXCESS = 1.5;
 
 typedef struct {
     double mean, deviation;
-} Guess;
+} Posterior;
 
 static void place(const Surrogate *surrogate, const Rung *point, double *coordinates)
 {
@@ -135,23 +135,24 @@ static void surrogate_fit(Surrogate *surrogate, const Population *population, co
     }
 }
 
-static Guess guess(const Surrogate *surrogate, size_t output, const double *weights, double doubt)
+static Posterior posterior(const Surrogate *surrogate, size_t output, const double *weights,
+                           double doubt)
 {
-    Guess result = {surrogate->outputs[output].mean,
-                    fmax(surrogate->outputs[output].deviation * doubt, 1e-4)};
+    Posterior result = {surrogate->outputs[output].mean,
+                        fmax(surrogate->outputs[output].deviation * doubt, 1e-4)};
     for (size_t i = 0; i < surrogate->count; i++)
         result.mean += weights[i] * surrogate->outputs[output].whitened[i];
     return result;
 }
 
 /* Far out in the tail only the order matters, and the square keeps it. */
-static double log_chance_below(Guess value, double bound)
+static double log_chance_below(Posterior value, double bound)
 {
     double z = (bound - value.mean) / value.deviation;
     return z > -6 ? log(gsl_cdf_ugaussian_P(z)) : -3 - z * z / 2;
 }
 
-static double log_gain_below(Guess value, double bound)
+static double log_gain_below(Posterior value, double bound)
 {
     double z = (bound - value.mean) / value.deviation;
     return log(value.deviation) +
@@ -172,17 +173,17 @@ static double surrogate_promise(const Surrogate *surrogate, const Rung *point)
     /* Until a trial qualifies, the gain lies in breaking the limits by less. */
     double promise = 0;
     for (size_t i = 0; i < population->limit_count; i++)
-        promise += log_chance_below(guess(surrogate, FIRST_LIMIT + i, weights, doubt),
+        promise += log_chance_below(posterior(surrogate, FIRST_LIMIT + i, weights, doubt),
                                     fmax(output_of(best, FIRST_LIMIT + i), 0) * 0.9);
     if (!trial_qualifies(best))
         return promise;
-    Guess aim = guess(surrogate, AIM, weights, doubt);
+    Posterior aim = posterior(surrogate, AIM, weights, doubt);
     if (best->aim > 0)
         return promise + log_gain_below(aim, output_of(best, AIM));
 
     /* An aim of 0 can only be kept, while the tie-break falls. */
     return promise + log_chance_below(aim, output_of(best, AIM) + 0.2) +
-           log_gain_below(guess(surrogate, TIEBREAK, weights, doubt), best->tiebreak_level);
+           log_gain_below(posterior(surrogate, TIEBREAK, weights, doubt), best->tiebreak_level);
 }
 
 /* The model picks one of a brood. It cannot foresee the lucky steps in a result, so some broods are

@@ -6,12 +6,13 @@
  * are spread evenly among the points that are open. */
 enum { POINTS_WEIGHED = 48, POINTS_COUNTED = 251, MOST_KNOBS_LISTED = 7 };
 
-/* A point of one workload's knobs. Each is counted in its safer direction, where it has one. */
+/* A place in the space of one workload's knobs. A height is a rung, counted in the knob's safer
+ * direction where it has one. */
 typedef struct {
-    Rung heights[MOST_KNOBS_LISTED];
-} Place;
+    Rung of[MOST_KNOBS_LISTED];
+} Heights;
 
-typedef enum { RISKIER = -1, SAFER = 1 } Side;
+typedef enum { RISKIER = -1, SAFER = 1 } Toward;
 
 /* The search of one workload's knobs, while those of the others stay at `base`. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     Arena arena;
     KnobGroup group;
     Rung base[MOST_KNOBS];
-    LIST(Place) open;
+    LIST(Heights) open;
     Trials judged;
     Trial *best;
 } Elimination;
@@ -36,23 +37,23 @@ static Rung flipped(const Knob *knob, Rung rung)
     return knob->order == SAFER_BELOW ? (Rung)-rung : rung;
 }
 
-static Place place_of(const Elimination *search, const Rung *point)
+static Heights place_of(const Elimination *search, const Rung *point)
 {
-    Place place = {0};
+    Heights place = {0};
     for (size_t k = 0; k < search->group.count; k++)
-        place.heights[k] = flipped(knob_of(search, k), point[search->group.knobs[k]]);
+        place.of[k] = flipped(knob_of(search, k), point[search->group.knobs[k]]);
     return place;
 }
 
-static void point_of(const Elimination *search, const Place *place, Rung *point)
+static void point_of(const Elimination *search, const Heights *place, Rung *point)
 {
     memcpy(point, search->base, sizeof search->base);
     for (size_t k = 0; k < search->group.count; k++)
-        point[search->group.knobs[k]] = flipped(knob_of(search, k), place->heights[k]);
+        point[search->group.knobs[k]] = flipped(knob_of(search, k), place->of[k]);
 }
 
 /* Lists every way to move at most `changes` of the knobs from the `k`th on. */
-static void list_places(Elimination *search, Place place, size_t k, int changes)
+static void list_places(Elimination *search, Heights place, size_t k, int changes)
 {
     if (k == search->group.count) {
         LIST_ADD(&search->arena, search->open, place);
@@ -60,7 +61,7 @@ static void list_places(Elimination *search, Place place, size_t k, int changes)
     }
     const Knob *knob = knob_of(search, k);
     for (Rung rung = 0; rung < (Rung)knob->axis.values.count; rung++) {
-        place.heights[k] = flipped(knob, rung);
+        place.of[k] = flipped(knob, rung);
         if (rung == knob->home || changes > 0)
             list_places(search, place, k + 1, changes - (rung != knob->home));
     }
@@ -78,17 +79,17 @@ static unsigned unordered_knobs(const Elimination *search, bool with_targets)
 }
 
 /* Whether `other` is `from` itself, or lies on that side of it in every knob. */
-static bool lies_beyond(const Place *from, const Place *other, Side side, unsigned unordered)
+static bool lies_beyond(const Heights *from, const Heights *other, Toward side, unsigned unordered)
 {
     for (size_t k = 0; k < MOST_KNOBS_LISTED; k++) {
-        int gap = side * (other->heights[k] - from->heights[k]);
+        int gap = side * (other->of[k] - from->of[k]);
         if (gap < 0 || (gap > 0 && (unordered >> k & 1)))
             return false;
     }
     return true;
 }
 
-static void close_places(Elimination *search, Place from, Side side, unsigned unordered)
+static void close_places(Elimination *search, Heights from, Toward side, unsigned unordered)
 {
     size_t kept = 0;
     for (size_t i = 0; i < search->open.count; i++)
@@ -99,7 +100,7 @@ static void close_places(Elimination *search, Place from, Side side, unsigned un
 
 /* A lower target runs more pods and reverses no less often, so reversals say nothing across
  * targets. A broken limit of any other kind rules out only the trial itself. */
-static void close_by_limit(Elimination *search, Place place, const Limit *limit)
+static void close_by_limit(Elimination *search, Heights place, const Limit *limit)
 {
     LimitKind kind = limit_kind(limit);
     if (kind != LIMIT_ON_OTHER)
@@ -108,11 +109,11 @@ static void close_by_limit(Elimination *search, Place place, const Limit *limit)
 }
 
 /* Headroom follows from the request and the targets alone. */
-static void close_higher_targets(Elimination *search, Place from)
+static void close_higher_targets(Elimination *search, Heights from)
 {
     for (size_t k = 0; k < search->group.count; k++)
         if (knob_of(search, k)->role != KNOB_TARGET && knob_of(search, k)->order != UNORDERED)
-            from.heights[k] = MOST_RUNGS;
+            from.of[k] = MOST_RUNGS;
     close_places(search, from, RISKIER, unordered_knobs(search, false));
 }
 
@@ -124,7 +125,7 @@ static void close_if_dear(Elimination *search, const Trial *trial)
 
 static void settle(Elimination *search, Trial *trial)
 {
-    Place place = place_of(search, trial->point);
+    Heights place = place_of(search, trial->point);
     trial_evaluate(&search->store->problem, &search->goal, search->best, false, trial);
     close_places(search, place, SAFER, ~0U);
     if (trial->lacks_headroom)
@@ -145,22 +146,22 @@ static void settle(Elimination *search, Trial *trial)
 }
 
 /* The `index`th of `count` open places that are evenly spread. */
-static const Place *spread_place(const Elimination *search, size_t index, size_t count)
+static const Heights *spread_place(const Elimination *search, size_t index, size_t count)
 {
     return &search->open.items[(2 * index + 1) * search->open.count / (2 * count)];
 }
 
-static Place most_telling(const Elimination *search)
+static Heights most_telling(const Elimination *search)
 {
-    const Place *chosen = search->open.items;
+    const Heights *chosen = search->open.items;
     size_t weighed = LESSER(search->open.count, POINTS_WEIGHED), most = 0;
     size_t counted = LESSER(search->open.count, POINTS_COUNTED);
     unsigned unordered = unordered_knobs(search, false);
     for (size_t i = 0; i < weighed; i++) {
-        const Place *place = spread_place(search, i, weighed);
+        const Heights *place = spread_place(search, i, weighed);
         size_t safer = 0, riskier = 0;
         for (size_t j = 0; j < counted; j++) {
-            const Place *other = spread_place(search, j, counted);
+            const Heights *other = spread_place(search, j, counted);
             safer += lies_beyond(place, other, SAFER, unordered);
             riskier += lies_beyond(place, other, RISKIER, unordered);
         }
@@ -175,7 +176,7 @@ static Place most_telling(const Elimination *search)
 static bool is_beside_base(const Elimination *search, const Trial *trial)
 {
     Rung point[MOST_KNOBS];
-    Place place = place_of(search, trial->point);
+    Heights place = place_of(search, trial->point);
     point_of(search, &place, point);
     return store_find(search->store, point) == trial;
 }
@@ -184,7 +185,7 @@ static void search_group(Elimination *search, size_t end)
 {
     TrialStore *store = search->store;
     Executor *executor = store->problem.executor;
-    list_places(search, (Place){0}, 0, MOST_CHANGES);
+    list_places(search, (Heights){0}, 0, MOST_CHANGES);
     Trials known = store_ranked(&search->arena, store);
     for (size_t i = 0; i < known.count; i++)
         if (is_beside_base(search, known.items[i]))
@@ -192,7 +193,7 @@ static void search_group(Elimination *search, size_t end)
 
     while (search->open.count > 0 && store->count < end && !executor_is_interrupted(executor)) {
         Rung point[MOST_KNOBS];
-        Place place = most_telling(search);
+        Heights place = most_telling(search);
         point_of(search, &place, point);
         Trial *trial = store_add(store, point);
         if (trial) {

@@ -29,11 +29,11 @@ typedef struct {
 
     Rung offspring[MOST_ROUND][MOST_KNOBS];
     bool is_born[MOST_ROUND];
-} Search;
+} SampledSearch;
 
 static void judge_task(void *self, size_t index)
 {
-    Search *search = self;
+    SampledSearch *search = self;
     const Problem *problem = &search->store->problem;
     if (!executor_is_interrupted(problem->executor))
         trial_evaluate(problem, search->goal, search->population.best, true,
@@ -50,7 +50,7 @@ static int by_merit(const void *left, const void *right, void *trials)
 }
 
 /* Judges the waiting trials, all against the same best. */
-static void judge_waiting(Search *search)
+static void judge_waiting(SampledSearch *search)
 {
     TrialStore *store = search->store;
     Population *population = &search->population;
@@ -70,19 +70,19 @@ static void judge_waiting(Search *search)
     }
 }
 
-static size_t rungs_of(const Search *search, size_t knob)
+static size_t rungs_of(const SampledSearch *search, size_t knob)
 {
     return search->store->problem.space->knobs.items[knob].axis.values.count;
 }
 
-static bool may_go_on(const Search *search)
+static bool may_go_on(const SampledSearch *search)
 {
     return search->store->count < search->end &&
            !executor_is_interrupted(search->store->problem.executor);
 }
 
 /* Offers the point, and judges the round once that is full. */
-static bool offer(Search *search, const Rung *point)
+static bool offer(SampledSearch *search, const Rung *point)
 {
     TrialStore *store = search->store;
     bool is_new = store->count < search->end && store_add(store, point);
@@ -91,7 +91,7 @@ static bool offer(Search *search, const Rung *point)
     return is_new;
 }
 
-static double group_size(const Search *search)
+static double group_size(const SampledSearch *search)
 {
     double size = 1;
     for (size_t k = 0; k < search->population.group.count; k++)
@@ -99,7 +99,7 @@ static double group_size(const Search *search)
     return size;
 }
 
-static void enumerate(Search *search)
+static void enumerate(SampledSearch *search)
 {
     size_t size = (size_t)group_size(search);
     Rung point[MOST_KNOBS];
@@ -116,7 +116,7 @@ static void enumerate(Search *search)
 
 /* In many dimensions most good points leave most knobs alone, so with `keeps_some` each knob stays
  * where it was half of the time. False when the sequence finds nothing new. */
-static bool offer_from_sobol(Search *search, bool keeps_some)
+static bool offer_from_sobol(SampledSearch *search, bool keeps_some)
 {
     for (int attempt = 0; attempt < 100; attempt++) {
         double shares[MOST_KNOBS_OF_A_GROUP];
@@ -136,7 +136,7 @@ static bool offer_from_sobol(Search *search, bool keeps_some)
 }
 
 /* The first knob is the setpoint, whose ladder alone holds the answer that is hardest to beat. */
-static void cover(Search *search, size_t count)
+static void cover(SampledSearch *search, size_t count)
 {
     TrialStore *store = search->store;
     size_t end = store->count + count, first = search->population.group.knobs[0];
@@ -155,13 +155,13 @@ static void cover(Search *search, size_t count)
 
 static void breed_task(void *self, size_t index)
 {
-    Search *search = self;
+    SampledSearch *search = self;
     const TrialStore *store = search->store;
     uint64_t seed = search->seed * MOST_BUDGET + store->count + index + 1;
     search->is_born[index] = breed(&search->population, seed, search->offspring[index]);
 }
 
-static void refine(Search *search)
+static void refine(SampledSearch *search)
 {
     TrialStore *store = search->store;
     while (may_go_on(search)) {
@@ -176,7 +176,7 @@ static void refine(Search *search)
     }
 }
 
-static void search_group(Search *search)
+static void search_group(SampledSearch *search)
 {
     TrialStore *store = search->store;
     size_t budget = search->end - LESSER(store->count, search->end);
@@ -197,7 +197,7 @@ static void search_group(Search *search)
 }
 
 /* Gives the selected group one of the `turns` that are left, beside the best settings so far. */
-static void take_turn(Search *search, size_t turns)
+static void take_turn(SampledSearch *search, size_t turns)
 {
     TrialStore *store = search->store;
     Population *population = &search->population;
@@ -215,8 +215,8 @@ Trial *search_by_sampling(TrialStore *store, const Goal *goal, uint64_t seed)
 {
     const Space *space = store->problem.space;
     Arena arena = {0};
-    Search *search = ARENA_NEW(&arena, Search);
-    *search = (Search){store, goal, seed, {store, goal->limit_count}};
+    SampledSearch *search = ARENA_NEW(&arena, SampledSearch);
+    *search = (SampledSearch){store, goal, seed, {store, goal->limit_count}};
     Population *population = &search->population;
     population->stock.items = ARENA_ARRAY(&arena, size_t, MOST_STOCK);
     size_t turns = 0;
