@@ -235,13 +235,22 @@ InstanceTypes instance_types_of_ec2(Arena *arena, Prices prices)
     return types;
 }
 
+const CatalogRow *instance_types_row(const InstanceTypes *types, const char *name, bool spot)
+{
+    for (size_t i = 0; i < types->rows.count; i++)
+        if (types->rows.items[i].spot == spot &&
+            text_equal(types->rows.items[i].machine.name, name))
+            return &types->rows.items[i];
+    return NULL;
+}
+
 bool instance_types_find(const InstanceTypes *types, const char *name, Prices prices,
                          CatalogRow *row)
 {
-    for (size_t i = 0; i < types->rows.count; i++) {
-        *row = types->rows.items[i];
-        if (!row->spot && text_equal(row->machine.name, name))
-            return true;
+    const CatalogRow *listed = instance_types_row(types, name, false);
+    if (listed) {
+        *row = *listed;
+        return true;
     }
     *row = (CatalogRow){.sized_by_name = true};
     bool is_known = ec2_type_find(name, &row->machine);

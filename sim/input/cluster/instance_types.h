@@ -43,6 +43,9 @@ InstanceTypes instance_types_of_ec2(Arena *arena, Prices prices);
 /* Offers each on-demand row as spot too, for that share less. */
 void instance_types_add_spot(Arena *arena, InstanceTypes *types, double discount);
 
+/* The first row of that name and capacity type; or null. */
+const CatalogRow *instance_types_row(const InstanceTypes *types, const char *name, bool spot);
+
 /* The first on-demand row of that name or, failing that, what the name itself says. */
 bool instance_types_find(const InstanceTypes *types, const char *name, Prices prices,
                          CatalogRow *row);

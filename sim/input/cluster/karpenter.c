@@ -108,7 +108,7 @@ bool karpenter_read(ClusterReading *reading)
                     "%s is a field of a NodePool, but no file holds one; name its manifest",
                     node_get(stated, "set")->entries[0].key);
     if (objects.count == 0)
-        return keys_check(ctx, stated, &KARPENTER_KEYS);
+        return karpenter_options_read(ctx, stated, &karpenter->options);
 
     bool is_valid = true;
     for (size_t i = 0; i < objects.count; i++)
@@ -289,7 +289,7 @@ static void check_replaced_pools(const ClusterReading *reading)
             double gap =
                 fabs(resources_share(&shape->allocatable, &own->allocatable, RESOURCE_CPU) - 1) +
                 fabs(resources_share(&shape->allocatable, &own->allocatable, RESOURCE_MEMORY) - 1);
-            if (gap < nearest && !shape->spot &&
+            if (gap < nearest && shape->spot == own->spot &&
                 run_by_karpenter(&reading->pools.items[shape->pool])) {
                 nearest = gap;
                 like = shape;

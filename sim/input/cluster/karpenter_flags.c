@@ -129,6 +129,20 @@ static bool read_gates(Context *ctx, const Node *node, KarpenterSpec *spec)
     return true;
 }
 
+bool karpenter_options_read(Context *ctx, const Node *flags, KarpenterOptions *options)
+{
+    *options =
+        (KarpenterOptions){START_UNSTATED, false, EC2_DEFAULT_KUBELET.vm_memory_overhead, NAN};
+    if (!keys_read(ctx, flags, &KARPENTER_KEYS, options))
+        return false;
+    const char *share = options->vm_memory_overhead >= 1 ? "vm-memory-overhead-percent"
+                        : options->spot_discount >= 1    ? "spot_discount"
+                                                         : NULL;
+    return !share || fail(ctx, node_get(flags, share)->origin,
+                          "%s is %s; give a share below 100%%, such as 0.075 or 60%%", share,
+                          node_get(flags, share)->text);
+}
+
 bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stated,
                           KarpenterSpec *spec, KarpenterOptions *options)
 {
@@ -140,11 +154,9 @@ bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stat
     const Node *flags = deployed_flags(&ctx->arena, container);
     flags = stated ? node_merged(&ctx->arena, flags, stated) : flags;
 
-    *options =
-        (KarpenterOptions){START_UNSTATED, false, EC2_DEFAULT_KUBELET.vm_memory_overhead, NAN};
     spec->batch_idle = 1;
     spec->batch_max = 10;
-    if (!keys_read(ctx, flags, &KARPENTER_KEYS, options) ||
+    if (!karpenter_options_read(ctx, flags, options) ||
         !read_release(ctx, node_get(flags, "release"), node_get(container, "image"),
                       &spec->release) ||
         !flag_read_duration(ctx, flags, "batch-idle-duration", &spec->batch_idle) ||
@@ -160,10 +172,5 @@ bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stat
         warn(ctx, "flag-not-modelled", node_get(flags, "min-values-policy")->origin,
              "min-values-policy BestEffort is not simulated, so pods may wait here that would get "
              "a node");
-    const char *share = options->vm_memory_overhead >= 1 ? "vm-memory-overhead-percent"
-                        : options->spot_discount >= 1    ? "spot_discount"
-                                                         : NULL;
-    return !share || fail(ctx, node_get(flags, share)->origin,
-                          "%s is %s; give a share below 100%%, such as 0.075 or 60%%", share,
-                          node_get(flags, share)->text);
+    return true;
 }

@@ -24,6 +24,9 @@ typedef struct {
 
 bool karpenter_is_deployment(const Object *object);
 
+/* Reads those from a map of KARPENTER_KEYS, which may be null. */
+bool karpenter_options_read(Context *ctx, const Node *flags, KarpenterOptions *options);
+
 /* Fills in the release and the flags of `spec`. `stated` may be null. */
 bool karpenter_flags_read(Context *ctx, const Catalog *catalog, const Node *stated,
                           KarpenterSpec *spec, KarpenterOptions *options);

@@ -2,6 +2,7 @@
 
 #include "sim/base/index.h"
 #include "sim/base/text.h"
+#include "sim/input/cluster/karpenter.h"
 #include "sim/input/document/field.h"
 
 #include <math.h>
@@ -13,6 +14,32 @@ static bool read_part(Context *ctx, const Node *entry, const char *key, Resource
 {
     return keys_check(ctx, node_get(entry, key), &(KeySet){key, .also = &SIZE_KEYS}) &&
            resources_read(ctx, node_get(entry, key), resources);
+}
+
+static bool is_spot(const Node *labels)
+{
+    static const char *const LABELS[][2] = {{"eks.amazonaws.com/capacityType", "SPOT"},
+                                            {"node-lifecycle", "spot"},
+                                            {CAPACITY_TYPE_LABEL, "spot"}};
+    for (size_t i = 0; i < LENGTH(LABELS); i++)
+        if (text_equal(node_text(node_get(labels, LABELS[i][0])), LABELS[i][1]))
+            return true;
+    return false;
+}
+
+/* A pool of spot nodes pays what Karpenter would, or a comparison would show a false saving. */
+static void price_as_spot(const ClusterReading *reading, const char *pool, NodeShape *shape)
+{
+    const InstanceTypes *types = &reading->instance_types;
+    double discount = reading->karpenter->options.spot_discount;
+    const CatalogRow *row = instance_types_row(types, shape->instance_type, true);
+    shape->spot = row || !isnan(discount);
+    if (shape->spot)
+        shape->price = row ? row->price : shape->price * (1 - discount);
+    else
+        assume(reading->ctx,
+               "pool %s is of spot nodes, but with no spot price it pays on demand (its `price`)",
+               pool);
 }
 
 /* Fills in the shape and the labels from the pool's instance type. A size that is stated wins. */
@@ -35,6 +62,8 @@ static bool read_instance_type(const ClusterReading *reading, const StatedPool *
     if (!has_size)
         *shape = catalog_row_shape(&row, &EC2_DEFAULT_KUBELET);
     shape->price = isnan(stated->price) ? row.price : stated->price;
+    if (isnan(stated->price) && is_spot(node_get(entry, "labels")))
+        price_as_spot(reading, name, shape);
     if (isnan(stated->price) && !reading->has_catalog)
         assume(ctx, "a node with no `price` costs what `prices` makes of its cores and memory");
     node_put(&ctx->arena, labels, INSTANCE_TYPE_LABEL, node_get(entry, "instance_type"));

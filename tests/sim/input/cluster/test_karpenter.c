@@ -258,6 +258,25 @@ static void an_eksctl_group_has_the_size_and_price_of_its_instance_type(void **s
                        "that of t3.medium cannot be worked out from its name");
 }
 
+/* Two nodes of 4 cores run for an hour. */
+static void a_spot_group_pays_what_karpenter_would(void **state)
+{
+    static const char OPTIONS[] = "--set cluster.pool_defaults={} --price core=1,gib=0 %s";
+    Context *ctx = *state;
+    ClusterCase test = {.pools = "",
+                        .options = arena_printf(&ctx->arena, OPTIONS, ""),
+                        .manifests = "{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig, "
+                                     "metadata: {name: c}, managedNodeGroups: [{name: ng, "
+                                     "instanceType: m6g.xlarge, desiredCapacity: 2, spot: true}]}"};
+    assert_contains(cluster_case_json(ctx, test), "with no spot price it pays on demand");
+    test.options = arena_printf(&ctx->arena, OPTIONS, "--set cluster.karpenter.spot_discount=75%");
+    assert_near(json_number_in(cluster_case_json(ctx, test), "cluster.cost"), 2 * 1, 1e-6);
+    write_file("types.csv",
+               "name,price,capacity_type\nm6g.xlarge,5,on-demand\nm6g.xlarge,3,spot\n");
+    test.options = arena_printf(&ctx->arena, OPTIONS, "--set cluster.instance_types=types.csv");
+    assert_near(json_number_in(cluster_case_json(ctx, test), "cluster.cost"), 2 * 3, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +294,7 @@ int main(void)
         TEST(flags_come_from_karpenters_deployment_unless_the_scenario_sets_them),
         TEST(set_reaches_the_fields_of_nodepools),
         TEST(an_eksctl_group_has_the_size_and_price_of_its_instance_type),
+        TEST(a_spot_group_pays_what_karpenter_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
