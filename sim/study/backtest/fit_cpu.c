@@ -13,9 +13,12 @@ enum { LEAST_ROWS = 8, LEAST_STARTS = 3, LONGEST_LAG = 2 * MINUTE, MOST_LAGS = 1
 
 static const Seconds WARM_UPS[] = {15, 30, 45, 60, 75, 90, 105, 120, 150, 180, 240, 300, 420, 600};
 
-/* A further term must bring the error on the other half of the rows below this share. */
-#define HELPS 0.9
-#define HELPS_CLEARLY 0.7
+/* Idle CPU must bring the error on the other half of the rows below this share. */
+#define IDLE_HELPS 0.9
+
+/* A warm-up must remove this share of the error in the rows that have a warming pod. They may be
+ * few in a long recording, so the error of all rows would hardly show it. */
+#define WARM_UP_EXPLAINS 0.3
 
 /* The columns of a regression. The last is what the others are to explain. */
 enum { LOAD, PODS, WARMING, CORES, COLUMNS };
@@ -30,6 +33,7 @@ typedef struct {
 /* Two halves of a recording, each to check what is fitted to the other, and then both. */
 typedef struct {
     Sums halves[2], whole;
+    Sums warm; /* the rows that have a warming pod */
 } Sample;
 
 static void add_row(Sums *sums, const double row[COLUMNS])
@@ -136,6 +140,8 @@ static Sample sample_rows(const Rows *rows, const double *warming)
                                         warming ? warming[row] : 0, observed->cpu[row]};
         add_row(&sample.halves[recording_half(rows->trace, row)], values);
         add_row(&sample.whole, values);
+        if (values[WARMING] > 0)
+            add_row(&sample.warm, values);
     }
     return sample;
 }
@@ -191,13 +197,21 @@ static bool stands_out(const Sums *sums, const double costs[CORES], double witho
            STANDARD_ERRORS * STANDARD_ERRORS * error;
 }
 
-/* Pods start when the load rises, so a warm-up must explain more than load and idle CPU can. */
-static bool warm_up_stands_out(const Rows *rows, const Sums *sums, const double costs[CORES])
+/* Pods start when the load rises, so a warm-up must explain more than load and idle CPU can, on
+ * rows that it was not fitted to. */
+static bool warm_up_is_shown(const Rows *rows, const Sample *sample, unsigned terms,
+                             const double costs[CORES])
 {
     double plain[CORES];
+    unsigned with_idle = 1 << LOAD | 1 << PODS;
+    if (!solve(&sample->whole, with_idle, plain) && !solve(&sample->whole, 1 << LOAD, plain))
+        return false;
+    double without = fmin(unseen_errors(sample, 1 << LOAD), unseen_errors(sample, with_idle));
     double overlap = (double)rows->observed->averaged_over / (double)GREATER(rows->trace->step, 1);
-    return (solve(sums, 1 << LOAD | 1 << PODS, plain) || solve(sums, 1 << LOAD, plain)) &&
-           stands_out(sums, costs, squared_error(sums, plain), fmax(overlap, 1));
+    return without - unseen_errors(sample, terms) >
+               WARM_UP_EXPLAINS * squared_error(&sample->warm, plain) &&
+           stands_out(&sample->whole, costs, squared_error(&sample->whole, plain),
+                      fmax(overlap, 1));
 }
 
 static bool regress(Rows *rows, const Workload *workload, CpuFit *fit)
@@ -214,9 +228,9 @@ static bool regress(Rows *rows, const Workload *workload, CpuFit *fit)
         for (unsigned has_idle = 0; has_idle <= 1; has_idle++) {
             unsigned terms = 1U << LOAD | has_idle << PODS | (unsigned)(i > 0) << WARMING;
             double costs[CORES], error = fmin(unseen_errors(&sample, terms), DBL_MAX);
-            error /= (has_idle ? HELPS : 1) * (i > 0 ? HELPS_CLEARLY : 1);
+            error /= has_idle ? IDLE_HELPS : 1;
             if (error >= least || !solve(&sample.whole, terms, costs) || costs[PODS] > idle_bound ||
-                (i > 0 && !warm_up_stands_out(rows, &sample.whole, costs)))
+                (i > 0 && !warm_up_is_shown(rows, &sample, terms, costs)))
                 continue;
             least = error;
             *fit = (CpuFit){costs[LOAD],
