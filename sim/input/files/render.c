@@ -39,14 +39,19 @@ static const char *as_argument(Arena *arena, const char *path)
     return is_doubtful && *path != '/' ? arena_printf(arena, "./%s", path) : path;
 }
 
-/* With the chart's own name, objects are called "web" and not "release-name-web". */
-static const char *release_name(Context *ctx, const char *folder)
+const Node *render_chart_description(Context *ctx, const char *folder)
 {
     Documents chart = {0};
     Checkpoint mark = context_mark(ctx);
     document_read_file(ctx, path_in(&ctx->arena, folder, "Chart.yaml"), NOWHERE, &chart);
     context_rewind(ctx, mark);
-    const char *name = chart.count ? node_text(node_get(chart.items[0], "name")) : NULL;
+    return chart.count > 0 ? chart.items[0] : NULL;
+}
+
+/* With the chart's own name, objects are called "web" and not "release-name-web". */
+static const char *release_name(Context *ctx, const char *folder)
+{
+    const char *name = node_text(node_get(render_chart_description(ctx, folder), "name"));
     bool is_fit = name && metadata_is_label_name(name) && strlen(name) <= LONGEST_RELEASE_NAME;
     return is_fit ? name : "release-name";
 }
@@ -138,4 +143,16 @@ bool render_stand_in(Context *ctx, const Rendering *rendering, const char *folde
     Words command = kustomize_command(&ctx->arena, folder);
     LIST_ADD(&ctx->arena, command, "--load-restrictor=LoadRestrictionsNone");
     return run(ctx, rendering, command, NULL, documents);
+}
+
+const Node *render_default_values(Context *ctx, const char *chart)
+{
+    Arena *arena = &ctx->arena;
+    Words command =
+        process_command(arena, "helm", "show", "values", as_argument(arena, chart), NULL);
+    Documents documents = {0};
+    Checkpoint mark = context_mark(ctx);
+    run(ctx, &(Rendering){TOOL_HELM, chart, .name = chart}, command, NULL, &documents);
+    context_rewind(ctx, mark);
+    return documents.count > 0 ? documents.items[0] : NULL;
 }

@@ -21,6 +21,9 @@ Tool render_tool_of(Arena *arena, const char *folder);
 /* The path of the folder's kustomization, or null. */
 const char *render_kustomization_in(Arena *arena, const char *folder);
 
+/* The folder's Chart.yaml. Null, with nothing reported, where it cannot be read. */
+const Node *render_chart_description(Context *ctx, const char *folder);
+
 /* Runs the tool and sets the name and documents. */
 bool render(Context *ctx, Rendering *rendering);
 
@@ -32,3 +35,7 @@ bool render_with_values(Context *ctx, const Rendering *rendering, const char *te
 /* The same for a stand-in of a Kustomize folder, which may link to files elsewhere. */
 bool render_stand_in(Context *ctx, const Rendering *rendering, const char *folder,
                      Documents *documents);
+
+/* The values.yaml of a chart's folder or archive. Null, with nothing reported, where it has none.
+ */
+const Node *render_default_values(Context *ctx, const char *chart);

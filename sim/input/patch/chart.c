@@ -6,7 +6,7 @@
  * workload has moved. */
 #include "sim/base/text.h"
 #include "sim/input/document/rewrite.h"
-#include "sim/input/document/write.h"
+#include "sim/input/files/subcharts.h"
 #include "sim/input/patch/amendment.h"
 
 #include <stdlib.h>
@@ -31,8 +31,9 @@ typedef struct {
     Context *ctx;
     const Rendering *rendering;
     Documents wanted;
-    const Node *values; /* all the layers in one */
-    const Node *layer;  /* the last */
+    const Node *values;          /* all the layers in one */
+    const Node *layer;           /* the last */
+    const char *original, *text; /* of the last, as it was and as it is to be */
     Mismatches mismatches;
 } Search;
 
@@ -189,14 +190,16 @@ static bool try_guess(Search *search, const Mismatch *part, const char *path)
         return false;
     const Node *layer = node_changed(arena, search->values, values, search->layer,
                                      (ChangeStyle){.keeps_nulls = true});
+    const char *text = document_rewrite_one(ctx, search->original, layer);
     Documents rendered = {0};
-    if (!render_with_values(ctx, search->rendering, node_to_yaml(arena, layer), &rendered))
+    if (!text || !render_with_values(ctx, search->rendering, text, &rendered))
         return false;
     Mismatches now = mismatches_in(search, rendered);
     if (!is_progress(search, part, now))
         return false;
     search->values = values;
     search->layer = layer;
+    search->text = text;
     search->mismatches = now;
     return true;
 }
@@ -239,17 +242,52 @@ static void blame(Arena *arena, Amendments amendments, const Node *object, const
         blame(arena, amendments, NULL, obstacle);
 }
 
+/* A subchart's objects have its name in theirs, so the others need not be asked for. */
+static const Node *defaults_of_subcharts(Context *ctx, const Rendering *rendering,
+                                         Amendments amendments)
+{
+    Node *defaults = node_new_map(&ctx->arena, NOWHERE);
+    Subcharts subcharts = subcharts_of(ctx, rendering->folder);
+    for (size_t i = 0; i < subcharts.count; i++) {
+        const Subchart *subchart = &subcharts.items[i];
+        bool is_amended = false;
+        for (size_t j = 0; j < amendments.count && !is_amended; j++)
+            is_amended = strstr(amendments.items[j]->identity, subchart->key) != NULL;
+        if (is_amended)
+            node_put(&ctx->arena, defaults, subchart->key,
+                     render_default_values(ctx, subchart->path));
+    }
+    return defaults;
+}
+
+/* Sets the search's values and layer, and gives the path of the layer. */
+static const char *read_layers(Search *search, Amendments amendments)
+{
+    Context *ctx = search->ctx;
+    const Rendering *rendering = search->rendering;
+    const char *path = path_in(&ctx->arena, rendering->folder, "values.yaml");
+    search->layer = values_in(ctx, path);
+    search->values =
+        node_layered(&ctx->arena, defaults_of_subcharts(ctx, rendering, amendments), search->layer);
+    for (size_t i = 0; i < rendering->values.count; i++) {
+        path = rendering->values.items[i];
+        search->layer = values_in(ctx, path);
+        search->values = node_merged(&ctx->arena, search->values, search->layer);
+    }
+    return path;
+}
+
 void chart_amend(Context *ctx, const Rendering *rendering, Amendments amendments, FileEdits *edits)
 {
     Arena *arena = &ctx->arena;
-    const char *path = path_in(arena, rendering->folder, "values.yaml");
     Search search = {ctx, rendering, amended_documents(arena, rendering, amendments)};
-    search.values = search.layer = values_in(ctx, path);
-    for (size_t i = 0; i < rendering->values.count; i++) {
-        path = rendering->values.items[i];
-        search.layer = values_in(ctx, path);
-        search.values = node_merged(arena, search.values, search.layer);
+    const char *path = read_layers(&search, amendments);
+    const OpenFile *file = open_file(ctx, &(OpenFiles){0}, path);
+    if (!file || !document_rewrite_one(ctx, file->text, search.layer)) {
+        blame(arena, amendments, NULL, arena_printf(arena, "%s cannot be edited in place", path));
+        return;
     }
+    search.original = file->text;
     search.mismatches = mismatches_in(&search, rendering->documents);
     while (search.mismatches.count > 0) {
         const Mismatch *field = search.mismatches.items[0];
@@ -262,13 +300,6 @@ void chart_amend(Context *ctx, const Rendering *rendering, Amendments amendments
                   strrchr(field->path, ' ') + 1));
         return;
     }
-
-    const OpenFile *file = open_file(ctx, &(OpenFiles){0}, path);
-    const char *text = file ? document_rewrite_one(ctx, file->text, search.layer) : NULL;
-    Documents rendered = {0};
-    if (!text || !render_with_values(ctx, rendering, text, &rendered) ||
-        mismatches_in(&search, rendered).count > 0)
-        blame(arena, amendments, NULL, arena_printf(arena, "%s cannot be edited in place", path));
-    else if (!text_equal(text, file->text))
-        LIST_ADD(arena, *edits, (FileEdit){path, file->text, text});
+    if (search.text)
+        LIST_ADD(arena, *edits, (FileEdit){path, file->text, search.text});
 }

@@ -99,6 +99,28 @@ static void a_value_that_also_sizes_a_fixed_workload_stays(void **state)
     assert_left_out(ctx, "chart prod.yaml", "minReplicas=3", "and changes nothing else");
 }
 
+static void a_placeholder_in_a_charts_values_is_no_obstacle(void **state)
+{
+    Context *ctx = *state;
+    write_chart(ctx);
+    write_file("more.yaml", "workers: ${WORKERS:=4}\n");
+    assert_patched(ctx, "chart prod.yaml more.yaml", "setpoint=55%");
+    assert_string_equal(read_file(ctx, "more.yaml"), "workers: ${WORKERS:=4}\nhpa:\n  cpu: 55\n");
+}
+
+static void a_value_that_only_a_packed_subchart_states_is_found(void **state)
+{
+    Context *ctx = *state;
+    write_chart(ctx);
+    write_file("all/Chart.yaml", "{apiVersion: v2, name: all, version: 1.0.0, dependencies: "
+                                 "[{name: store-2, alias: shop, version: 1.0.0}]}\n");
+    shell_ok(ctx, "sed -i s/shop/store-2/ chart/Chart.yaml && helm package chart -d all/charts");
+    write_file("prod.yaml", "shop:\n  hpa: {enabled: true}\n");
+    assert_patched(ctx, "all prod.yaml", "setpoint=55% resources.requests.cpu=150m");
+    assert_yaml(ctx, yaml_document(ctx, read_file(ctx, "prod.yaml")),
+                "shop: {hpa: {enabled: true, cpu: 55}, resources: {requests: {cpu: 150m}}}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +129,8 @@ int main(void)
         TEST(a_patch_written_in_the_kustomization_changes_there),
         TEST(a_chart_gets_the_values_that_render_the_change),
         TEST(a_value_that_also_sizes_a_fixed_workload_stays),
+        TEST(a_placeholder_in_a_charts_values_is_no_obstacle),
+        TEST(a_value_that_only_a_packed_subchart_states_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
