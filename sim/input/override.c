@@ -154,6 +154,12 @@ static bool refuse_key(Context *ctx, const WorkloadInput *workload, const char *
 {
     Arena *arena = &ctx->arena;
     const Dialect *dialect = workload->source.dialect;
+    static const char *const COMMON[] = {"setpoint", "minReplicas", "maxReplicas", "behavior"};
+    if (!dialect && text_index(key_path_head(arena, key), COMMON, LENGTH(COMMON)) >= 0)
+        return fail(ctx, origin,
+                    "%s has no autoscaler to set \"%s\" on; add its file, or a values file that "
+                    "turns it on",
+                    workload->name, key);
     Words known = dialect ? dialect->keys(ctx, &workload->source) : (Words){0};
     add_keys(arena, &known, &WORKLOAD_KEYS);
     add_keys(arena, &known, &SCENARIO_KEYS);

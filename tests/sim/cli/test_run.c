@@ -92,6 +92,7 @@ static void each_mistake_gets_one_message_and_leaves_earlier_results_whole(void 
         {"web.yaml --trace load.csv --set scaleDown.window=60",
          "did you mean \"behavior.scaleDown.stabilizationWindowSeconds\""},
         {"web.yaml --trace load.csv --set strategy.rollingUpdate.maxSurg=1", "maxSurge"},
+        {"deployment.yaml --trace load.csv --set maxReplicas=3", "web has no autoscaler"},
         {"web.yaml --trace load.csv --set pod.ready=3s", "ready_after"},
         {"web.yaml --trace load.csv --set api:maxReplicas=3", "no workload \"api\""},
         {"web.yaml --trace load.csv --set maxReplicas", "KEY=VALUE"},
