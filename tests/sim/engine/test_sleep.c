@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { RUNS = 2500, MOST_EVENTS = 12 };
+enum { RUNS = 2500, MOST_EVENTS = 12, RESETS = 40 };
 
 typedef struct {
     Arena *arena;
@@ -99,6 +99,8 @@ static void vary_metric(Maker *maker, MetricModel *cpu, PodModel *pod)
     if (sampling == 0) {
         cpu->clock = (MetricClock){0};
         cpu->average_over = 0;
+        if (one_in(maker, 2))
+            cpu->claimed_window = pod->pending_for = pod->ready_after = 0;
     } else if (sampling == 1) {
         cpu->clock = (MetricClock){.every = 15, .phase = roll(maker, 0, 14), .delay = 7};
         cpu->average_over = cpu->claimed_window = 15;
@@ -142,6 +144,11 @@ static const Workload *some_workload(Maker *maker, const Scenario *scenario)
         *(one_in(maker, 2) ? &workload->pod.unready_above : &workload->pod.crash_above) = 1.5;
         workload->pod.fails_after = workload->pod.recovers_after = 30;
     }
+    if (one_in(maker, 10)) {
+        Quota quota = {.hard[QUOTA_PODS] = roll(maker, 5, 30) * maker->size,
+                       .per_pod[QUOTA_PODS] = 1};
+        workload->quota = arena_copy(maker->arena, &quota, 1, sizeof quota);
+    }
     if (one_in(maker, 8))
         workload->deploys = some_deploys(maker, scenario->duration);
     return workload;
@@ -177,6 +184,18 @@ static void add_events(Maker *maker, Scenario *scenario)
     }
 }
 
+/* As when a pipeline keeps applying a manifest that states `replicas`. */
+static void keep_resetting_the_count(Maker *maker, Scenario *scenario)
+{
+    Event *events = ARENA_ARRAY(maker->arena, Event, RESETS);
+    for (Seconds i = 0; i < RESETS; i++)
+        events[i] = (Event){.at = i * scenario->duration / RESETS,
+                            .kind = EVENT_REPLICAS,
+                            .replicas = (Count)roll(maker, 1, 60) * maker->size};
+    scenario->events = events;
+    scenario->event_count = RESETS;
+}
+
 static const Scenario *some_scenario(Arena *arena, uint64_t seed)
 {
     Maker *maker = &(Maker){arena, seed};
@@ -190,7 +209,10 @@ static const Scenario *some_scenario(Arena *arena, uint64_t seed)
     scenario->flags.cpu_initialization_period = PICK(maker, 300, 300, 20);
     scenario->flags.release = (int)PICK(maker, 0, 0, 25, 31);
     scenario->workloads = some_workload(maker, scenario);
-    add_events(maker, scenario);
+    if (one_in(maker, 6))
+        keep_resetting_the_count(maker, scenario);
+    else
+        add_events(maker, scenario);
     return scenario;
 }
 
