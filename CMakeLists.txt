@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(hpasim VERSION 0.1.0 LANGUAGES C
+project(hpasim VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Replay recorded load through Kubernetes autoscalers")
 
 option(HPASIM_WERROR "Treat compiler warnings as errors" OFF)
