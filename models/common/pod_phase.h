@@ -1,5 +1,5 @@
-/* The phases of a pod's start. Readiness is decided here, for the workloads and the cluster alike.
- */
+/* The phases of a pod's start. Readiness is decided here, for the workloads and the
+ * cluster alike. */
 #pragma once
 
 #include "models/common/units.h"

@@ -43,8 +43,8 @@ typedef struct {
 void hpa_sync(HpaState *state, const HpaView *view, HpaDecision *decision);
 
 /* The sync after `decision`, where the count is as that left it and the metrics are known to call
- * for `desired`. It needs of the view only the time and the pauses, and leaves the proposals alone.
- */
+ * for `desired`. It needs of the view only the time and the pauses, and leaves the
+ * proposals alone. */
 void hpa_sync_again(HpaState *state, const HpaView *view, Count desired, HpaDecision *decision);
 
 /* Until this moment, syncs that recommend what the last one did would all leave the count where it

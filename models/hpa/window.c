@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Entries move through their array, and are brought back to its front only when they reach the end.
- */
+/* Entries move through their array, and are brought back to its front only when they reach
+ * the end. */
 enum { SPARE_ENTRIES = 60 };
 
 static bool outdoes(const HpaWindow *window, Count later, Count earlier)

@@ -1,7 +1,7 @@
 /* The queries that PaaSTA writes for its HPAs: Prometheus rules, and in 2020 SignalFlow programs.
  *
- * All have one shape: mean over a window of (series / scale), divided by a present count of pods.
- */
+ * All have one shape: mean over a window of (series / scale), divided by a present count
+ * of pods. */
 #pragma once
 
 #include "models/forecast/window.h"

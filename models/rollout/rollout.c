@@ -89,8 +89,8 @@ static Seconds deadline(const Rollout *rollout)
     return LESSER(rollout->headway_at + rollout->strategy->progress_deadline + 1, NEVER);
 }
 
-/* The deadline runs only while the rollout waits for pods, and starts again at each sign of life.
- */
+/* The deadline runs only while the rollout waits for pods, and starts again at each sign
+ * of life. */
 static RolloutChange watch_deadline(Rollout *rollout, RolloutChange change, Seconds now)
 {
     bool running = rollout->phase == PHASE_PROGRESSING && !rollout->paused &&

@@ -20,7 +20,7 @@ void *index_find(const Index *index, const char *key);
 /* Adds the value, or replaces the one that is there. */
 void index_put(Arena *arena, Index *index, const char *key, void *value);
 
-/* The value under `key`. Where there is none, it adds `size` zeroed bytes, such as an empty list.
- */
+/* The value under `key`. Where there is none, it adds `size` zeroed bytes, such as an
+ * empty list. */
 void *index_find_or_add(Arena *arena, Index *index, const char *key, size_t size)
     __attribute__((returns_nonnull));

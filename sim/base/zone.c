@@ -22,7 +22,7 @@ struct Zone {
 typedef struct {
     long month, week, weekday;
     Seconds time;
-} Change;
+} YearlyRule;
 
 static int64_t read_big_endian(const unsigned char *bytes, size_t size)
 {
@@ -67,7 +67,7 @@ static char *skip_abbreviation(char *text)
     return text;
 }
 
-static bool read_change(char **cursor, Change *change)
+static bool read_change(char **cursor, YearlyRule *change)
 {
     long *fields[] = {&change->month, &change->week, &change->weekday};
     if (strncmp(*cursor, ",M", 2) != 0)
@@ -83,7 +83,7 @@ static bool read_change(char **cursor, Change *change)
     return change->month >= 1 && change->month <= 12;
 }
 
-static Seconds change_wall_time(Change change, int year)
+static Seconds change_wall_time(YearlyRule change, int year)
 {
     enum { THURSDAY = 4 }; /* 1 January 1970 */
     Date date = {year, (int)change.month, 1};
@@ -108,7 +108,7 @@ static void extend_by_rule(Arena *arena, Zone *zone, char *rule)
     Seconds standard = -read_hours(&rule);
     rule = skip_abbreviation(rule);
     Seconds summer = *rule == ',' ? standard + HOUR : -read_hours(&rule);
-    Change begins, ends;
+    YearlyRule begins, ends;
     if (!read_change(&rule, &begins) || !read_change(&rule, &ends))
         return;
     for (int year = 1970; year <= LAST_RULED_YEAR; year++) {

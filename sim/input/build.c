@@ -1,5 +1,5 @@
-/* From the documents to a Scenario: the run's own settings here, the parts in sim/input/scenario.
- */
+/* From the documents to a Scenario: the run's own settings here, the parts
+ * in sim/input/scenario. */
 #include "sim/input/inputs.h"
 
 #include "sim/base/duration.h"

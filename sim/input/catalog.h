@@ -88,22 +88,22 @@ const Dialect *catalog_dialect_of(const Catalog *catalog, const Node *document);
 const Object *catalog_find(const Catalog *catalog, const char *kind, const char *namespace,
                            const char *name);
 
-/* The namespaces, as "NAMESPACE/NAME", that a name without one could mean; empty when it is clear.
- */
+/* The namespaces, as "NAMESPACE/NAME", that a name without one could mean; empty when it
+ * is clear. */
 Words catalog_namesakes(Arena *arena, const Catalog *catalog, const char *kind, const char *name);
 
 /* The rendering that a node came from, or null. */
 const Rendering *catalog_rendering_of(const Catalog *catalog, const Node *node);
 
-/* The reference to the object, such as a ScaledObject, that keeps this one as it wants it; or null.
- */
+/* The reference to the object, such as a ScaledObject, that keeps this one as it wants it;
+ * or null. */
 const Node *catalog_owner_of(const Node *object);
 
 /* The object at `index` among those of one kind; null past the last. */
 const Object *catalog_of_kind(const Catalog *catalog, const char *kind, size_t index);
 
-/* The manifest of what the autoscaler scales: the translation's own, else the catalog's; or null.
- */
+/* The manifest of what the autoscaler scales: the translation's own, else the catalog's;
+ * or null. */
 const Node *catalog_target(const Catalog *catalog, const Translation *translation);
 
 /* Whether objects of this kind run pods that can be scaled: Deployment, StatefulSet, Rollout... */

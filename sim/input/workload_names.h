@@ -7,8 +7,8 @@
 /* "NAMESPACE/NAME", or with a null namespace the name alone. */
 const char *workload_full_name(Arena *arena, const char *namespace, const char *name);
 
-/* Renames namesakes: those in different namespaces to NAMESPACE/NAME, and those in one to NAME-N.
- */
+/* Renames namesakes: those in different namespaces to NAMESPACE/NAME, and those in one
+ * to NAME-N. */
 void workloads_tell_apart(Context *ctx, WorkloadInput *workloads, size_t count);
 
 /* The `positions` of Inputs. */

@@ -26,8 +26,8 @@ static void add_files(Arena *arena, Words *files, const Words *more)
         LIST_ADD(arena, *files, more->items[i]);
 }
 
-/* Adds what the command line's files hold to a workload's own catalog, where it has the last word.
- */
+/* Adds what the command line's files hold to a workload's own catalog, where it has the
+ * last word. */
 static bool add_shared(Context *ctx, Catalog *catalog, const Catalog *shared, bool skips_layers)
 {
     for (size_t i = 0; i < shared->objects.count; i++)

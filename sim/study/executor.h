@@ -7,8 +7,8 @@
 typedef struct {
     int jobs;
 
-    /* Either may be null. `interrupted` is called from any thread, `progress` from one at a time.
-     */
+    /* Either may be null. `interrupted` is called from any thread, `progress` from one at
+     * a time. */
     bool (*interrupted)(void);
     void (*progress)(void *self, size_t done, size_t expected);
     void *self;

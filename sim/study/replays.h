@@ -27,8 +27,8 @@ typedef struct {
     size_t workload;
 } Replays;
 
-/* Featured are the baseline, the winner, and all of a few variants or else a spread of the front.
- */
+/* Featured are the baseline, the winner, and all of a few variants or else a spread of
+ * the front. */
 Replays replays_of_sweep(Arena *arena, const Sweep *sweep, bool with_histories);
 
 /* The baseline and, if it differs, the choice. Both are featured, and neither has its YAML. */

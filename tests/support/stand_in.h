@@ -1,5 +1,5 @@
-/* Servers on loopback for a test: a stand-in that plays back HTTP replies, and any other program.
- */
+/* Servers on loopback for a test: a stand-in that plays back HTTP replies, and any
+ * other program. */
 #pragma once
 
 #include "tests/support/testing.h"

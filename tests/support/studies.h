@@ -12,8 +12,8 @@ void copy_advice_cases(Context *ctx);
 /* Writes load.csv with `hpasim trace --generate`, whose arguments `shape` holds. */
 void generate_load(Context *ctx, const char *shape);
 
-/* Runs the command with --json, expecting `status`. The document lasts until the test program ends.
- */
+/* Runs the command with --json, expecting `status`. The document lasts until the test
+ * program ends. */
 json_t *result_of(Context *ctx, int status, const char *format, ...) FORMAT_AT(3);
 
 /* Fail the test where there is no such number or text. */

@@ -125,8 +125,8 @@ static void update_phase(Pods *pods, Cohort *cohort, Seconds now)
             cohort->due = LESSER(cohort->due, moments[i]);
 }
 
-/* Where nothing follows from a pod's beginning to run, that can wait for the workload's next step.
- */
+/* Where nothing follows from a pod's beginning to run, that can wait for the workload's
+ * next step. */
 static void await_cohort(Pods *pods, const Cohort *cohort, Seconds now)
 {
     if (cohort->phase == POD_PENDING && !pods->start_shows && !pods->are_watched) {

@@ -84,8 +84,8 @@ static inline bool signal_is_flat_since(const Signal *signal, Seconds moment)
     return signal->last->sampled_from <= moment;
 }
 
-/* What a sample at `moment` shows: the mean of the `window` before it, or with none the value then.
- */
+/* What a sample at `moment` shows: the mean of the `window` before it, or with none the
+ * value then. */
 Milli signal_sample(const Signal *signal, Seconds moment, Seconds window);
 
 /* Until when the sampler's readings of it stay quiet, if it changes no more. */

@@ -20,8 +20,8 @@ const char *key_path_join(Arena *arena, const char *path, const char *key)
     if (!*path)
         return key;
 
-    /* A study joins a path for every field of every variant, and printf would be much of its time.
-     */
+    /* A study joins a path for every field of every variant, and printf would be much of
+     * its time. */
     char *joined = arena_alloc(arena, strlen(path) + strlen(key) + 2, 1);
     stpcpy(stpcpy(stpcpy(joined, path), "."), key);
     return joined;

@@ -1,5 +1,5 @@
-/* The autoscaling configs on one side of a comparison: those of some files, or of a whole folder.
- */
+/* The autoscaling configs on one side of a comparison: those of some files, or of a
+ * whole folder. */
 #pragma once
 
 #include "sim/input/inputs.h"

@@ -1,5 +1,5 @@
-/* Range queries over HTTP, a few at a time, with bounded retries. A server's secrets go only to it.
- */
+/* Range queries over HTTP, a few at a time, with bounded retries. A server's secrets go only
+ * to it. */
 #pragma once
 
 #include "sim/base/context.h"

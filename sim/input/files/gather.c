@@ -14,8 +14,8 @@
 /* A patch may lie in a subfolder of its kustomization, as in patches/hpa/web.yaml. */
 enum { DEEPEST_PATCH = 2 };
 
-/* What a folder's kustomization lists. It is empty where there is none, or none that can be read.
- */
+/* What a folder's kustomization lists. It is empty where there is none, or none that can
+ * be read. */
 typedef struct {
     bool is_component;
     Words parts;   /* the resolved path of each file and folder */

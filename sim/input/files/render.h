@@ -36,6 +36,6 @@ bool render_with_values(Context *ctx, const Rendering *rendering, const char *te
 bool render_stand_in(Context *ctx, const Rendering *rendering, const char *folder,
                      Documents *documents);
 
-/* The values.yaml of a chart's folder or archive. Null, with nothing reported, where it has none.
- */
+/* The values.yaml of a chart's folder or archive. Null, with nothing reported, where it
+ * has none. */
 const Node *render_default_values(Context *ctx, const char *chart);

@@ -5,6 +5,6 @@
 #include "sim/input/live/target.h"
 
 /* The target's manifest with the pods that ran last, made from nothing where the files have
- * none. Null where the files say the same, or nothing was recorded. `notes` gains each difference.
- */
+ * none. Null where the files say the same, or nothing was recorded. `notes` gains
+ * each difference. */
 const Node *pods_as_run(Arena *arena, const Usage *usage, const ScanTarget *target, Words *notes);

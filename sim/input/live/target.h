@@ -15,8 +15,8 @@ typedef struct {
 typedef LIST(ScanTarget) ScanTargets;
 
 /* Each workload of `inputs` and each that nothing autoscales, in order of name. With any
- * `namespaces`, only those in them. One that states no namespace is in the first, or in "default".
- */
+ * `namespaces`, only those in them. One that states no namespace is in the first, or
+ * in "default". */
 ScanTargets scan_targets(Context *ctx, const Inputs *inputs, Words namespaces);
 
 /* The PromQL of the KEDA Prometheus trigger behind one of the target's metrics; or null. */

@@ -47,7 +47,8 @@ static const char *amend_in_place(Context *ctx, OpenFiles *files, Amendment amen
     return NULL;
 }
 
-static void amend_files(Context *ctx, const Survey *survey, Amendments amendments, Patch *patch)
+static void amend_files(Context *ctx, const PatchSurvey *survey, Amendments amendments,
+                        Patch *patch)
 {
     Arena *arena = &ctx->arena;
     OpenFiles files = {0};
@@ -76,7 +77,8 @@ static void amend_files(Context *ctx, const Survey *survey, Amendments amendment
 }
 
 /* The amendments are all of one chart or overlay. */
-static void amend_rendering(Context *ctx, const Survey *survey, Amendments amendments, Patch *patch)
+static void amend_rendering(Context *ctx, const PatchSurvey *survey, Amendments amendments,
+                            Patch *patch)
 {
     const Rendering *rendering = amendments.items[0]->made_of->rendering;
     FileEdits edits = {0};
@@ -91,7 +93,7 @@ static void amend_rendering(Context *ctx, const Survey *survey, Amendments amend
     }
 }
 
-static void amend_all(Context *ctx, const Survey *survey, Patch *patch)
+static void amend_all(Context *ctx, const PatchSurvey *survey, Patch *patch)
 {
     Arena *arena = &ctx->arena;
     Amendments plain = {0};
@@ -136,7 +138,7 @@ static bool leave_out(Arena *arena, Amendments amendments, LeftOut *left_out)
 static bool try_patch(Context *ctx, const WorkloadInput *workloads, size_t count, LeftOut *left_out,
                       Patch *patch)
 {
-    Survey survey = survey_take(ctx, workloads, count, &left_out->by_name);
+    PatchSurvey survey = survey_take(ctx, workloads, count, &left_out->by_name);
     if (leave_out(&ctx->arena, survey.amendments, left_out))
         return false;
     *patch = (Patch){.diff = ""};

@@ -128,7 +128,7 @@ static Words files_under(Arena *arena, const Amendment *amendment)
 }
 
 /* `sets` holds each by its name, and a rendering's also by that, since it may have many files. */
-static const FileSet *file_set_of(Arena *arena, Survey *survey, Index *sets,
+static const FileSet *file_set_of(Arena *arena, PatchSurvey *survey, Index *sets,
                                   const Amendment *amendment)
 {
     const Rendering *rendering =
@@ -168,7 +168,7 @@ static const Node *filled_placeholder(const Node *before, const Node *after)
 }
 
 /* Workloads that have one autoscaler or Deployment can change it only alike, and then once. */
-static void add_shared(Arena *arena, Survey *survey, Amendments sharers)
+static void add_shared(Arena *arena, PatchSurvey *survey, Amendments sharers)
 {
     const Amendment *first = sharers.items[0], *dissenter = NULL;
     for (size_t i = 1; i < sharers.count && !dissenter; i++)
@@ -219,11 +219,11 @@ static void chain(Context *ctx, Amendments amendments)
     }
 }
 
-Survey survey_take(Context *ctx, const WorkloadInput *workloads, size_t count,
-                   const Index *left_out)
+PatchSurvey survey_take(Context *ctx, const WorkloadInput *workloads, size_t count,
+                        const Index *left_out)
 {
     Arena *arena = &ctx->arena;
-    Survey survey = {0};
+    PatchSurvey survey = {0};
     Index sets = {0}, by_place = {0};
     LIST(Amendments *) places = {0};
     for (size_t i = 0; i < count; i++) {
@@ -246,7 +246,7 @@ Survey survey_take(Context *ctx, const WorkloadInput *workloads, size_t count,
     return survey;
 }
 
-const char *survey_objection(Arena *arena, const Survey *survey, const Amendment *amendment,
+const char *survey_objection(Arena *arena, const PatchSurvey *survey, const Amendment *amendment,
                              const char *path)
 {
     const FileSets *users = index_find(&survey->users, resolved(arena, path));

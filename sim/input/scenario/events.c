@@ -40,8 +40,8 @@ static const Source *applied_source(const Reading *reading, const Catalog *catal
     return source;
 }
 
-/* Applying a manifest that states `replicas` sets the count, whatever the autoscaler had made it.
- */
+/* Applying a manifest that states `replicas` sets the count, whatever the autoscaler had
+ * made it. */
 static bool read_stated_replicas(Context *ctx, const Node *manifest, Count *replicas)
 {
     *replicas = NO_COUNT;

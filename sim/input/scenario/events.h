@@ -4,7 +4,7 @@
 #include "sim/input/scenario/draft.h"
 #include "sim/input/scenario/timetable.h"
 
-/* Sets the scenario's events. An `apply` adds its file to the inputs, and its metrics to a draft.
- */
+/* Sets the scenario's events. An `apply` adds its file to the inputs, and its metrics to
+ * a draft. */
 bool events_read(Context *ctx, Inputs *inputs, const Timetable *timetable, Draft *drafts,
                  Scenario *scenario);

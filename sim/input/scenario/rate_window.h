@@ -12,8 +12,8 @@ typedef struct {
  * the workload's files that serves its name. */
 RateWindow rate_window(const Draft *draft, const MetricNeed *need);
 
-/* A custom metric is taken for a rate unless its query, or without one its name, speaks of a level.
- */
+/* A custom metric is taken for a rate unless its query, or without one its name, speaks of
+ * a level. */
 bool is_likely_rate(const MetricNeed *need);
 
 /* The longest range, as in rate(x[2m]) or a subquery's [2m:15s], that a PromQL query averages over.

@@ -1,6 +1,6 @@
 /* Takes a recorded metric apart into demand, which can be replayed, and what the pods of that time
- * added to it. Each function needs the workload's observed replicas, and changes nothing without.
- */
+ * added to it. Each function needs the workload's observed replicas, and changes
+ * nothing without. */
 #pragma once
 
 #include "sim/input/scenario/draft.h"

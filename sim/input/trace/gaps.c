@@ -69,8 +69,8 @@ static bool absence_counts(const Series *series)
     return samples->count >= FEWEST_ROWS_TO_SHOW_A_STEP && 10 * regular >= 9 * samples->count;
 }
 
-/* The value goes from `before`, at `anchor`, to `after` at the gap's end. NaN is for an open end.
- */
+/* The value goes from `before`, at `anchor`, to `after` at the gap's end. NaN is for an
+ * open end. */
 static void handle_gap(GapWalk *walk, Period gap, Seconds anchor, double before, double after)
 {
     Period inside = {GREATER(gap.from, walk->period.from), LESSER(gap.to, walk->period.to)};

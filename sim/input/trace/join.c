@@ -13,7 +13,7 @@
 typedef struct {
     Seconds *times;
     size_t count;
-} Axis;
+} TimeAxis;
 
 static bool check_comparable(Context *ctx, const Series *a, const Series *b)
 {
@@ -140,13 +140,13 @@ static bool fill_column(Context *ctx, const JoinedColumn *column, Period period)
 }
 
 /* Adds the times of `samples` to the axis. */
-static void extend_axis(Axis *axis, const Samples *samples)
+static void extend_axis(TimeAxis *axis, const Samples *samples)
 {
     size_t bytes = samples->count * sizeof *samples->times;
     if (axis->times && axis->count == samples->count &&
         memcmp(axis->times, samples->times, bytes) == 0)
         return;
-    Axis merged = {alloc_resized(NULL, axis->count + samples->count, sizeof *merged.times)};
+    TimeAxis merged = {alloc_resized(NULL, axis->count + samples->count, sizeof *merged.times)};
     for (size_t i = 0, j = 0; i < axis->count || j < samples->count;) {
         Seconds own = i < axis->count ? axis->times[i] : NEVER;
         Seconds other = j < samples->count ? samples->times[j] : NEVER;
@@ -159,7 +159,7 @@ static void extend_axis(Axis *axis, const Samples *samples)
 }
 
 /* The series' value in each row. Takes its samples. */
-static double *values_in_rows(Samples *samples, const Axis *axis)
+static double *values_in_rows(Samples *samples, const TimeAxis *axis)
 {
     double *values = alloc_resized(samples->values, axis->count, sizeof *values);
     /* Working backwards moves each value before its place is needed. */
@@ -174,15 +174,15 @@ static double *values_in_rows(Samples *samples, const Axis *axis)
     return values;
 }
 
-static Axis build_axis(const JoinedColumns *joined)
+static TimeAxis build_axis(const JoinedColumns *joined)
 {
     Samples *first = &joined->items[0].series->samples;
     if (joined->count == 1) {
-        Axis axis = {first->times, first->count};
+        TimeAxis axis = {first->times, first->count};
         first->times = NULL;
         return axis;
     }
-    Axis axis = {0};
+    TimeAxis axis = {0};
     for (size_t i = 0; i < joined->count; i++)
         extend_axis(&axis, &joined->items[i].series->samples);
     return axis;
@@ -190,7 +190,7 @@ static Axis build_axis(const JoinedColumns *joined)
 
 static Trace *build_trace(Arena *arena, const JoinedColumns *joined, Period period)
 {
-    Axis axis = build_axis(joined);
+    TimeAxis axis = build_axis(joined);
     Column *columns = ARENA_ARRAY(arena, Column, joined->count);
     Trace *trace = ARENA_NEW(arena, Trace);
     *trace = (Trace){

@@ -70,8 +70,8 @@ static const char *cost_effect(Arena *arena, const Review *review, const Measure
                         amount, share);
 }
 
-/* Money is given for a month and risk for the run, so a sentence with both names the run's length.
- */
+/* Money is given for a month and risk for the run, so a sentence with both names the
+ * run's length. */
 static const char *scored_time(Arena *arena, const Review *review)
 {
     const Scenario *scenario = review->baseline->outline;

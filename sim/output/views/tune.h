@@ -12,8 +12,8 @@ const char *tune_conclusion(Arena *arena, const Tuning *tuning);
 Words tune_breaches(Arena *arena, const Tuning *tuning, const Measurement *measurement,
                     Condition condition);
 
-/* A broken limit as a clause, with its condition: "with 20% more load, reversals is 9, above...".
- */
+/* A broken limit as a clause, with its condition: "with 20% more load, reversals is
+ * 9, above...". */
 const char *tune_breach(Arena *arena, const Tuning *tuning, Breach breach);
 
 /* As clauses, the requirements that the choice misses under a stress, as the baseline does. */
@@ -55,8 +55,8 @@ void section_change(Page *page, const Export *export, Media media, bool is_saved
 
 Review tune_review(const Tuning *tuning, const Replays *replays);
 
-/* Sections on what each setting buys, the checks, the other answers, the limits and the cautions.
- */
+/* Sections on what each setting buys, the checks, the other answers, the limits and
+ * the cautions. */
 void tune_add_evidence(Page *page, const Tuning *tuning);
 
 /* Sections with the what-if control and the pictures, for the report. */

@@ -1,5 +1,5 @@
-/* What stands beside a tuning's answer: reasons for care, how it was found, and what is left to do.
- */
+/* What stands beside a tuning's answer: reasons for care, how it was found, and what is left
+ * to do. */
 #include "sim/base/format.h"
 #include "sim/base/text.h"
 #include "sim/output/views/tune.h"

@@ -13,7 +13,7 @@ typedef struct {
     double error, bias, observed, half_errors[2], half_biases[2], ready_error, ready_bias;
     Disagreement open; /* its counts are equal while there is none */
     Agreement *agreement;
-} Tally;
+} ErrorSums;
 
 static Count size_of(const Disagreement *disagreement)
 {
@@ -27,7 +27,7 @@ static bool outranks(const Disagreement *a, const Disagreement *b)
     return a->until - a->from > b->until - b->from;
 }
 
-static void close_disagreement(Tally *tally)
+static void close_disagreement(ErrorSums *tally)
 {
     Agreement *agreement = tally->agreement;
     if (size_of(&tally->open) == 0)
@@ -42,7 +42,7 @@ static void close_disagreement(Tally *tally)
     tally->open = (Disagreement){0};
 }
 
-static void add_stretch(Tally *tally, Disagreement stretch)
+static void add_stretch(ErrorSums *tally, Disagreement stretch)
 {
     Seconds seconds = stretch.until - stretch.from;
     Count size = size_of(&stretch);
@@ -66,7 +66,7 @@ static void add_stretch(Tally *tally, Disagreement stretch)
 
 /* A count is seen up to a step after it changed. A load that is held from row to row is as late,
  * but one that was worked out from means is not, so then only the moments of the rows compare. */
-static void add_to_half(Tally *tally, Seconds from, const Span *span, Count observed)
+static void add_to_half(ErrorSums *tally, Seconds from, const Span *span, Count observed)
 {
     const Scenario *scenario = tally->scenario;
     Seconds seconds = span->until - from;
@@ -83,7 +83,7 @@ static void add_to_half(Tally *tally, Seconds from, const Span *span, Count obse
 /* The engine ends a span at every row of the trace, so one observed count covers it. */
 static void take_span(void *self, const Span *span)
 {
-    Tally *tally = self;
+    ErrorSums *tally = self;
     const Scenario *scenario = tally->scenario;
     const Trace *trace = scenario->trace;
     Seconds from = GREATER(span->from, scenario->warmup);
@@ -120,7 +120,7 @@ RunResult agreement_run(Context *ctx, const Scenario *scenario, size_t workload,
                         const Observer *beside, Agreement *agreement)
 {
     *agreement = (Agreement){0};
-    Tally tally = {.scenario = scenario, .workload = workload, .agreement = agreement};
+    ErrorSums tally = {.scenario = scenario, .workload = workload, .agreement = agreement};
     const Observer observers[] = {{.self = &tally, .span = take_span},
                                   beside ? *beside : (Observer){0}};
     RunResult outcome = engine_run(

@@ -77,8 +77,8 @@ static const Catalog *merged(Context *ctx, const Catalog *old, const Catalog *ne
     return catalog;
 }
 
-/* The trace and the capacity speak of the baseline's pods, also where the dialect describes others.
- */
+/* The trace and the capacity speak of the baseline's pods, also where the dialect
+ * describes others. */
 static void note_predecessors(Arena *arena, const Inputs *baseline, Inputs *rival)
 {
     size_t count = rival->workload_count;

@@ -3,8 +3,8 @@
 
 #include "sim/study/tune/tuning.h"
 
-/* The workloads take turns. Shard 0 is shard `count`, so shards may be numbered from 0 or from 1.
- */
+/* The workloads take turns. Shard 0 is shard `count`, so shards may be numbered from 0 or
+ * from 1. */
 typedef struct {
     size_t index, count;
 } Shard;

@@ -84,6 +84,6 @@ bool space_is_searched(const Space *space, const Rung *point);
 /* The settings of the knobs that are away from home. */
 Variant space_variant(Arena *arena, const Space *space, const Inputs *inputs, const Rung *point);
 
-/* How large a change the point is: 1 to 3 for each knob that it moves, and a fraction for how far.
- */
+/* How large a change the point is: 1 to 3 for each knob that it moves, and a fraction for
+ * how far. */
 double space_change(const Space *space, const Rung *point);

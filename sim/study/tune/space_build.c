@@ -186,8 +186,8 @@ static bool refuse_requests(const Builder *builder, const Axis *axis)
                 "list some, as in --search resources.requests.cpu=250m,500m");
 }
 
-/* Adds a ladder for `key`, which is null in the default search. Returns whether it counts as found.
- */
+/* Adds a ladder for `key`, which is null in the default search. Returns whether it counts
+ * as found. */
 static bool add_ladder(Builder *builder, const char *key, Ladder *ladder)
 {
     KnobRole role = ladder->whole.role;

@@ -23,8 +23,8 @@ void store_free(TrialStore *store);
 /* The trial at that point, or null. */
 Trial *store_find(const TrialStore *store, const Rung *point);
 
-/* A new trial, not yet judged. Null when the point is known or not allowed, or the budget is spent.
- */
+/* A new trial, not yet judged. Null when the point is known or not allowed, or the budget
+ * is spent. */
 Trial *store_add(TrialStore *store, const Rung *point);
 
 /* The trial at that point, added and run on the searched part if it is new. Null when it cannot be

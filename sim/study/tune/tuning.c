@@ -186,8 +186,8 @@ Breach tuning_first_breach(const Tuning *tuning, const Measurement *measurement)
     return breach;
 }
 
-/* Sets the choice, and returns its trial. That is null for a baseline that lies outside the space.
- */
+/* Sets the choice, and returns its trial. That is null for a baseline that lies outside
+ * the space. */
 static Trial *choose(Arena *arena, TrialStore *store, Trial *best, Tuning *tuning)
 {
     bool baseline_holds = !tuning_first_breach(tuning, &tuning->baseline).exists;

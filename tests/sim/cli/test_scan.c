@@ -108,8 +108,8 @@ static void check_scenarios_work(Context *ctx)
         assert_status(shell(ctx, "hpasim %s", COMMANDS[i]), 0);
 }
 
-/* The 8 pods of data/reports use 0.73 of their 32 cores, and a request falls to an eighth at most.
- */
+/* The 8 pods of data/reports use 0.73 of their 32 cores, and a request falls to an eighth
+ * at most. */
 static void check_right_sizing(Context *ctx, StandIn server)
 {
     Outcome outcome = scan(ctx, server, "k8s/data/reports.yaml --search requests --json");

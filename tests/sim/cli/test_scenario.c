@@ -1,5 +1,5 @@
-/* The scenario's keys, each by its effect on the timeline. Figures are worked out in the comments.
- */
+/* The scenario's keys, each by its effect on the timeline. Figures are worked out in
+ * the comments. */
 #include "tests/support/samples.h"
 
 #define WEB "web.yaml --trace load.csv --capacity 100 "

@@ -139,8 +139,8 @@ static void a_candidate_that_was_stopped_early_still_shows_what_stood_in_the_way
 
 static void requirements_hold_on_the_held_out_part_too(void **state)
 {
-    /* On the last of five days the load jumps to 2,000, which takes 20 pods that are there before.
-     */
+    /* On the last of five days the load jumps to 2,000, which takes 20 pods that are
+     * there before. */
     Context *ctx = steady(state, 30);
     write_file("load.csv",
                "seconds,rps\n0,1200\n86400,1200\n172800,1200\n259200,1200\n345600,2000\n");

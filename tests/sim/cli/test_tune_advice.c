@@ -85,8 +85,8 @@ static void the_answer_holds_every_check_on_real_traces_and_meets_a_surge_as_fas
                                     data_path(ctx, "traces/nasa-http-1995-07-1m.csv"));
     json_t *result = assert_shippable(ctx, nasa, "", 60, 35);
 
-    /* A window of an hour halves the reversals, so the calmer answer need cost no more than that.
-     */
+    /* A window of an hour halves the reversals, so the calmer answer need cost no more
+     * than that. */
     json_t *longer = scores_of(
         ctx, "web.yaml out/tuned.yaml --set behavior.scaleDown.stabilizationWindowSeconds=3600",
         nasa);

@@ -116,8 +116,8 @@ static void a_long_rate_window_is_late_and_overshoots(void **state)
 }
 
 /* kubernetes/kubernetes#101887: three pods use 600m, which over 30% of 200m is 10. In
- * cilium/cilium#12551, one pod at 100% and one at 0% make 50%. Both are short from 5m to the end.
- */
+ * cilium/cilium#12551, one pod at 100% and one at 0% make 50%. Both are short from 5m to
+ * the end. */
 static void kept_connections_leave_the_old_pods_overloaded(void **state)
 {
     static const struct {

@@ -1,5 +1,5 @@
-/* Runs a workload's HPA: shows it the pods and the meters at each sync, and does what it decides.
- */
+/* Runs a workload's HPA: shows it the pods and the meters at each sync, and does what
+ * it decides. */
 #include "models/common/alloc.h"
 #include "sim/engine/controllers/hpa/account.h"
 #include "sim/engine/controllers/hpa/sleep.h"
@@ -108,8 +108,8 @@ RARE HOT static void decide_in_full(HpaController *hpa, WorkloadRun *workload, S
     hpa_sync(&hpa->state, &hpa->view, &hpa->decision);
 }
 
-/* Whether one pod's usage settles the sync: the pods are alike, and as many as the last sync left.
- */
+/* Whether one pod's usage settles the sync: the pods are alike, and as many as the last
+ * sync left. */
 static bool usage_decides(const HpaController *hpa, const WorkloadRun *workload)
 {
     return hpa->sole_meter && hpa->sole_meter->outages == 0 && hpa->decision.desired != NO_COUNT &&

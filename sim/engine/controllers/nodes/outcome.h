@@ -22,8 +22,8 @@ struct ClusterOutcome {
     PoolOutcome *pools;     /* as in the plan */
     int64_t *shape_seconds; /* likewise */
 
-    /* Node-seconds by the reason that the nodes stayed, with every reason that the run could give.
-     */
+    /* Node-seconds by the reason that the nodes stayed, with every reason that the run
+     * could give. */
     ReasonText *stay_reasons;
     int64_t *stay_seconds;
     size_t stay_count;

@@ -117,8 +117,8 @@ static const Node *defaults_of(Context *ctx, const HelmComponent *component)
     return defaults;
 }
 
-/* ingress-nginx is one chart, with known defaults. The others are families, whose defaults differ.
- */
+/* ingress-nginx is one chart, with known defaults. The others are families, whose
+ * defaults differ. */
 static bool has_known_defaults(const HelmComponent *component)
 {
     return !component->is_partial &&

@@ -10,8 +10,8 @@ Words helm_component_paths(Arena *arena, const Node *values);
 /* A scaling key of the component at `path` that no convention reads, or null. */
 const Entry *helm_unknown_entry(const Node *component, const char *path);
 
-/* As node_with, but a NODE_NULL is stored, so that it can go on to delete a default of the chart.
- */
+/* As node_with, but a NODE_NULL is stored, so that it can go on to delete a default of
+ * the chart. */
 const Node *helm_with(Context *ctx, const Node *values, const char *path, const Node *value);
 
 /* The block's `behavior`, without the switch that some charts give it; null when off or empty. */

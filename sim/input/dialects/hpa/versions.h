@@ -16,8 +16,8 @@ const Node *hpa_upgraded(Context *ctx, const Node *manifest);
 const Node *hpa_downgraded(Arena *arena, const Node *manifest, HpaVersion version, Words *losses);
 
 /* A list of metrics in the nested form of v2, from the flat one of v2beta1
- * (`targetAverageUtilization`). A metric that is nested already, or is malformed, stays as it is.
- */
+ * (`targetAverageUtilization`). A metric that is nested already, or is malformed, stays as
+ * it is. */
 const Node *hpa_metrics_nested(Arena *arena, const Node *metrics);
 
 /* A path into flat `metrics` as a path into nested ones. Any other path comes back unchanged. */

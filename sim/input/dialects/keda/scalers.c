@@ -196,12 +196,12 @@ static bool check_default_is_meant(Context *ctx, const Scaler *scaler, const Nod
 }
 
 static bool read_as(Context *ctx, const Scaler *scaler, const Node *map, const char *key,
-                    Thresholds *thresholds)
+                    ScalerThresholds *thresholds)
 {
     const Node *stated = key ? node_get(map, key) : NULL;
-    *thresholds =
-        (Thresholds){key, (stated ? stated : map)->origin, (Milli)scaler->default_threshold * 1000,
-                     (Milli)scaler->default_activation * 1000};
+    *thresholds = (ScalerThresholds){key, (stated ? stated : map)->origin,
+                                     (Milli)scaler->default_threshold * 1000,
+                                     (Milli)scaler->default_activation * 1000};
     if (!scaler->default_threshold &&
         !field_require(ctx, map, key, "say how much of the metric one replica should have"))
         return false;
@@ -216,7 +216,7 @@ static bool read_as(Context *ctx, const Scaler *scaler, const Node *map, const c
 }
 
 bool thresholds_read(Context *ctx, const Node *map, const char *key, const char *activation,
-                     Thresholds *thresholds)
+                     ScalerThresholds *thresholds)
 {
     return read_as(ctx, &(Scaler){.activation = activation}, map, key, thresholds);
 }
@@ -237,7 +237,7 @@ static const char *likely_threshold(const Node *metadata)
 }
 
 static bool read_unknown(Context *ctx, const Node *type, const Node *metadata,
-                         Thresholds *thresholds)
+                         ScalerThresholds *thresholds)
 {
     const char *key = likely_threshold(metadata), *activation = NULL;
     if (key) {
@@ -262,7 +262,7 @@ static bool read_unknown(Context *ctx, const Node *type, const Node *metadata,
          "the threshold of the scaler \"%s\" is not in the manifest, so it is taken as 1: a "
          "simulation needs a column of the pods that it asks for",
          type->text);
-    *thresholds = (Thresholds){.origin = type->origin, .target = 1000, .is_unknown = true};
+    *thresholds = (ScalerThresholds){.origin = type->origin, .target = 1000, .is_unknown = true};
     return true;
 }
 
@@ -328,7 +328,7 @@ bool scaler_read(Context *ctx, const Node *trigger, ThresholdList *list)
     for (size_t i = 0; i < LENGTH(SCALERS); i++)
         scaler = text_equal(type->text, SCALERS[i].type) ? &SCALERS[i] : scaler;
     const char *first = scaler ? threshold_key(scaler, metadata) : NULL;
-    Thresholds thresholds;
+    ScalerThresholds thresholds;
     if ((text_equal(type->text, "rabbitmq") && !check_rabbitmq(ctx, metadata)) ||
         !(scaler ? read_as(ctx, scaler, metadata, first, &thresholds)
                  : read_unknown(ctx, type, metadata, &thresholds)))

@@ -8,9 +8,9 @@ typedef struct {
     Origin origin;
     Milli target, activation;
     bool is_unknown; /* the manifest does not hold it, and the target of 1 stands in */
-} Thresholds;
+} ScalerThresholds;
 
-typedef LIST(Thresholds) ThresholdList;
+typedef LIST(ScalerThresholds) ThresholdList;
 
 /* For any trigger but cpu, memory and cron. Adds one for each of its metrics, of which only
  * Solace's have several. A scaler that hpasim does not know gets a warning, unless it is a slip. */
@@ -24,4 +24,4 @@ bool scaler_reads_monitoring(const Node *trigger);
 
 /* As scaler_read, from two keys of any map, which take fractions. */
 bool thresholds_read(Context *ctx, const Node *map, const char *key, const char *activation,
-                     Thresholds *thresholds);
+                     ScalerThresholds *thresholds);

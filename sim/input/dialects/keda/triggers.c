@@ -48,8 +48,8 @@ static bool read_resource(Context *ctx, const Node *node, Trigger *trigger)
 }
 
 /* `node` is the trigger, or the scaling modifiers. */
-static bool make_external(Context *ctx, const Node *object, const Node *node, Thresholds thresholds,
-                          Trigger *trigger)
+static bool make_external(Context *ctx, const Node *object, const Node *node,
+                          ScalerThresholds thresholds, Trigger *trigger)
 {
     Arena *arena = &ctx->arena;
     const Node *stated = node_get(node, "metricType");
@@ -143,7 +143,7 @@ static bool read_scaler(Context *ctx, const Node *object, const Node *node, cons
         (text_ends_with(type, "kafka") && !read_kafka(ctx, metadata, &model)))
         return false;
     for (size_t i = 0; i < list.count; i++) {
-        Thresholds thresholds = list.items[i];
+        ScalerThresholds thresholds = list.items[i];
         Trigger trigger = model;
         if (list.count > 1) {
             trigger.name = arena_printf(arena, "%s-%s", model.name, thresholds.key);
@@ -186,7 +186,7 @@ static bool read_trigger(Context *ctx, const Node *object, size_t index, int rel
         trigger.setpoint_path = arena_printf(arena, "%s.value", path);
     else if (!(trigger.keda.cron = cron_read(ctx, node_get(node, "metadata"))))
         return false;
-    Thresholds one = {.origin = node->origin, .target = 1000};
+    ScalerThresholds one = {.origin = node->origin, .target = 1000};
     if (!(is_resource ? read_resource(ctx, node, &trigger)
                       : make_external(ctx, object, node, one, &trigger)))
         return false;
@@ -197,7 +197,7 @@ static bool read_trigger(Context *ctx, const Node *object, size_t index, int rel
 static bool read_composite(Context *ctx, const Node *object, Trigger *trigger)
 {
     const Node *modifiers = node_at(object, MODIFIERS);
-    Thresholds thresholds;
+    ScalerThresholds thresholds;
     *trigger = (Trigger){.name = "composite-metric",
                          .metric_name = "composite-metric",
                          .setpoint_path = MODIFIERS ".target",

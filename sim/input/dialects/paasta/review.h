@@ -18,8 +18,8 @@ typedef enum {
 void review_report(const PaastaReview *review, Flaw flaw, Origin origin, const char *format, ...)
     FORMAT_AT(4);
 
-/* The keys and values that the era takes, and then the rules among them, which need sound values.
- */
+/* The keys and values that the era takes, and then the rules among them, which need
+ * sound values. */
 void review_schema(const PaastaReview *review);
 void review_rules(const PaastaReview *review);
 

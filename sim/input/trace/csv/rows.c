@@ -91,8 +91,8 @@ static void end_row(int terminator, void *state)
 }
 
 /* A row with no quote needs no parser, and is split twice as fast without one. Returns what follows
- * it, or null at a quote. One is put after the chunk, so an unfinished row goes to the parser too.
- */
+ * it, or null at a quote. One is put after the chunk, so an unfinished row goes to the
+ * parser too. */
 static char *split_plain_row(Walk *walk, char *text)
 {
     for (char *cell = text;; cell = ++text) {

@@ -1,8 +1,8 @@
 /* Large clusters, long runs, and features in combination. */
 #include "tests/support/clusters.h"
 
-/* Above 100 nodes only some are scored for each pod. Every pod must still find the last free place.
- */
+/* Above 100 nodes only some are scored for each pod. Every pod must still find the last
+ * free place. */
 static void a_large_cluster_fills_completely(void **state)
 {
     Context *ctx = *state;

@@ -1,5 +1,5 @@
-/* What a file's numbers mean: units, statistics, counters, holes and answers that are incomplete.
- */
+/* What a file's numbers mean: units, statistics, counters, holes and answers that
+ * are incomplete. */
 #include "sim/base/text.h"
 #include "tests/support/traces.h"
 

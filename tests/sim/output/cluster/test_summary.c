@@ -1,8 +1,8 @@
 #include "tests/support/clusters.h"
 
 /* Node 2 is ordered at 110 and joins at 170. It is a quarter full and cannot be drained until the
- * load falls at 1370, when its recheck is due too. Its timer ends at 1980 and it is gone at 1985.
- */
+ * load falls at 1370, when its recheck is due too. Its timer ends at 1980 and it is gone
+ * at 1985. */
 static const ClusterCase UP_AND_DOWN = {"0:4 100:5 1370:4",
                                         "{name: a, min: 1, max: 10, price: 0.36}"};
 
