@@ -17,10 +17,10 @@ typedef enum { HPA_UTILIZATION, HPA_AVERAGE_VALUE, HPA_VALUE, HPA_TARGET_COUNT }
 
 typedef struct {
     HpaSource source;
+    HpaTarget target_type;
     const char *name;      /* of the resource or the metric */
     const char *container; /* for HPA_CONTAINER_RESOURCE */
-    HpaTarget target_type;
-    int64_t target; /* whole percent for HPA_UTILIZATION, otherwise Milli; above 0 */
+    int64_t target;        /* whole percent for HPA_UTILIZATION, otherwise Milli; above 0 */
 } HpaMetric;
 
 typedef enum { HPA_POLICY_PODS, HPA_POLICY_PERCENT, HPA_POLICY_TYPE_COUNT } HpaPolicyType;

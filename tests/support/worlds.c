@@ -46,8 +46,8 @@ HpaSpec *random_hpa(Arena *arena, uint64_t *seed)
     HpaMetric *metrics = ARENA_ARRAY(arena, HpaMetric, 2);
     metrics[0] = HPA_DEFAULT_METRIC;
     metrics[0].target = random_between(seed, 30, 90);
-    metrics[1] = (HpaMetric){HPA_EXTERNAL, "queue", NULL, HPA_AVERAGE_VALUE,
-                             1000 * random_between(seed, 50, 400)};
+    metrics[1] = (HpaMetric){HPA_EXTERNAL, HPA_AVERAGE_VALUE, "queue",
+                             .target = 1000 * random_between(seed, 50, 400)};
 
     HpaSpec *spec = ARENA_NEW(arena, HpaSpec);
     *spec = (HpaSpec){.min_replicas = (Count)random_between(seed, 1, 5),

@@ -2,7 +2,7 @@
 
 /* Stands in for the HPA's metrics where only windows and policies matter: a total of N calls for N
  * pods. */
-static const HpaMetric ONE_POD_PER_UNIT = {HPA_EXTERNAL, "", NULL, HPA_AVERAGE_VALUE, 1};
+static const HpaMetric ONE_POD_PER_UNIT = {HPA_EXTERNAL, HPA_AVERAGE_VALUE, "", .target = 1};
 
 HpaProposal steady_proposal(const SteadyMetric *steady, Count pods, Milli usage)
 {

@@ -30,7 +30,7 @@ static void readings_propose_what_is_said_of_them(void **state)
     uint64_t seed = 1;
     int ranges = 0;
     for (int trial = 0; trial < 20000; trial++) {
-        HpaMetric metric = {SOURCES[trial % 4], "cpu", NULL, TARGETS[trial % 4]};
+        HpaMetric metric = {SOURCES[trial % 4], TARGETS[trial % 4], "cpu"};
         metric.target = random_between(&seed, 1, 120);
         Count pods = (Count)random_between(&seed, 1, 30),
               most = (Count)random_between(&seed, 0, 31);
@@ -58,9 +58,8 @@ static void an_hpa_waits_for_starting_pods_within_the_range_said(void **state)
     uint64_t seed = 1;
     int ranges = 0;
     for (int trial = 0; trial < 5000; trial++) {
-        HpaMetric metric = {HPA_RESOURCE, "cpu", NULL,
-                            trial % 2 ? HPA_UTILIZATION : HPA_AVERAGE_VALUE,
-                            random_between(&seed, 1, 120)};
+        HpaMetric metric = {HPA_RESOURCE, trial % 2 ? HPA_UTILIZATION : HPA_AVERAGE_VALUE, "cpu",
+                            .target = random_between(&seed, 1, 120)};
         Count old = (Count)random_between(&seed, 1, 30);
         Count pods = old + (Count)random_between(&seed, 1, 30);
         HpaPods groups[] = {
@@ -82,7 +81,7 @@ static void an_hpa_waits_for_starting_pods_within_the_range_said(void **state)
 static void before_1_26_a_policy_counts_only_its_own_direction(void **state)
 {
     (void)state;
-    static const HpaMetric QUEUE = {HPA_EXTERNAL, "queue", NULL, HPA_AVERAGE_VALUE, 1000};
+    static const HpaMetric QUEUE = {HPA_EXTERNAL, HPA_AVERAGE_VALUE, "queue", .target = 1000};
     static const HpaPolicy UP = {HPA_POLICY_PERCENT, 300, 300}, DOWN = {HPA_POLICY_PODS, 10, 300};
     const HpaSpec spec = {1,
                           50,

@@ -67,10 +67,10 @@ static void slow_the_way_down(Maker *maker, HpaRules *down)
 static Autoscaler some_autoscaler(Maker *maker, const MetricLink *links)
 {
     static const HpaMetric PER_POD[] = {
-        {HPA_RESOURCE, "cpu", NULL, HPA_UTILIZATION},
-        {HPA_RESOURCE, "cpu", NULL, HPA_AVERAGE_VALUE},
-        {HPA_RESOURCE, "memory", NULL, HPA_UTILIZATION},
-        {HPA_PODS, "requests", NULL, HPA_AVERAGE_VALUE},
+        {HPA_RESOURCE, HPA_UTILIZATION, "cpu"},
+        {HPA_RESOURCE, HPA_AVERAGE_VALUE, "cpu"},
+        {HPA_RESOURCE, HPA_UTILIZATION, "memory"},
+        {HPA_PODS, HPA_AVERAGE_VALUE, "requests"},
     };
     HpaSpec *hpa = random_hpa(maker->arena, &maker->seed);
     HpaMetric *metrics = arena_copy(maker->arena, hpa->metrics, 2, sizeof *metrics);

@@ -1,8 +1,8 @@
 #include "sim/study/history/history.h"
 #include "tests/support/testing.h"
 
-static const HpaMetric CPU = {HPA_RESOURCE, "cpu", .target_type = HPA_UTILIZATION, .target = 50};
-static const HpaMetric QUEUE = {HPA_EXTERNAL, "queue", .target_type = HPA_VALUE, .target = 30000};
+static const HpaMetric CPU = {HPA_RESOURCE, HPA_UTILIZATION, "cpu", .target = 50};
+static const HpaMetric QUEUE = {HPA_EXTERNAL, HPA_VALUE, "queue", .target = 30000};
 
 static Scenario *scenario_of(Context *ctx, size_t workloads)
 {
