@@ -33,6 +33,14 @@ char *text_trimmed(Arena *arena, const char *text, size_t length)
     return arena_text(arena, text, length);
 }
 
+char *text_as_name(Arena *arena, const char *text, char joiner)
+{
+    char *name = arena_text(arena, text, strlen(text));
+    for (char *at = name; *at; at++)
+        *at = (char)(strchr(" -_", *at) ? joiner : tolower((unsigned char)*at));
+    return name;
+}
+
 Words text_split(Arena *arena, const char *text, char separator)
 {
     Words pieces = {0};

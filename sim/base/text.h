@@ -15,6 +15,9 @@ bool text_ends_with(const char *text, const char *suffix);
 
 char *text_trimmed(Arena *arena, const char *text, size_t length);
 
+/* With its ASCII letters in lower case, and `joiner` in place of each space, "-" and "_". */
+char *text_as_name(Arena *arena, const char *text, char joiner);
+
 /* The trimmed pieces between each `separator`; at least one. */
 Words text_split(Arena *arena, const char *text, char separator);
 

@@ -5,7 +5,6 @@
 #include "sim/input/cluster/flags.h"
 #include "sim/input/document/edit.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,9 +62,7 @@ static const Node *deployed_flags(Arena *arena, const Node *container)
     Node *flags = node_new_map(arena, NOWHERE);
     for (size_t i = 0; i < node_count(variables); i++) {
         const char *variable = node_text(node_get(node_item(variables, i), "name"));
-        char *flag = arena_printf(arena, "%s", variable ? variable : "");
-        for (char *letter = flag; *letter; letter++)
-            *letter = *letter == '_' ? '-' : (char)tolower((unsigned char)*letter);
+        const char *flag = text_as_name(arena, variable ? variable : "", '-');
         for (size_t row = 0; row < FLAG_COUNT; row++)
             if (text_equal(flag, KARPENTER_ROWS[row].name))
                 node_put(arena, flags, flag, node_get(node_item(variables, i), "value"));

@@ -1,9 +1,9 @@
 /* An amendment as a `kubectl patch` line, for an object that lives in a cluster. */
 #include "sim/base/process.h"
+#include "sim/base/text.h"
 #include "sim/input/document/write.h"
 #include "sim/input/patch/amendment.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static bool holds_list(const Node *node)
@@ -20,9 +20,7 @@ const char *amendment_command(Arena *arena, const Amendment *amendment)
     const Node *object = amendment->after;
     const char *version = node_text(node_get(object, "apiVersion"));
     const char *slash = version ? strchr(version, '/') : NULL;
-    char *resource = arena_printf(arena, "%s", node_text(node_get(amendment->read, "kind")));
-    for (char *at = resource; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    char *resource = text_as_name(arena, node_text(node_get(amendment->read, "kind")), '-');
     if (slash)
         resource =
             arena_printf(arena, "%s.%s.%.*s", resource, slash + 1, (int)(slash - version), version);

@@ -6,7 +6,6 @@
 #include "sim/study/checks/check.h"
 #include "sim/study/checks/wording.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,9 +15,7 @@ static bool sounds_lowered_by_pods(Arena *arena, const char *name)
     static const char *const HINTS[] = {
         "latency", "duration", "response_time", "wait",    "utilization", "saturation", "ratio",
         "percent", "average",  "avg",           "per_pod", "p95",         "p99"};
-    char *plain = arena_printf(arena, "%s", name);
-    for (char *letter = plain; *letter; letter++)
-        *letter = *letter == '-' ? '_' : (char)tolower((unsigned char)*letter);
+    const char *plain = text_as_name(arena, name, '_');
     for (size_t i = 0; i < LENGTH(HINTS); i++)
         if (strstr(plain, HINTS[i]))
             return true;
