@@ -3,11 +3,12 @@
 #include "sim/base/quantity.h"
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
-#include "sim/input/trace/csv/rows.h"
+#include "sim/input/trace/csv/preview.h"
 #include "sim/scenario/cluster.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_CATALOG_ROWS = 50000 };
 
@@ -64,12 +65,14 @@ static bool read_header(CatalogReading *reading, const Row *row, Origin origin)
     Context *ctx = reading->ctx;
     Words *header = &reading->header;
     for (size_t i = 0; i < row->count; i++) {
-        const char *name = arena_printf(&ctx->arena, "%s", row->cells[i]);
+        const char *written = arena_printf(&ctx->arena, "%s", row->cells[i]);
+        bool is_label = strchr(written, '/');
+        const char *name = is_label ? written : text_as_name(&ctx->arena, written, '_');
         if (text_index(name, header->items, header->count) >= 0)
-            return fail(ctx, origin, "there are two columns \"%s\"; remove one", name);
-        if (!strchr(name, '/') && text_index(name, COLUMNS, LENGTH(COLUMNS)) < 0)
+            return fail(ctx, origin, "there are two columns \"%s\"; remove one", written);
+        if (!is_label && text_index(name, COLUMNS, LENGTH(COLUMNS)) < 0)
             return fail(ctx, origin, "unknown column \"%s\" in the catalog of instance types; %s",
-                        name, text_suggest(&ctx->arena, name, COLUMNS, LENGTH(COLUMNS)));
+                        written, text_suggest(&ctx->arena, name, COLUMNS, LENGTH(COLUMNS)));
         LIST_ADD(&ctx->arena, *header, name);
     }
     for (size_t i = 0; i < 2; i++)
@@ -151,6 +154,33 @@ static bool file_row(CatalogReading *reading, CatalogRow row, Origin origin)
     return true;
 }
 
+static const char *without_currency(Arena *arena, const char *text)
+{
+    static const char *const SIGNS[] = {"$", "\u20AC", "\u00A3"};
+    for (size_t i = 0; i < LENGTH(SIGNS); i++) {
+        const char *rest = text_after(text, SIGNS[i]);
+        if (rest)
+            return text_trimmed(arena, rest, strlen(rest));
+        if (text_ends_with(text, SIGNS[i]))
+            return text_trimmed(arena, text, strlen(text) - strlen(SIGNS[i]));
+    }
+    return text;
+}
+
+/* A price may be as a spreadsheet writes it, such as "$0.096" or "0,096". No machine costs a
+ * thousand an hour, so the mark in "1,234" or "1.234" is a decimal one. */
+static bool read_price(Context *ctx, const Node *written, double *price)
+{
+    const char *figure = without_currency(&ctx->arena, written->text);
+    CellValue cell = cell_read(figure, strchr(figure, ',') ? MARK_COMMA : MARK_POINT);
+    if (cell.kind != CELL_NUMBER || cell.value < 0 || cell.percent || cell.has_multiple || cell.per)
+        return fail(ctx, written->origin,
+                    "price is \"%s\"; give what an hour costs, as a number of 0 or more",
+                    written->text);
+    *price = cell.value;
+    return true;
+}
+
 static bool read_row(CatalogReading *reading, const Row *line, Origin origin)
 {
     static const char *const CAPACITY_TYPES[] = {"on-demand", "spot"};
@@ -178,7 +208,7 @@ static bool read_row(CatalogReading *reading, const Row *line, Origin origin)
         !field_text(ctx, cells, "arch", &row.machine.arch) ||
         !field_text(ctx, cells, "zone", &row.zone) ||
         !field_choice(ctx, cells, "capacity_type", CAPACITY_TYPES, 2, &spot) ||
-        !field_number(ctx, cells, "price", &row.price))
+        !read_price(ctx, node_get(cells, "price"), &row.price))
         return false;
     row.spot = spot;
     return file_row(reading, row, origin);
@@ -188,7 +218,7 @@ static bool visit_row(void *state, const Row *row)
 {
     CatalogReading *reading = state;
     Origin origin = {reading->path, row->line};
-    if (row_is_comment(row))
+    if (row_is_comment(row) || (row->line == 1 && strncasecmp(row->cells[0], "sep=", 4) == 0))
         return true;
     reading->failed = !(reading->header.count == 0 ? read_header : read_row)(reading, row, origin);
     return !reading->failed;
@@ -202,7 +232,9 @@ bool instance_types_read(Context *ctx, const char *path, Origin asked, InstanceT
     *types = (InstanceTypes){0};
     if (!text_file_open(ctx, path, asked, &file))
         return false;
-    bool is_read = rows_walk(ctx, &file, (CsvSyntax){','}, visit_row, &reading);
+    Preview preview;
+    bool is_read = preview_read(ctx, &ctx->arena, &file, &preview) &&
+                   rows_walk(ctx, &file, (CsvSyntax){preview.separator}, visit_row, &reading);
     text_file_close(&file);
     if (!is_read || reading.failed)
         return false;

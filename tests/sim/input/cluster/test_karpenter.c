@@ -142,6 +142,8 @@ static void a_faulty_catalog_is_refused_at_its_line(void **state)
          "types.csv:3: error: the size of g5.xlarge cannot"},
         {"name,price\nm5.large,1\nm5.large,2\n", "line 2 already prices on-demand m5.large"},
         {"name,price\nm5.large,free\n", "types.csv:2:"},
+        {"name,price\nm5.large,\n", "types.csv:2:"},
+        {"name,price\nm5.large,$\n", "types.csv:2:"},
         {"name,price\nm5.large,1,2\n", "this row has 3 cells"},
         {"name,cpu,memory,price\na,2,8,1\n", "memory with a unit"},
         {"name,cpu,memory,zone,price\na,2,8Gi,x,1\na,4,8Gi,y,1\n",
@@ -165,6 +167,23 @@ static void a_catalog_needs_only_names_and_prices_and_may_add_labels(void **stat
                           (ClusterCase){.pod = "nodeSelector: {example.com/disk: local}"}),
         0);
     assert_steps(ctx, "type.m5d.xlarge", "0:0 10:1");
+}
+
+/* One m5.large runs for all but a second of the hour. */
+static void a_catalog_may_come_from_a_spreadsheet(void **state)
+{
+    static const char *const CATALOGS[] = {
+        "Name;Price;Capacity Type\nm5.large;1,125;on-demand\nm5.xlarge;2,25;\n",
+        "sep=;\nNAME;PRICE\nm5.large;1,125 \u20AC\n",
+        "name;price\nm5.large;1,125\u00A0\u20AC\n",
+        "name\tprice\nm5.large\t$1.125\n",
+        "name,price\nm5.large,\"1,125\"\n",
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CATALOGS); i++)
+        assert_near(json_number_in(nodepool_case_run(ctx, CATALOGS[i], (ClusterCase){0}).out,
+                                   "cluster.cost"),
+                    1.125 * 3599 / 3600, 1e-4);
 }
 
 /* A c6i.large has 1930m and 3114Mi, and costs 2 cores and 4 GiB. It runs for all but a second. */
@@ -288,6 +307,7 @@ int main(void)
         TEST(another_cloud_needs_a_catalog),
         TEST(a_pool_has_one_autoscaler),
         TEST(a_faulty_catalog_is_refused_at_its_line),
+        TEST(a_catalog_may_come_from_a_spreadsheet),
         TEST(a_catalog_needs_only_names_and_prices_and_may_add_labels),
         TEST(without_a_catalog_ec2_types_are_priced_by_their_size),
         TEST(the_node_class_sets_what_the_kubelet_leaves),
