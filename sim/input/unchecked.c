@@ -7,10 +7,31 @@
 
 #include <string.h>
 
+typedef struct {
+    const char *group, *kind; /* the group is how the apiVersion begins */
+} ApiKind;
+
+/* Kinds that change a result, so that a slip in one's spelling must not go unnoticed. */
+static const ApiKind READ_KINDS[] = {
+    {"autoscaling/", HPA_KIND},
+    {"keda.sh/", "ScaledObject"},
+    {"apps/", "Deployment"},
+    {"apps/", "StatefulSet"},
+    {"apps/", "DaemonSet"},
+    {"argoproj.io/", "Rollout"},
+    {"v1", "LimitRange"},
+    {"v1", "ResourceQuota"},
+    {"v1", "Namespace"},
+    {"policy/", "PodDisruptionBudget"},
+    {"scheduling.k8s.io/", "PriorityClass"},
+    {"karpenter.sh/", "NodePool"},
+    {"karpenter.k8s.aws/", "EC2NodeClass"},
+    {"eksctl.io/", "ClusterConfig"},
+    {"cluster.x-k8s.io/", "MachineDeployment"},
+};
+
 /* Kinds that scale something though their names do not say so. */
-static const struct {
-    const char *group, *kind;
-} SCALERS[] = {
+static const ApiKind SCALERS[] = {
     {"serving.knative.dev/", "Service"}, {"serving.knative.dev/", "Configuration"},
     {"karpenter.sh/", "NodePool"},       {"karpenter.sh/", "Provisioner"},
     {"kops.k8s.io/", "InstanceGroup"},   {"cloud.google.com/", "ComputeClass"},
@@ -31,6 +52,19 @@ static const char *const HARMLESS_KINDS[] = {
     "CronJob",
     "VerticalPodAutoscalerCheckpoint",
 };
+
+/* The kind that the object's is a slip for, or null. A group's other kinds differ in length, as
+ * DeploymentList does, or are far apart. */
+static const char *intended_kind(const Object *object, const char *version)
+{
+    size_t length = strlen(object->kind);
+    for (const ApiKind *known = READ_KINDS; known < READ_KINDS + LENGTH(READ_KINDS); known++)
+        if (text_after(version, known->group) && !text_equal(object->kind, known->kind) &&
+            length + 1 >= strlen(known->kind) && length <= strlen(known->kind) + 1 &&
+            text_nearest(object->kind, &known->kind, 1))
+            return known->kind;
+    return NULL;
+}
 
 static bool is_scaler(const Object *object)
 {
@@ -57,7 +91,12 @@ void unchecked_name(Context *ctx, const Object *object)
         is_switched_off(object))
         return;
     const Entry *entry = hpa_scaling_entry_in(node_get(object->root, "spec"));
-    if (version && text_after(version, "kustomize.config.k8s.io/"))
+    const char *intended = version ? intended_kind(object, version) : NULL;
+    if (intended)
+        warn(ctx, CHECK_NOT_CHECKED, node_get(object->root, "kind")->origin,
+             "%s has no kind \"%s\", so %s is neither checked nor simulated; did you mean \"%s\"?",
+             version, object->kind, object->name, intended);
+    else if (version && text_after(version, "kustomize.config.k8s.io/"))
         warn(
             ctx, CHECK_NOT_CHECKED, object->root->origin,
             "a kustomization means nothing without its files, so it was not read; name its folder");

@@ -6,7 +6,7 @@
 /* The `check` of an error about a value that another tool is yet to fill in. */
 #define CHECK_PLACEHOLDER "placeholder"
 
-/* Warns of an object that scales workloads or nodes, and that no reader knows. */
+/* Warns of an object that no reader knows, if it scales something or its kind is misspelt. */
 void unchecked_name(Context *ctx, const Object *object);
 
 /* Where a diagnostic from position `first` on is about a placeholder in `document`, says so. */

@@ -125,6 +125,27 @@ static void inline_values_are_judged_and_doubtful_ones_are_not_checked(void **st
     assert_contains(outcome.out, "[not-checked]");
 }
 
+static void a_misspelt_kind_is_named(void **state)
+{
+    static const char *const CASES[][3] = {
+        {"karpenter.sh/v1", "Nodepool", "did you mean \"NodePool\"?"},
+        {"policy/v1", "PodDisruptionBuget", "did you mean \"PodDisruptionBudget\"?"},
+        {"v1", "LimitRanges", "did you mean \"LimitRange\"?"},
+        {"karpenter.sh/v1", "NodeClaim"},
+        {"example.com/v1", "Rollouts"},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < LENGTH(CASES); i++) {
+        write_file("other.yaml",
+                   arena_printf(&ctx->arena, "apiVersion: %s\nkind: %s\nmetadata: {name: a}\n",
+                                CASES[i][0], CASES[i][1]));
+        write_file("hpa.yaml", HPA "  minReplicas: 2\n  maxReplicas: 5\n");
+        Outcome outcome = shell(ctx, "hpasim validate --strict hpa.yaml other.yaml");
+        assert_status(outcome, CASES[i][2] ? 1 : 0);
+        assert_contains(outcome.out, CASES[i][2] ? CASES[i][2] : "0 warnings");
+    }
+}
+
 static void a_placeholder_takes_its_default_or_is_named(void **state)
 {
     static const char *const UNFILLED[] = {"${LOW}", "$LOW", "$(LOW)", "'{{ low }}'", "__LOW__"};
@@ -164,6 +185,7 @@ int main(void)
         TEST(validate_checks_each_version_in_a_folder_and_a_run_asks_which),
         TEST(what_scales_and_is_not_checked_is_named_and_fails_strict),
         TEST(inline_values_are_judged_and_doubtful_ones_are_not_checked),
+        TEST(a_misspelt_kind_is_named),
         TEST(a_placeholder_takes_its_default_or_is_named),
         TEST(what_kubectl_prints_for_people_is_named),
     };
