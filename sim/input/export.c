@@ -12,18 +12,12 @@ typedef struct {
     const char *directory; /* absolute, ending in a slash */
 } Relocation;
 
-static const char *absolute(Arena *arena, const char *path)
-{
-    const char *resolved = path_resolved(arena, path);
-    return resolved ? resolved : path;
-}
-
 /* A file that shares only the root with the directory keeps its absolute path. */
 static const char *relative(const Relocation *move, const char *path)
 {
     Arena *arena = &move->ctx->arena;
     const char *directory = move->directory;
-    path = absolute(arena, path);
+    path = path_resolved_or_same(arena, path);
     size_t shared = 0;
     for (size_t i = 0; directory[i] && directory[i] == path[i]; i++)
         shared = directory[i] == '/' ? i + 1 : shared;
@@ -112,7 +106,8 @@ static const Node *export_workload(const Relocation *move, const Inputs *inputs,
 
 static Relocation relocation_to(Context *ctx, const char *directory)
 {
-    return (Relocation){ctx, path_in(&ctx->arena, absolute(&ctx->arena, directory), "")};
+    return (Relocation){ctx,
+                        path_in(&ctx->arena, path_resolved_or_same(&ctx->arena, directory), "")};
 }
 
 const Node *inputs_manifest_paths(Context *ctx, const Inputs *inputs, const WorkloadInput *workload,

@@ -3,7 +3,6 @@
 #include "sim/base/path.h"
 #include "sim/base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -100,16 +99,8 @@ static void add_temporary(Folder *folder, const char *path)
 
 static Words names_in(Arena *arena, const char *directory)
 {
-    Words names = {0};
-    struct dirent **entries;
-    int count = scandir(directory, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (!text_equal(entries[i]->d_name, ".") && !text_equal(entries[i]->d_name, ".."))
-            LIST_ADD(arena, names, arena_printf(arena, "%s", entries[i]->d_name));
-        free(entries[i]);
-    }
-    if (count >= 0)
-        free(entries);
+    Words names;
+    path_list(arena, directory, &names);
     return names;
 }
 

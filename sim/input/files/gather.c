@@ -4,9 +4,7 @@
 #include "sim/base/text.h"
 #include "sim/input/document/field.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -104,11 +102,6 @@ static void add_file(Gathering *g, NamedPath named, const char *found_in)
         g->is_sound = false;
 }
 
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
 static bool is_result_folder(Arena *arena, const char *folder)
 {
     return access(path_in(arena, folder, "summary.json"), F_OK) == 0;
@@ -125,23 +118,22 @@ static void search(Gathering *g, const char *folder, const char *top)
             add_rendering(g, tool, folder, top);
         return;
     }
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0)
+    Words names;
+    if (!path_list(arena, folder, &names))
         g->is_sound =
             fail(g->ctx, ((Origin){folder, 0}), "cannot list this folder: %s", strerror(errno));
     Words folders = {0};
-    for (int i = 0; i < count; i++) {
-        const char *path = path_in(arena, folder, arena_printf(arena, "%s", entries[i]->d_name));
+    for (size_t i = 0; i < names.count; i++) {
+        if (*names.items[i] == '.')
+            continue;
+        const char *path = path_in(arena, folder, names.items[i]);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
             LIST_ADD(arena, folders, path);
         else if (text_index(strrchr(path, '.'), ENDINGS, LENGTH(ENDINGS)) >= 0 &&
                  stat(path, &status) == 0 && S_ISREG(status.st_mode))
             add_file(g, (NamedPath){path, {path, 0}}, top);
-        free(entries[i]);
     }
-    free(entries);
     for (size_t i = 0; i < folders.count; i++)
         if (!is_result_folder(arena, folders.items[i]))
             search(g, folders.items[i], top);

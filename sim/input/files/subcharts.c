@@ -4,8 +4,6 @@
 #include "sim/input/files/render.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* An archive is called NAME-VERSION.tgz, and a version begins as in "1." or "v1.". */
@@ -41,14 +39,10 @@ Subcharts subcharts_of(Context *ctx, const char *folder)
     const Node *dependencies = node_get(render_chart_description(ctx, folder), "dependencies");
     const char *inner = path_in(arena, folder, "charts");
     Subcharts subcharts = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(inner, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            add_subchart(arena, &subcharts, dependencies,
-                         path_in(arena, inner, arena_printf(arena, "%s", entries[i]->d_name)));
-        free(entries[i]);
-    }
-    free(entries);
+    Words names;
+    path_list(arena, inner, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i] != '.')
+            add_subchart(arena, &subcharts, dependencies, path_in(arena, inner, names.items[i]));
     return subcharts;
 }

@@ -105,21 +105,15 @@ Amendments workload_amendments(Context *ctx, const WorkloadInput *workload)
     return amendments;
 }
 
-/* A name that is no path, such as that of standard input, stands for itself. */
-static const char *resolved(Arena *arena, const char *name)
-{
-    const char *path = name ? path_resolved(arena, name) : "";
-    return path ? path : name;
-}
-
 /* The layers of Helm values that lie under the document, and then its own file. */
 static Words files_under(Arena *arena, const Amendment *amendment)
 {
     const WorkloadInput *workload = amendment->workload;
-    const char *own = resolved(arena, amendment->read->origin.file);
+    const char *file = amendment->read->origin.file;
+    const char *own = path_resolved_or_same(arena, file ? file : "");
     Words layers = workload->catalog->layers, files = {0};
     for (size_t i = 0; amendment->read == workload->read.top_layer && i < layers.count; i++) {
-        const char *layer = resolved(arena, layers.items[i]);
+        const char *layer = path_resolved_or_same(arena, layers.items[i]);
         if (!text_equal(layer, own))
             LIST_ADD(arena, files, layer);
     }
@@ -249,7 +243,8 @@ PatchSurvey survey_take(Context *ctx, const WorkloadInput *workloads, size_t cou
 const char *survey_objection(Arena *arena, const PatchSurvey *survey, const Amendment *amendment,
                              const char *path)
 {
-    const FileSets *users = index_find(&survey->users, resolved(arena, path));
+    const FileSets *users =
+        index_find(&survey->users, path_resolved_or_same(arena, path ? path : ""));
     for (size_t i = 0; users && i < users->count; i++)
         if (users->items[i] != amendment->made_of)
             return arena_printf(arena,

@@ -7,7 +7,6 @@
 #include "sim/study/checks/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A Value target is right for what falls as pods are added. Only the name can hint at that. */
 static bool sounds_lowered_by_pods(Arena *arena, const char *name)
@@ -15,11 +14,7 @@ static bool sounds_lowered_by_pods(Arena *arena, const char *name)
     static const char *const HINTS[] = {
         "latency", "duration", "response_time", "wait",    "utilization", "saturation", "ratio",
         "percent", "average",  "avg",           "per_pod", "p95",         "p99"};
-    const char *plain = text_as_name(arena, name, '_');
-    for (size_t i = 0; i < LENGTH(HINTS); i++)
-        if (strstr(plain, HINTS[i]))
-            return true;
-    return false;
+    return mentions_any(text_as_name(arena, name, '_'), HINTS, LENGTH(HINTS));
 }
 
 void check_value_target(const CheckRun *run)
