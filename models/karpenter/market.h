@@ -66,8 +66,7 @@ typedef struct {
     const Bits *last_admitted; /* the latest Attempt.admitted, which an equal one shares */
     const Bits *spot;
     const Bits *const *by_zone;
-    VECTOR(SizedOffering)
-    cheapest_sizes; /* the sizes that no cheaper one contains, cheapest first */
+    VECTOR(SizedOffering) cheapest_sizes; /* those that no cheaper one contains, cheapest first */
     VECTOR(TopologyShapes) topologies;
 
     double *type_prices; /* scratch, by type */

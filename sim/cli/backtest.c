@@ -72,8 +72,8 @@ static bool write_scenario(Context *ctx, Folder *folder, const char *path, const
         return false;
     fputs("# Fitted to a recording by `hpasim backtest --calibrate`.\n", file);
     if (calibration->presumes_warm_up)
-        fputs("# The warm-up (`warming`, `warm_for`) is presumed, not measured: no pod started in "
-              "the\n"
+        fputs("# The warm-up (`warming`, `warm_for`) is presumed, not measured: "
+              "no pod started in the\n"
               "# recording. Remove it if the service starts without a burst of CPU.\n",
               file);
     fputs(node_to_yaml(&ctx->arena, document), file);

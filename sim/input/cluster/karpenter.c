@@ -135,8 +135,8 @@ static bool find_instance_types(ClusterReading *reading)
         return !reading->scenario ||
                fail(ctx, class->origin,
                     "there is no catalog of instance types for the %s (%s) of NodePool %s; name a "
-                    "CSV "
-                    "file with the columns name, cpu, memory and price in cluster.instance_types",
+                    "CSV file with the columns name, cpu, memory and price in "
+                    "cluster.instance_types",
                     node_get(class, "kind")->text, node_get(class, "group")->text,
                     karpenter->pools.items[i].name);
     }

@@ -23,6 +23,6 @@ typedef struct {
  * reads them: ${VAR:=default}, ${VAR:-default}, or either without the colon. */
 bool placeholder_with_default(const char *text, Placeholder *placeholder);
 
-/* Whether `text` holds what another tool is to fill in: ${VAR}, $(VAR), $VAR, {{ x
- * }}, __VAR__... */
+/* Whether `text` holds what another tool is to fill in: ${VAR}, $(VAR), $VAR, {{ x }},
+ * __VAR__ and the like. */
 bool placeholder_is_in(const char *text);
