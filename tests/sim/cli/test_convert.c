@@ -8,22 +8,15 @@
 #define FLAT "metrics_provider: uwsgi, setpoint: 0.4"
 #define LISTED(setpoint) "metrics_providers: [{type: uwsgi, setpoint: " #setpoint "}]"
 
-static Outcome succeeded(Context *ctx, const char *command)
-{
-    Outcome outcome = shell(ctx, "%s", command);
-    assert_status(outcome, 0);
-    return outcome;
-}
-
 static void an_old_manifest_comes_out_as_v2_with_defaults_and_overrides(void **state)
 {
     Context *ctx = *state;
     write_file("a.yaml", hpa_text(ctx, "v1", "maxReplicas: 9"));
     const char *expected = hpa_text(
         ctx, "v2", "minReplicas: 1, maxReplicas: 9, metrics: [" UTILIZATION("cpu", 60) "]");
-    Outcome yaml = succeeded(ctx, "hpasim convert - --set setpoint=60% < a.yaml");
+    Outcome yaml = shell_ok(ctx, "hpasim convert - --set setpoint=60%% < a.yaml");
     assert_yaml(ctx, yaml_document(ctx, yaml.out), expected);
-    Outcome json = succeeded(ctx, "hpasim convert a.yaml --set setpoint=0.6 --json");
+    Outcome json = shell_ok(ctx, "hpasim convert a.yaml --set setpoint=0.6 --json");
     json_decref(parse_json(json.out));
     assert_yaml(ctx, yaml_document(ctx, json.out), expected);
 }
@@ -33,10 +26,10 @@ static void several_come_out_as_a_list_that_is_equivalent_to_them(void **state)
     Context *ctx = *state;
     write_file("shop/kubernetes-prod.yaml",
                INSTANCE("main", FLAT) INSTANCE("canary", "setpoint: 0.5") "batch: {instances: 2}");
-    Outcome list = succeeded(ctx, "hpasim convert shop/*.yaml | tee list.yaml");
+    Outcome list = shell_ok(ctx, "hpasim convert shop/*.yaml | tee list.yaml");
     assert_int_equal(node_count(node_get(yaml_document(ctx, list.out), "items")), 2);
     assert_contains(list.err, "batch has no HPA");
-    assert_contains(succeeded(ctx, "hpasim convert shop/*.yaml --vs list.yaml").out,
+    assert_contains(shell_ok(ctx, "hpasim convert shop/*.yaml --vs list.yaml").out,
                     "Equivalent: 2 workloads");
 }
 
@@ -49,7 +42,7 @@ static void an_older_version_says_what_it_loses(void **state)
                  "maxReplicas: 9, behavior: {scaleUp: {tolerance: 0}}, metrics: [" UTILIZATION(
                      "memory", 60) "]"));
     Outcome outcome =
-        succeeded(ctx, "hpasim convert a.yaml --api-version autoscaling/v1 > old.yaml");
+        shell_ok(ctx, "hpasim convert a.yaml --api-version autoscaling/v1 > old.yaml");
     assert_contains(outcome.err, "behavior.scaleUp.tolerance is lost");
     assert_contains(outcome.err, "no field for a target on memory");
     assert_contains(outcome.err, "no field for behavior");
@@ -64,7 +57,7 @@ static void a_paasta_file_is_rewritten_whole_with_every_override(void **state)
 {
     Context *ctx = *state;
     write_file("a.yaml", INSTANCE("main", FLAT) INSTANCE("canary", FLAT));
-    Outcome outcome = succeeded(ctx, "hpasim convert a.yaml --to paasta --set canary:setpoint=0.7");
+    Outcome outcome = shell_ok(ctx, "hpasim convert a.yaml --to paasta --set canary:setpoint=0.7");
     assert_yaml(ctx, yaml_document(ctx, outcome.out),
                 INSTANCE("main", LISTED(0.4)) INSTANCE("canary", LISTED(0.7)));
 }
@@ -91,7 +84,7 @@ static void two_folders_are_paired_through_renamed_files_and_differ_by_what_is_l
     write_file("new/.git/junk.yaml", "{{");
     write_file("old/web.yaml", hpa_text(ctx, "v1", "maxReplicas: 9"));
     write_file("new/web/hpa.yml", hpa_text(ctx, "v2", "maxReplicas: 9"));
-    assert_contains(succeeded(ctx, "hpasim convert old --vs new/").out, "Equivalent: 3 workloads");
+    assert_contains(shell_ok(ctx, "hpasim convert old --vs new/").out, "Equivalent: 3 workloads");
 
     write_file("new/cart/kubernetes-prod.yaml",
                INSTANCE("main", LISTED(0.6)) INSTANCE("extra", LISTED(0.6)));

@@ -14,9 +14,7 @@ static void copy_case(Context *ctx, const char *name)
 
 static Outcome run(Context *ctx, const char *arguments)
 {
-    Outcome outcome = shell(ctx, "hpasim run %s --json --no-charts -o out", arguments);
-    assert_status(outcome, 0);
-    return outcome;
+    return shell_ok(ctx, "hpasim run %s --json --no-charts -o out", arguments);
 }
 
 static void a_machine_deployments_taint_holds_pods_off_however_it_is_written(void **state)

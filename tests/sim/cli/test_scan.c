@@ -12,9 +12,7 @@
 
 static const char *fleet(Context *ctx, const char *action)
 {
-    Outcome outcome = shell(ctx, "'%s' %s .", source_path(ctx, "scripts/demo/fleet.py"), action);
-    assert_status(outcome, 0);
-    return outcome.out;
+    return shell_ok(ctx, "'%s' %s .", source_path(ctx, "scripts/demo/fleet.py"), action).out;
 }
 
 /* A server that is still starting answers 503, which the retries wait out. */

@@ -34,9 +34,7 @@ static void prepare_canary(Context *ctx, const char *fields, const char *events)
 
 static Outcome run(Context *ctx, const char *options)
 {
-    Outcome outcome = shell(ctx, "hpasim run scenario.yaml --json --no-charts -o out %s", options);
-    assert_status(outcome, 0);
-    return outcome;
+    return shell_ok(ctx, "hpasim run scenario.yaml --json --no-charts -o out %s", options);
 }
 
 #define assert_score(outcome, path, expected)                                                      \
